@@ -12,28 +12,28 @@ def attack() -> Take:
     """From a boxer's guard: a left jab that lands at frame 7, a wind-up, and a right cross at frame 20."""
     take = Take(38)
     curve = take.curve
-    shift = {0: (0, -0.07, 0), 3: (0, -0.085, -0.02), 7: (0.01, -0.07, 0.06), 10: (0, -0.07, 0.04)}
-    shift |= {15: (-0.035, -0.12, -0.06), 20: (0.03, -0.1, 0.11), 24: (0.03, -0.11, 0.115), 32: (0, -0.06, 0.0)}
-    take.shift += curve(shift)
-    hips = {0: (3, -16, 0), 3: (2, -10, 0), 6: (4, -25, 0), 9: (4, -23, 0), 15: (0, -34, 0), 19: (8, 12, 0)}
-    take.turn("pelvis", curve(hips | {24: (8, 15, 0), 32: (3, -18, 0)}))
-    chest = {0: (5, 0, 0), 3: (3, 8, 0), 7: (6, -20, 0), 9: (6, -19, 0), 16: (-2, -20, 3), 20: (8, 26, -3)}
-    take.turn("chest", curve(chest | {24: (9, 29, -3), 33: (4, -2, 0)}))
+    shift = {0: (0, -0.07, 0), 3: (0, -0.085, -0.02), 7: (0.01, -0.07, 0.04), 10: (0, -0.07, 0.03)}
+    shift |= {15: (-0.035, -0.12, -0.06), 20: (0.03, -0.1, 0.07), 24: (0.03, -0.11, 0.075), 32: (0, -0.06, 0.0)}
+    take.shift += curve(shift) + vectors(z=-0.08)
+    hips = {0: (3, -16, 0), 3: (2, -10, 0), 6: (4, -25, 0), 9: (4, -23, 0), 15: (0, -34, 0), 19: (5, 12, 0)}
+    take.turn("pelvis", curve(hips | {24: (5, 15, 0), 32: (3, -18, 0)}))
+    chest = {0: (5, 0, 0), 3: (3, 8, 0), 7: (6, -20, 0), 9: (6, -19, 0), 16: (-2, -20, 3), 20: (6, 26, -3)}
+    take.turn("chest", curve(chest | {24: (7, 29, -3), 33: (4, -2, 0)}))
     # The head undoes most of the body's twist, so the eyes stay on the target.
     take.turn("head", (take.angles["pelvis"] + take.angles["chest"]) * (-0.6, -0.85, 0))
 
     guard = (-38, -6, 12)
-    jab = {0: guard, 3: (-26, -8, 14), 7: (-100, 28, 0), 9: (-98, 27, 0), 15: (-66, 22, 6), 20: (4, -5, 20)}
+    jab = {0: guard, 3: (-26, -8, 14), 7: (-100, 34, 0), 9: (-98, 33, 0), 15: (-66, 22, 6), 20: (4, -5, 20)}
     jab_bend = {0: 104, 4: 116, 7: 4, 9: 8, 14: 78, 20: 116, 25: 118, 33: 100}
     jab_twist = curve({4: 0, 7: -80, 9: -80, 14: 0})
     take.arm("left", curve(jab | {25: (8, -5, 20), 33: (-42, -6, 12)}), curve(jab_bend), vectors(y=jab_twist))
-    cross = {0: (-26, -10, 12), 7: (-14, -8, 14), 15: (38, 0, 34), 17: (18, 0, 34), 20: (-104, 20, 0)}
+    cross = {0: (-26, -10, 12), 7: (-14, -8, 14), 15: (38, 0, 34), 17: (18, 0, 34), 20: (-104, 25, 0)}
     cross_bend = {0: 114, 7: 120, 15: 112, 18: 100, 20: 3, 24: 8, 31: 104}
     cross_twist = curve({17: 0, 20: -85, 24: -85, 31: 0})
-    take.arm("right", curve(cross | {24: (-101, 21, 0), 32: (-22, -8, 14)}), curve(cross_bend), vectors(y=cross_twist))
+    take.arm("right", curve(cross | {24: (-101, 28, 0), 32: (-22, -8, 14)}), curve(cross_bend), vectors(y=cross_twist))
 
-    stand(take, "left", vectors(0.16, 0, 0.17), splay=-4)
-    stand(take, "right", vectors(0.18, 0, -0.19), pitch=curve({16: 0, 20: 28, 25: 30, 32: 0}), splay=20)
+    stand(take, "left", vectors(0.16, 0, 0.08), splay=-4)
+    stand(take, "right", vectors(0.18, 0, -0.28), pitch=curve({16: 0, 20: 28, 25: 30, 32: 0}), splay=20)
     return take
 
 
@@ -49,7 +49,7 @@ def jump() -> Take:
     take.turn("pelvis", vectors(x=curve(fold)))
     take.turn("chest", vectors(x=0.7 * curve(fold, lag=1)))
     take.turn("head", vectors(x=curve({1: 0, 7: -14, 11: -8, 16: -14, 24: 8, 28: -4, 32: 4, 37: -2})))
-    shoulder = {0: (2, 0, 7), 2: (-6, 0, 8), 8: (52, 0, 14), 11: (-45, 8, 10), 15: (-146, 30, -14)}
+    shoulder = {0: (2, 0, 7), 1: (0, 0, 8), 7: (46, 0, 14), 12: (-56, 10, 10), 16: (-146, 30, -14)}
     shoulder |= {20: (-136, 42, -10), 26: (-62, 34, 16), 31: (-18, 6, 16), 36: (7, 0, 8)}
     bend = {0: 17, 3: 24, 8: 12, 12: 52, 16: 14, 22: 22, 27: 32, 32: 46, 37: 18}
     pitch = curve({10: 0, 12: 32, 15: 48, 20: 24, 24: 28, 26: 20, 28: 0})

@@ -49,7 +49,7 @@ def _step(take: Take, stride: Stride) -> None:
 def walk() -> Take:
     take = Take(28)
     wave = take.wave
-    take.shift += vectors(0.022 * wave(1, 8), -0.034 + 0.021 * wave(2, 8), 0.006 * wave(2, 2))
+    take.shift += vectors(0.022 * wave(1, 8), -0.031 + 0.018 * wave(2, 8), 0.006 * wave(2, 2))
     take.turn("pelvis", vectors(2, -8 * wave(), 3 * wave(1, 5)))
     take.turn("chest", vectors(2 + 1.5 * wave(2, 3), 16 * wave(1, 0.5), -4.5 * wave(1, 6)))
     take.turn("head", vectors(-4 + 2 * wave(2, 5), -6 * wave(1, 0.5), 2.5 * wave(1, 8)))
@@ -57,8 +57,8 @@ def walk() -> Take:
         shoulder = vectors(3 + 27 * wave(1, back), 0, 8 + 2 * wave(2, back))
         take.arm(side, shoulder, 30 - 16 * wave(1, back + 2), vectors(x=9 * wave(1, back + 4)))
     pitch = {0: -18.0, 3: 0, 10: 0, 16: 34, 18: 42, 23: 4, 27: -19}
-    swing = {19: (0.265, -0.235), 22: (0.215, 0.03), 25: (0.175, 0.26)}
-    _step(take, Stride(WALK_SPEED, stance=16, strike=0.31, track=0.125, pitch=pitch, swing=swing))
+    swing = {19: (0.285, -0.225), 22: (0.235, 0.04), 25: (0.19, 0.27)}
+    _step(take, Stride(WALK_SPEED, stance=16, strike=0.325, track=0.125, pitch=pitch, swing=swing))
     return take
 
 

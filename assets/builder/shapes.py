@@ -88,7 +88,7 @@ def _convex_solid(polygons: list[list[Corner]]) -> Solid:
 def loft(outline: Floats, profile: Sequence[tuple[float, float]]) -> Solid:
     """Stack copies of a counter-clockwise (N, 2) outline along Z, one for each (scale, z), and cap both ends.
 
-    A cap is a fan from the outline's first point, which must see all the others.
+    A cap shades flat. It is a fan from the outline's first point, which must see all the others.
     """
     count = len(outline)
     points = np.concatenate([vectors(outline[:, 0] * scale, outline[:, 1] * scale, z) for scale, z in profile])
@@ -100,7 +100,9 @@ def loft(outline: Floats, profile: Sequence[tuple[float, float]]) -> Solid:
     for i in range(1, count - 1):
         faces += [(0, i + 1, i), (last, last + i, last + i + 1)]
     triangles = np.array(faces)
-    return Solid(points, _angle_weighted_normals(points, triangles), triangles)
+    normals = _angle_weighted_normals(points, triangles)
+    normals[:count], normals[last:] = (0, 0, -1), (0, 0, 1)
+    return Solid(points, normals, triangles)
 
 
 def _angle_weighted_normals(points: Floats, triangles: NDArray[np.int64]) -> Floats:
@@ -130,6 +132,6 @@ def rod(radius: float, length: float, sides: int = 8) -> Solid:
 
 def hub(radius: float, length: float, sides: int = 10) -> Solid:
     """A centred cylinder along X with bevelled ends."""
-    end, bevel = length / 2, radius * 0.25
+    end, bevel = length / 2, radius * 0.2
     profile = [(radius - bevel, -end), (radius, bevel - end), (radius, end - bevel), (radius - bevel, end)]
     return loft(circle(sides), profile).turned(y=90)
