@@ -9,7 +9,7 @@ from .take import Take
 
 
 def idle() -> Take:
-    """One breath and one shift of weight, with a glance to each side."""
+    """Two breaths and one shift of weight, with a glance to each side."""
     take = Take(72)
     wave = take.wave
     take.shift += vectors(0.022 * wave(1, 18), -0.018 + 0.006 * wave(2, 0), 0)
@@ -42,8 +42,8 @@ def dance() -> Take:
     """Four beats of disco at 120 a minute: each hand in turn points at the sky twice while the hips swing."""
     take = Take(60)
     wave, curve = take.wave, take.curve
-    lean = curve({3: 0.8, 15: 1, 24: 0.9, 33: -0.8, 45: -1, 54: -0.9})
-    late_lean = curve({3: 0.8, 15: 1, 24: 0.9, 33: -0.8, 45: -1, 54: -0.9}, lag=3)
+    leftward = {3: 0.8, 15: 1, 24: 0.9, 33: -0.8, 45: -1, 54: -0.9}
+    lean, late_lean = curve(leftward), curve(leftward, lag=3)
     take.shift += vectors(0.075 * lean + 0.02 * wave(4, 7) * lean, -0.088 - 0.04 * wave(4, 0), 0)
     take.turn("pelvis", vectors(3 + 3 * wave(4, 0), 14 * lean, 8 * lean))
     take.turn("chest", vectors(-1 + 5 * wave(4, 1.5), -4 * late_lean, -2 * late_lean + 3 * wave(4, 8) * lean))

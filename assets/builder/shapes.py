@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .rotations import Floats, inverse, normalised, rotate, to_matrices, vectors
+from .rotations import Floats, normalised, rotate, to_matrices, vectors
 
 Corner = tuple[float, ...]  # a position followed by its normal
 
@@ -33,7 +33,8 @@ class Solid:
         """Move the points through `warp(x, y, z)`; normals follow its Jacobian."""
         points = warp(*self.points.T)
         jacobian = np.stack([warp(*(self.points + step).T) - points for step in np.eye(3) * 1e-6], axis=-1)
-        return Solid(points, normalised(rotate(inverse(np.linalg.inv(jacobian)), self.normals)), self.triangles)
+        normal_matrix = np.asarray(np.linalg.inv(jacobian), dtype=np.float64).swapaxes(-1, -2)
+        return Solid(points, normalised(rotate(normal_matrix, self.normals)), self.triangles)
 
     def tapered(self, width: float, depth: float) -> "Solid":
         """Scale the top by 1 + amount and the bottom by 1 - amount. The solid must still be centred."""
@@ -51,17 +52,17 @@ def rounded_box(size: ArrayLike, radius: ArrayLike, segments: int = 2) -> Solid:
 
     def corner(signs: ArrayLike, steps: ArrayLike) -> Corner:
         direction = normalised(np.sin(np.asarray(steps) / segments * np.pi / 2))
-        point = signs * (half - radii + radii * direction)
-        return tuple(np.round([*point, *normalised(signs * direction / radii)], 9) + 0.0)
+        point_and_normal = np.multiply(signs, [half - radii + radii * direction, normalised(direction / radii)])
+        return tuple(np.round(point_and_normal, 9).ravel())
 
+    # Eight corners of triangles, then for each axis four edges and two sides of quads.
     polygons = []
     for signs in product((-1, 1), repeat=3):
         for low, high in combinations_with_replacement(range(segments), 2):
             base = np.array([low, high - low, segments - 1 - high])
             polygons.append([corner(signs, base + step) for step in np.eye(3)])
             if base[2] > 0:
-                polygons.append([corner(signs, base + (1, 1, 0) - step) for step in np.eye(3)[:2]])
-                polygons[-1].append(corner(signs, base + (1, 1, -1)))
+                polygons.append([corner(signs, base + step) for step in ((0, 1, 0), (1, 0, 0), (1, 1, -1))])
     for axis in range(3):
         for a, b, step in product((-1, 1), (-1, 1), range(segments)):
             edge = [(-1, step), (1, step), (1, step + 1), (-1, step + 1)]

@@ -69,7 +69,7 @@ def lowest(bone: str, rotation: Floats, position: Floats) -> Floats:
     return np.asarray((rotation[:, 1] @ points.T).min(axis=1) + position[:, 1])
 
 
-def hermite(u: Floats, start: ArrayLike, end: ArrayLike, start_slope: ArrayLike, end_slope: ArrayLike) -> Floats:
+def hermite(u: Floats, start: Floats, end: Floats, start_slope: Floats, end_slope: Floats) -> Floats:
     """The cubic over u in 0..1 with these ends and slopes."""
     ease = u * u * (3 - 2 * u)
     return np.asarray((1 - ease) * start + ease * end + u * (1 - u) * ((1 - u) * start_slope - u * end_slope))
