@@ -26,7 +26,7 @@ def _bones() -> dict[str, Bone]:
         ROOT: Bone("", vectors(0, ANKLE_HEIGHT + SHIN + THIGH + 0.05, 0)),
         "chest": Bone(ROOT, vectors(0, 0.11, 0)),
         "head": Bone("chest", vectors(0, 0.39, 0.01)),
-        "antenna": Bone("head", vectors(0.232, 0.2, -0.01)),
+        "antenna": Bone("head", vectors(0.232, 0.21, -0.01)),
     }
     for side, sign in SIDES.items():
         bones |= {
