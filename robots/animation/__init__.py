@@ -1,0 +1,1 @@
+"""Keyframes, clips, and the baked tables that playback reads."""

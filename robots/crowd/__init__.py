@@ -1,0 +1,1 @@
+"""The crowd: one row of placement and playback state a robot."""

@@ -1,0 +1,66 @@
+"""Checks on the arguments of Crowd's methods. Each raises ValueError before anything has changed."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robots.arrays import Array, Floats
+from robots.crowd.table import Rows
+
+LARGEST = 1e12  # beyond it, squared distances overflow float32 on the GPU
+
+
+def _array(value: ArrayLike, name: str, dtype: type | None = float) -> Array:
+    try:
+        return np.asarray(value, dtype)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must be numbers: {error}") from None
+
+
+def select(ids: ArrayLike | None, count: int) -> Rows:
+    """The rows that None (all), an id, an array of ids or a mask stands for."""
+    if ids is None:
+        return slice(0, count)
+    chosen = _array(ids, "ids", None)
+    if chosen.size == 0:
+        return np.zeros(0, np.intp)
+    if chosen.dtype == bool:
+        if chosen.shape != (count,):
+            raise ValueError(f"a mask of ids needs one value for each of the {count} robots, not shape {chosen.shape}")
+        return slice(0, count) if chosen.all() else np.flatnonzero(chosen)
+    if chosen.dtype.kind not in "iu" or chosen.ndim > 1:
+        raise ValueError(f"ids must be an integer, a list of integers or a mask, not {chosen.dtype} {chosen.shape}")
+    low, high = int(chosen.min()), int(chosen.max())
+    if low < 0 or high >= count:
+        raise ValueError(f"id {low if low < 0 else high} is out of range; the crowd has {count} robots")
+    chosen = chosen.reshape(-1).astype(np.intp, copy=False)
+    return slice(low, high + 1) if high - low + 1 == len(chosen) and (np.diff(chosen) == 1).all() else chosen
+
+
+def numbers(
+    value: ArrayLike, name: str, count: int, *, width: int = 0, low: float = -LARGEST, high: float = LARGEST
+) -> Floats:
+    """One value for all, or one for each of `count` robots. A value is a number, or `width` numbers."""
+    values = _array(value, name)
+    one = (width,) if width else ()
+    if values.size == 0 == count:
+        return values.reshape(0, *one)
+    if values.shape == (1, *one):
+        values = values.reshape(one)
+    if values.shape not in (one, (count, *one)):
+        each = f"{width} numbers" if width else "a number"
+        raise ValueError(f"{name} must be {each}, or that for each of the {count} robots, not shape {values.shape}")
+    if not low <= values.min() <= values.max() <= high:
+        bad = values[~((values >= low) & (values <= high))].flat[0]
+        bounds = f"from {low:g} to {high:g}" if np.isfinite(bad) else "finite"
+        raise ValueError(f"{name} must be {'at least 0' if bad < low == 0 and high == LARGEST else bounds}, not {bad}")
+    return values
+
+
+def number(value: float, name: str, *, low: float = 0.0, high: float = LARGEST) -> float:
+    if np.ndim(value):
+        raise ValueError(f"{name} must be one number")
+    return float(numbers(value, name, 1, low=low, high=high))
+
+
+def flags(value: ArrayLike, name: str, count: int) -> Array:
+    return numbers(value, name, count, low=0, high=1).astype(bool)

@@ -1,0 +1,1 @@
+"""File readers. Each ends in a Model, which `assemble` turns into a Rig."""

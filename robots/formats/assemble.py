@@ -1,0 +1,119 @@
+"""Turn a Model into a Rig: metres, Y up, parents first, clips named and baked."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from robots.animation.baking import ERROR_BOUND
+from robots.animation.clip import Clip
+from robots.animation.manager import AnimationManager
+from robots.animation.tracks import NO_TURN, ConvertedTrack, convert_matrices, convert_trs
+from robots.arrays import Indices, read_only
+from robots.formats import limits
+from robots.formats.errors import LoadError, listed, printable, quoted
+from robots.formats.merging import merge_parts
+from robots.formats.model import Model, Node
+from robots.rig.rig import Rig
+from robots.rig.skeleton import Skeleton
+from robots.rig.transforms import decompose, to_model_space
+
+Progress = Callable[[str, float], None]  # what is being done, and the share of the whole load that is finished
+
+
+def standardize(model: Model) -> None:
+    """Bring a model's nodes and clips to metres and Y up. Its parts are scaled when they are merged."""
+    limits.require_at_most(len(model.nodes), limits.BONES, "bones", model.source)
+    turns = [model.turn if node.parent < 0 else NO_TURN for node in model.nodes]
+    for node, turn in zip(model.nodes, turns, strict=True):
+        node.trs = convert_trs(decompose(node.matrix) if node.trs is None else node.trs, model.unit, turn)
+        node.matrix = convert_matrices(node.matrix, model.unit, turn)
+    if model.unit != 1 or model.turn[:3].any():
+        model.clips = [
+            replace(clip, tracks={n: ConvertedTrack(track, model.unit, turns[n]) for n, track in clip.tracks.items()})
+            for clip in model.clips
+        ]
+
+
+def assemble(model: Model, name: str, progress: Progress) -> Rig:
+    """The Rig of a standardized model. Clips with no name take `name`."""
+    parts = [part for part in model.parts if len(part.triangles)]
+    if not parts:
+        raise LoadError(f"{model.source}: there are no triangles; give a file with a mesh first, and clip files after")
+    limits.require_at_most(sum(len(part.triangles) for part in parts), limits.TRIANGLES, "triangles", model.source)
+    skeleton, bone_of_node = _flatten(model.nodes, model.source)
+    rest = to_model_space(skeleton.rest, skeleton.parents)
+    _require_in_range(float(np.abs(rest).max()), model.source)
+    mesh = merge_parts(parts, bone_of_node, rest, model.unit)
+    _require_in_range(float(np.abs(mesh.posed_corners(rest)).max()), model.source)
+    clips = [
+        replace(clip, name=unique, tracks={int(bone_of_node[node]): track for node, track in clip.tracks.items()})
+        for clip, unique in zip(model.clips, _unique_names(model, name), strict=True)
+    ]
+    _check_sizes(clips, len(skeleton), model.source)
+    animations = AnimationManager(
+        skeleton, mesh, clips, lambda done: progress("Baking clips", 0.3 + 0.7 * done / max(len(clips), 1))
+    )
+    for clip_name, baked in zip(animations.names, animations.baked, strict=True):
+        where = f"clip {quoted(clip_name)}" if clip_name else "the rest pose"
+        _require_in_range(float(np.abs(baked.poses).max()) + baked.error, f"{model.source}, {where}")
+        if baked.error > 3 * ERROR_BOUND * animations.size:
+            model.warn(f"{where} is drawn up to {baked.error:.3g} m off: a bone shears, or turns too suddenly to bake")
+    notes = tuple(printable(note) for note in dict.fromkeys(model.warnings + model.ignored))
+    return Rig(name, skeleton, mesh, animations, notes)
+
+
+def _require_in_range(largest: float, where: str) -> None:
+    if not largest < 1e15:
+        raise LoadError(f"{where}: its transforms multiply to numbers too large to draw")
+
+
+def _flatten(nodes: list[Node], source: str) -> tuple[Skeleton, Indices]:
+    """The skeleton in depth-first order, and each node's bone."""
+    children: dict[int, list[int]] = {}
+    for index, node in enumerate(nodes):
+        children.setdefault(node.parent, []).append(index)
+    order: list[int] = []
+    pending = children.get(-1, [])[::-1]
+    while pending:
+        order.append(pending.pop())
+        pending += children.get(order[-1], [])[::-1]
+    if len(order) < len(nodes):
+        stranded = [nodes[index].name for index in sorted(set(range(len(nodes))) - set(order))]
+        raise LoadError(f"{source}: the parents of {listed(stranded)} form a cycle")
+    bone_of_node = np.argsort(order)
+    ordered = [nodes[index] for index in order]
+    skeleton = Skeleton(
+        tuple(node.name for node in ordered),
+        read_only(np.array([bone_of_node[node.parent] if node.parent >= 0 else -1 for node in ordered])),
+        read_only(np.array([node.matrix for node in ordered])),
+        read_only(np.array([node.trs for node in ordered])),
+    )
+    limits.require_at_most(max(skeleton.depths()), limits.NESTING, "levels of bones", source)
+    return skeleton, bone_of_node
+
+
+def _unique_names(model: Model, fallback: str) -> list[str]:
+    limits.require_at_most(len(model.clips), limits.CLIPS, "clips", model.source)
+    wanted = [clip.name or fallback for clip in model.clips]
+    reserved = set(wanted)
+    names: dict[str, None] = {}
+    for name in wanted:
+        unique, number = name, 1
+        while unique in names or (number > 1 and unique in reserved):
+            number += 1
+            unique = f"{name}_{number}"
+        if unique != name:
+            model.warn(f"more than one clip is named {quoted(name)}; one is now {quoted(unique)}")
+        names[unique] = None
+    return list(names)
+
+
+def _check_sizes(clips: list[Clip], bones: int, source: str) -> None:
+    poses = 0
+    for clip in clips:
+        limits.require_at_most(clip.duration, limits.CLIP_SECONDS, "seconds", f"{source}, clip {quoted(clip.name)}")
+        times = {id(curve.times): curve.times for curve in clip.curves()}
+        keys = np.unique(np.concatenate([np.zeros(1), *times.values()]).clip(clip.start, clip.start + clip.duration))
+        poses += bones * len(keys)
+        limits.require_at_most(poses, limits.BAKED_POSES, "bone poses (key times multiplied by bones)", source)

@@ -1,0 +1,68 @@
+"""Collada clips for a kit, whose bones come from hierarchy.txt."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from robots.animation.clip import Clip
+from robots.animation.tracks import NO_TURN, ConvertedTrack
+from robots.arrays import Floats
+from robots.formats.collada.channels import channels_under
+from robots.formats.collada.document import Document
+from robots.formats.collada.stack import Stack, Step, read_stack
+from robots.formats.errors import LoadError, listed
+from robots.formats.files import decode, folded, read_bytes
+from robots.formats.model import Model
+
+
+def is_clip_file(path: Path) -> bool:
+    """Whether a .txt or .xml file is an animation excerpt, and not, say, a read-me."""
+    try:
+        with path.open("rb") as file:
+            start = decode(file.read(8192)).lstrip()
+    except OSError:
+        return False
+    return start.startswith("<") and any(word in start for word in ("<library_animations", "<animation", "<COLLADA"))
+
+
+def read_kit_clips(path: Path, model: Model) -> list[Clip]:
+    """The file's clips, unnamed, with tracks by the model's nodes and in its unit."""
+    document = Document(read_bytes(path), path.name)
+    bones = {folded(node.name): bone for bone, node in enumerate(model.nodes)}
+    stacks: dict[int, Stack] = {}
+    unbound: dict[str, None] = {}
+    unit = (document.unit() or model.unit) / model.unit
+    for channel in channels_under(document, document.root):
+        element = document.find(channel.node)
+        names = [channel.node] + ([] if element is None else [element.get("name", ""), element.get("sid", "")])
+        bone = next((bones[key] for name in names if (key := folded(name)) in bones), None)
+        if bone is None:
+            if channel.address.startswith(("translate", "rotate", "scale", "matrix", "transform", "location")):
+                unbound[channel.node] = None
+            continue
+        offset = model.nodes[bone].matrix[:3, 3] / unit
+        stack = stacks.get(bone) or _stack(Stack(()) if element is None else read_stack(document, element), offset)
+        if driven := stack.driven(channel.address, channel.curve(document), channel.where):
+            stacks[bone] = driven
+        else:
+            model.ignored.append(f"{path.name}: channels that are not transforms, such as visibility")
+    if len(stacks) < len(unbound):
+        raise LoadError(f"{path.name}: the clip is for another skeleton; {model.source} has no {listed(list(unbound))}")
+    if unbound:
+        model.warnings.append(f"{path.name}: {model.source} has no {listed(list(unbound))}; they are not animated")
+    if not stacks:
+        model.warnings.append(f"{path.name}: it animates no bone, so it is not a clip")
+        return []
+    duration = max(0.0, *(float(curve.times[-1]) for stack in stacks.values() for curve in stack.curves()))
+    return [Clip("", duration, {bone: ConvertedTrack(stack, unit, NO_TURN) for bone, stack in stacks.items()})]
+
+
+def _stack(in_file: Stack, offset: Floats) -> Stack:
+    """The file's own transforms, or else Maya's, moved to the hierarchy's offset."""
+    if not in_file.steps:
+        turns = (Step("rotate", "rotate" + "XYZ"[axis], np.append(np.eye(3)[axis], 0)) for axis in (2, 1, 0))
+        return Stack((Step("translate", "translate", offset), *turns, Step("scale", "scale", np.ones(3))))
+    if [step.kind for step in in_file.steps].count("translate") != 1:
+        return in_file
+    return Stack(tuple(replace(s, values=offset) if s.kind == "translate" else s for s in in_file.steps))

@@ -1,0 +1,54 @@
+"""A Collada sampler as a Curve."""
+
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from robots.animation.curve import Curve, Interpolation
+from robots.arrays import Floats
+from robots.formats.collada.document import Document
+from robots.formats.collada.sources import float_rows, names_in
+from robots.formats.errors import LoadError
+from robots.formats.numbers import require_key_times
+
+_KINDS = {"STEP": Interpolation.STEP, "BEZIER": Interpolation.BEZIER, "HERMITE": Interpolation.BEZIER}
+
+
+def read_curve(document: Document, inputs: dict[str, Element], where: str) -> Curve:
+    """`inputs` holds the sampler's sources by semantic. Keys are linear unless it says otherwise."""
+    if "INPUT" not in inputs or "OUTPUT" not in inputs:
+        raise LoadError(f"{where}: a sampler needs both key times (INPUT) and values (OUTPUT)")
+    times = require_key_times(float_rows(document, inputs["INPUT"])[:, 0], where)
+    values = float_rows(document, inputs["OUTPUT"])
+    if not values.size or values.size % len(times):
+        raise LoadError(f"{where}: {values.size:,} values do not fit {len(times):,} key times")
+    values = values.reshape(len(times), -1)
+    words = names_in(document, inputs["INTERPOLATION"]) if "INTERPOLATION" in inputs else []
+    words = (words + (words[-1:] or ["LINEAR"]) * len(times))[: len(times)]
+    kinds = np.array([_KINDS.get(word, Interpolation.LINEAR) for word in words], np.int8)
+    curved = kinds == Interpolation.BEZIER
+    if not curved.any() or "IN_TANGENT" not in inputs or "OUT_TANGENT" not in inputs:
+        return Curve(times, values, np.where(curved, np.int8(Interpolation.LINEAR), kinds))
+    hermite = np.array(words) == "HERMITE"
+    into, out = (float_rows(document, inputs[semantic]) for semantic in ("IN_TANGENT", "OUT_TANGENT"))
+    return Curve(
+        times,
+        values,
+        kinds,
+        _controls(times, values, into, np.roll(hermite, 1), -1, where),
+        _controls(times, values, out, hermite, 1, where),
+    )
+
+
+def _controls(times: Floats, values: Floats, tangents: Floats, hermite: np.ndarray, side: int, where: str) -> Floats:
+    """(K, D, 2) Bezier control points on one side of each key. A Hermite tangent is three times the handle."""
+    span = np.diff(times, append=times[-1]) if side > 0 else np.diff(times, prepend=times[0])
+    keys = np.stack(np.broadcast_arrays(times[:, None], values), axis=-1)
+    if tangents.size == 2 * values.size:
+        points = tangents.reshape(keys.shape)
+    elif tangents.size == values.size:  # values alone, a third of the way along in time
+        along = np.where(hermite, span, times + side * span / 3)
+        points = np.stack(np.broadcast_arrays(along[:, None], tangents.reshape(values.shape)), axis=-1)
+    else:
+        raise LoadError(f"{where}: {tangents.size:,} tangent values do not fit {values.size:,} key values")
+    return np.where(hermite[:, None, None], keys + side * points / 3, points)

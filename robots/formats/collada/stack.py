@@ -1,0 +1,140 @@
+"""A node's ordered stack of transforms, and the track that evaluates channels inside it."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from robots.animation.curve import Curve
+from robots.animation.tracks import Track, TrsTrack
+from robots.arrays import Floats
+from robots.formats.collada.document import Document, tag
+from robots.formats.collada.sources import numbers_in
+from robots.formats.errors import LoadError, quoted
+from robots.rig import transforms
+from robots.rig.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION
+
+_WIDTHS = {"translate": 3, "rotate": 4, "scale": 3, "matrix": 16}
+_MEMBERS = {"X": 0, "Y": 1, "Z": 2, "ANGLE": 3}
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One transform element, with the channels that drive its numbers."""
+
+    kind: str
+    sid: str
+    values: Floats
+    channels: tuple[tuple[int, Curve], ...] = field(default=())  # the first number that each curve replaces
+
+    def driven(self, member: str, curve: Curve, where: str) -> "Step":
+        """The step with one more channel. `member` is what follows the sid: "", ".X", "(3)" or "(0)(3)"."""
+        width = curve.values.shape[1]
+        indices = [int(index) for index in re.findall(r"\((\d{1,3})\)", member)]
+        if len(indices) == 2:
+            first = 4 * indices[0] + indices[1]
+        elif indices:
+            first = indices[0]
+        elif member:
+            first = _MEMBERS.get(member[1:].upper(), len(self.values))
+        else:
+            first = 3 if (self.kind, width) == ("rotate", 1) else 0
+        if first + width > len(self.values):
+            raise LoadError(f"{where}: keys of {width} values do not fit {quoted(self.sid + member)}, a <{self.kind}>")
+        return replace(self, channels=(*self.channels, (first, curve)))
+
+    @cached_property
+    def _matrix_keys(self) -> TrsTrack | None:
+        """Whole-matrix keys are split and slerped; mixing their numbers would shrink a turning bone."""
+        if self.kind != "matrix" or len(self.channels) != 1 or self.channels[0][1].values.shape[1] != 16:
+            return None
+        curve = self.channels[0][1]
+        trs, kinds = transforms.decompose(curve.values.reshape(-1, 4, 4)), np.minimum(curve.kinds, 1)
+        parts = (
+            Curve(curve.times, trs[:, part], kinds, quaternion=part == ROTATION)
+            for part in (TRANSLATION, ROTATION, SCALE)
+        )
+        return TrsTrack(IDENTITY, *parts)
+
+    def _numbers(self, times: Floats) -> Floats:
+        numbers = np.tile(self.values, (len(times), 1))
+        for first, curve in self.channels:
+            numbers[:, first : first + curve.values.shape[1]] = curve.sample(times)
+        return numbers
+
+    def trs(self, times: Floats) -> Floats:
+        if self.kind == "matrix":
+            return self._matrix_keys.trs(times) if self._matrix_keys else transforms.decompose(self.matrices(times))
+        trs, numbers = np.tile(IDENTITY, (len(times), 1)), self._numbers(times)
+        if self.kind == "rotate":
+            trs[:, ROTATION] = transforms.axis_angle(numbers[:, :3], np.radians(numbers[:, 3]))
+        else:
+            trs[:, TRANSLATION if self.kind == "translate" else SCALE] = numbers
+        return trs
+
+    def matrices(self, times: Floats) -> Floats:
+        if self.kind != "matrix" or self._matrix_keys:
+            return transforms.compose(self.trs(times))
+        matrices = self._numbers(times).reshape(-1, 4, 4)
+        matrices[:, 3] = 0, 0, 0, 1
+        return matrices
+
+
+@dataclass(frozen=True, eq=False)
+class Stack(Track):
+    steps: tuple[Step, ...]
+
+    def curves(self) -> list[Curve]:
+        return [curve for step in self.steps for _, curve in step.channels]
+
+    @cached_property
+    def _active(self) -> list[Step]:
+        """The steps that do anything. Maya writes many that do not."""
+        zero = np.zeros(1)
+        return [s for s in self.steps if s.channels or not np.array_equal(s.matrices(zero)[0], np.eye(4))]
+
+    @cached_property
+    def _is_trs(self) -> bool:
+        """Whether the steps come as translations, rotations, then scales, so that no matrix need be split."""
+        return bool(re.fullmatch("t*r*s*", "".join(step.kind[0] for step in self._active)))
+
+    @property
+    def may_shear(self) -> bool:
+        return not self._is_trs
+
+    def trs(self, times: Floats) -> Floats:
+        if len(self._active) == 1:
+            return self._active[0].trs(times)
+        if not self._is_trs:
+            return transforms.decompose(self.matrices(times))
+        trs = np.tile(IDENTITY, (len(times), 1))
+        for step in self._active:
+            part = step.trs(times)
+            trs[:, TRANSLATION] += part[:, TRANSLATION]
+            trs[:, ROTATION] = transforms.multiply(trs[:, ROTATION], part[:, ROTATION])
+            trs[:, SCALE] *= part[:, SCALE]
+        return trs
+
+    def matrices(self, times: Floats) -> Floats:
+        return reduce(np.matmul, (s.matrices(times) for s in self._active), np.tile(np.eye(4), (len(times), 1, 1)))
+
+    def driven(self, address: str, curve: Curve, where: str) -> "Stack | None":
+        """The stack with one more channel, or None if `address`, such as "rotateX.ANGLE", is no transform of it."""
+        for index, step in enumerate(self.steps):
+            member = address.removeprefix(step.sid)
+            if step.sid and address.startswith(step.sid) and re.fullmatch(r"(\.\w+)?|(\(\d+\)){1,2}", member):
+                return Stack((*self.steps[:index], step.driven(member, curve, where), *self.steps[index + 1 :]))
+        return None
+
+
+def read_stack(document: Document, node: Element) -> Stack:
+    steps = []
+    for element in node:
+        if (kind := tag(element)) in _WIDTHS:
+            values = numbers_in(document, element)
+            if len(values) != _WIDTHS[kind]:
+                raise LoadError(f"{document.where(node)}: a <{kind}> has {len(values)} numbers, not {_WIDTHS[kind]}")
+            steps.append(Step(kind, element.get("sid", ""), values))
+    return Stack(tuple(steps))

@@ -1,0 +1,20 @@
+"""The one error that loading raises."""
+
+
+class LoadError(Exception):
+    """A character cannot be loaded. The message names the file, the place in it, and the cause."""
+
+
+def quoted(text: object, limit: int = 60) -> str:
+    """Text from a file, fit for a one-line message: short, and with no control characters."""
+    shown = str(text)
+    return f'"{printable(shown[:limit])}{"..." if len(shown) > limit else ""}"'
+
+
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def listed(names: list[str], limit: int = 8) -> str:
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(quoted(name) for name in names[:limit]) + more

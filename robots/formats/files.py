@@ -1,0 +1,67 @@
+"""Reading users' files: size limits, encodings, and names in any letter case."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from robots.formats import limits
+from robots.formats.errors import LoadError
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of an ordinary file that is not empty, too large, or a Git LFS pointer."""
+    try:
+        if not path.is_file():
+            raise LoadError(f"{path}: {'this is not an ordinary file' if path.exists() else 'no such file'}")
+        limits.require_at_most(path.stat().st_size, limits.FILE_BYTES, "bytes", path.name)
+        data = path.read_bytes()
+    except OSError as error:
+        raise LoadError(f"{path}: {error.strerror}") from error
+    if not data or data.isspace():
+        raise LoadError(f"{path.name}: the file is empty")
+    if data.startswith(b"version https://git-lfs"):
+        raise LoadError(f"{path.name}: this is a Git LFS pointer, not the file itself; run `git lfs pull`")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text in UTF-8, UTF-16, UTF-32 or the Western Windows code page, with line ends made `\\n`."""
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    if encoding is None and len(data) >= 4 and data[:4].count(0) == 2:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8", "replace" if encoding else "strict")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    text = text.lstrip("\ufeff").rstrip("\x1a\0")
+    return re.sub(r"\r+\n?", "\n", text) if "\r" in text else text
+
+
+def folded(name: str) -> str:
+    """A name as a disk that ignores case and Unicode form compares it."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, by name, less hidden files and the `._` copies that macOS adds."""
+    try:
+        found = [path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX"))]
+    except OSError as error:
+        raise LoadError(f"{folder}: {error.strerror}") from error
+    return sorted(found, key=lambda path: (folded(path.name), path.name))
+
+
+def is_within_reach(path: Path, folder: Path) -> bool:
+    """Whether a file that a character in `folder` refers to may be read: links too stay under its parent."""
+    try:
+        return path.resolve().is_relative_to(folder.resolve().parent)
+    except (OSError, RuntimeError, ValueError):
+        return False

@@ -1,0 +1,85 @@
+"""A kit: hierarchy.txt, one DirectX mesh a bone, and Collada clips."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from robots.formats.collada.kit_clips import is_clip_file, read_kit_clips
+from robots.formats.directx.rigid import read_rigid_parts
+from robots.formats.errors import LoadError, listed
+from robots.formats.files import entries, folded, is_within_reach
+from robots.formats.hierarchy import read_hierarchy
+from robots.formats.model import Model
+
+HIERARCHY = "hierarchy.txt"
+_UNIT = 0.01  # offsets and clips are in centimetres
+_MESH_UNIT = 0.1
+
+
+def find_hierarchy(folder: Path) -> Path | None:
+    return next((path for path in entries(folder) if folded(path.name) == HIERARCHY), None)
+
+
+def read_kit(hierarchy: Path) -> Model:
+    folder = hierarchy.parent
+    model = Model(hierarchy.name, read_hierarchy(hierarchy), unit=_UNIT)
+    files = _files(folder, model)
+    meshes = {folded(path.stem): path for path in reversed(files) if path.suffix.lower() == ".x"}
+    for bone, node in enumerate(model.nodes):
+        if path := meshes.pop(folded(node.name), None):
+            model.parts += read_rigid_parts(path, bone, _MESH_UNIT / _UNIT, model)
+    if not model.parts:
+        raise LoadError(f"{hierarchy}: no bone has a mesh; put files named like {model.nodes[-1].name}.x beside it")
+    if unused := sorted(path.name for path in meshes.values() if path.parent == folder):
+        model.warn(f"no bone is named like {listed(unused)}, so they are not drawn")
+    if bare := [node.name for bone, node in enumerate(model.nodes) if all(p.node != bone for p in model.parts)]:
+        model.ignore(f"bones with no .x mesh: {listed(bare)}")
+    _add_clips(model, [path for path in files if path != hierarchy])
+    return model
+
+
+def _files(folder: Path, model: Model) -> list[Path]:
+    """The files in the folder, then those one level below that do not belong to another kit."""
+    found = entries(folder)
+    for below in [path for path in found if path.is_dir() and is_within_reach(path, folder)]:
+        try:
+            found += [] if find_hierarchy(below) else entries(below)
+        except LoadError as error:
+            model.ignore(str(error))
+    found = [path for path in found if not path.is_dir()]
+    if outside := [path.name for path in found if not is_within_reach(path, folder)]:
+        model.warn(f"links that lead out of the kit's parent folder are not followed: {listed(outside)}")
+    return [path for path in found if is_within_reach(path, folder)]
+
+
+def _add_clips(model: Model, files: list[Path]) -> None:
+    paths = [path for path in files if path.suffix.lower() == ".dae"]
+    found = {path: clips for path in paths if (clips := read_kit_clips(path, model))}
+    if not found:
+        excerpts = [path for path in files if path.suffix.lower() in (".txt", ".xml") and is_clip_file(path)]
+        found = {path: clips for path in excerpts if (clips := read_kit_clips(path, model))}
+    for clips, name in zip(found.values(), clip_names([path.stem for path in found]), strict=True):
+        model.clips += [replace(clip, name=clip.name if len(clips) > 1 and clip.name else name) for clip in clips]
+
+
+def clip_names(stems: list[str]) -> list[str]:
+    """Each file's name in lower case, less the words that all share: RobotIdleAnim is idle beside RobotDieAnim."""
+    split = [_words(stem) for stem in stems]
+    shared = set.intersection(*map(set, split)) if len(split) > 1 else set()
+    kept = [[word for word in words if word not in shared] for words in split]
+    if len(split) > 1 and all(len(words) == 1 for words in split):
+        kept = _less_shared_ends([words[0] for words in split])
+    return ["_".join(words) or stem.lower() for words, stem in zip(kept, stems, strict=True)]
+
+
+def _words(stem: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", stem)
+    return re.findall(r"[^\W_]+", folded(spaced))
+
+
+def _less_shared_ends(names: list[str]) -> list[list[str]]:
+    """Names all in one case show no words, so only the customary ones are known: robotidleanim is idle."""
+    for pattern in ("^robot", "dae$", "anim(ation)?$"):
+        if all(re.search(pattern, name) and re.sub(pattern, "", name) for name in names):
+            names = [re.sub(pattern, "", name) for name in names]
+    return [[name] for name in names]

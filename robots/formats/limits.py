@@ -1,0 +1,22 @@
+"""Limits on what is loaded. All are well above real characters; docs/formats.md lists them."""
+
+from robots.formats.errors import LoadError
+
+FILE_BYTES = 512 * 2**20
+INFLATED_BYTES = 512 * 2**20
+NESTING = 256  # levels of a file's structure, and of the bone tree
+BONES = 4096
+TRIANGLES = 2_000_000
+TEXTURE_SIDE = 8192
+TEXTURE_PIXELS = 2**28  # in all of a character's textures
+CLIPS = 2048
+CLIP_SECONDS = 3600
+BAKED_POSES = 16_000_000  # key times multiplied by bones, over all clips
+MAGNITUDE = 1e12  # of any number
+
+
+def require_at_most(count: float, limit: float, what: str, where: str) -> None:
+    """Raises a LoadError like `hero.glb: 9,000 bones is more than the limit of 4,096`."""
+    if not count <= limit:
+        shown = f"{count:,}" if isinstance(count, int) else f"{count:,.6g}"
+        raise LoadError(f"{where}: {shown} {what} is more than the limit of {limit:,}")

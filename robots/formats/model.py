@@ -1,0 +1,61 @@
+"""Model: what every reader makes of a file, still in the file's own unit, up axis and node order."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from robots.animation.clip import Clip
+from robots.animation.tracks import NO_TURN
+from robots.arrays import Floats, Indices
+from robots.rig.material import Material
+
+
+@dataclass(eq=False)
+class Node:
+    name: str
+    parent: int  # an index into Model.nodes, before or after this node; -1 for a root
+    matrix: Floats = field(default_factory=lambda: np.eye(4))  # local, at rest
+    trs: Floats | None = None  # (10,) the same, where the file splits it itself
+    aliases: tuple[str, ...] = ()  # other names by which an extra clip file may bind
+
+
+@dataclass(eq=False)
+class Skin:
+    """What moves a part's vertices. Influences may repeat a joint, be many, and not sum to 1."""
+
+    nodes: Indices  # (J,) into Model.nodes
+    inverse_binds: Floats  # (J, 4, 4) from the part's positions to each node's space
+    joints: Indices  # (V, K) into `nodes`
+    weights: Floats  # (V, K); a vertex with no weight follows the part's own node
+
+
+@dataclass(eq=False)
+class Part:
+    """Triangles of one material. Equal vertices are merged and unused ones dropped later, so either may occur."""
+
+    node: int
+    positions: Floats  # (V, 3)
+    triangles: Indices  # (T, 3), counter-clockwise from the front
+    material: Material
+    normals: Floats | None = None  # (V, 3); computed where missing, smooth across shared vertices
+    uvs: Floats | None = None  # (V, 2); v = 0 is the top of the image
+    colors: Floats | None = None  # (V, 4) linear
+    skin: Skin | None = None
+
+
+@dataclass(eq=False)
+class Model:
+    source: str  # the file's name, for messages
+    nodes: list[Node] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    clips: list[Clip] = field(default_factory=list)  # tracks are by node; an unnamed clip's name is ""
+    unit: float = 1.0  # metres
+    turn: Floats = field(default_factory=lambda: NO_TURN)  # the quaternion that brings the file's up axis to +Y
+    warnings: list[str] = field(default_factory=list)  # what will look wrong; each becomes a UserWarning
+    ignored: list[str] = field(default_factory=list)  # what was left out harmlessly; only `inspect` shows it
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(f"{self.source}: {message}")
+
+    def ignore(self, message: str) -> None:
+        self.ignored.append(f"{self.source}: {message}")

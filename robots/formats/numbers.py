@@ -1,0 +1,49 @@
+"""Checked conversion of a file's numbers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from robots.arrays import Array, Floats, Indices
+from robots.formats import limits
+from robots.formats.errors import LoadError, quoted
+
+
+def parse_floats(words: Sequence[str], where: str) -> Floats:
+    try:
+        return require_finite(np.array(words, float), where)
+    except ValueError:
+        bad = next((word for word in words if not _is_number(word)), "")
+        raise LoadError(f"{where}: {quoted(bad)} is not a number") from None
+
+
+def require_finite(values: Floats, where: str) -> Floats:
+    usable = np.abs(values) <= limits.MAGNITUDE
+    if not usable.all():
+        raise LoadError(f"{where}: {values[~usable].flat[0]} is not a usable number")
+    return values
+
+
+def require_indices(values: Array, count: int, where: str) -> Indices:
+    """Whole numbers from 0 to `count` - 1."""
+    usable = (values >= 0) & (values < count) & (values == np.floor(values))
+    if not usable.all():
+        raise LoadError(f"{where}: index {values[~usable].flat[0]:g} is out of range; there are {count:,} to pick from")
+    return values.astype(np.int64)
+
+
+def require_key_times(times: Floats, where: str) -> Floats:
+    if not len(times):
+        raise LoadError(f"{where}: there are no keys")
+    if (backward := np.flatnonzero(np.diff(times) < 0)).size:
+        key = backward[0]
+        raise LoadError(f"{where}: key times go backward, from {times[key]:g} to {times[key + 1]:g}")
+    return times
+
+
+def _is_number(word: str) -> bool:
+    try:
+        float(word)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Fixed steps, kinematics, controllers and scenes."""

@@ -1,0 +1,1 @@
+"""What all robots of a crowd share: skeleton, mesh and materials."""
