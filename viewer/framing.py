@@ -1,0 +1,59 @@
+"""Cameras that fit robots into a picture."""
+
+import math
+
+import numpy as np
+
+from robots.arrays import Floats, Mask
+from robots.crowd.crowd import Crowd
+from robots.rig.extent import extent_of
+from viewer.camera import Camera, axes_along
+
+AZIMUTH, ELEVATION = math.radians(20), math.radians(26)
+
+
+def direction_to_eye(azimuth: float, elevation: float) -> Floats:
+    level = math.cos(elevation)
+    return np.array([level * math.sin(azimuth), math.sin(elevation), level * math.cos(azimuth)])
+
+
+def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
+    """(2, 3) the lowest and highest corner of a box around the visible robots, or those of them in a mask."""
+    extent = extent_of(crowd.rig)
+    shown = crowd.visible if which is None else crowd.visible & which
+    positions, scales = (crowd.positions[shown], crowd.scales[shown]) if shown.any() else (np.zeros((1, 3)), np.ones(1))
+    pose = np.median([box[0] for box in extent.boxes[1:] or extent.boxes], axis=0)
+    reach = np.abs(pose[:, ::2]).max()
+    low, high = np.array([[-reach, pose[0, 1], -reach], [reach, pose[1, 1], reach]]) * max(float(scales.max()), 1e-9)
+    return np.array([positions.min(0) + low, positions.max(0) + high])
+
+
+def frame_box(
+    box: Floats, size: tuple[int, int], azimuth: float = AZIMUTH, elevation: float = ELEVATION, fov: float = 45
+) -> Camera:
+    """The nearest camera from a direction that sees the whole box, with a margin."""
+    back = direction_to_eye(azimuth, elevation)
+    axes = axes_along(-back)
+    corners = np.where((np.arange(8)[:, None] >> np.arange(3)) & 1, box[1], box[0])
+    seen = (corners - box.mean(0)) @ axes.T
+    slopes = 0.9 * math.tan(math.radians(fov) / 2) * np.array([size[0] / size[1], 1])
+    # The planes of the frustum are pushed in until each touches a corner; the eye is where opposite ones meet.
+    high, low = (seen[:, :2] - slopes * seen[:, 2:]).max(0), (seen[:, :2] + slopes * seen[:, 2:]).min(0)
+    distance = max(float(((high - low) / (2 * slopes)).max()), 1e-6)
+    eye = box.mean(0) + np.append((high + low) / 2, -distance) @ axes
+    # Sliding the target along the line of sight, down to the box's middle, makes it the natural point to orbit.
+    to_middle = (eye[1] - box[:, 1].mean()) / back[1] if back[1] > 0.1 else distance
+    return Camera(eye, eye - back * (to_middle if to_middle > 0.2 * distance else distance), fov)
+
+
+def frame_crowd(crowd: Crowd, size: tuple[int, int]) -> Camera:
+    return frame_box(bounds_of(crowd), size)
+
+
+def ground_camera(crowd: Crowd) -> Camera:
+    """A camera just over the robots' heads, inside the crowd's near edge, looking across it."""
+    low, high = bounds_of(crowd)
+    height = extent_of(crowd.rig).diameter * (float(np.median(crowd.scales)) if len(crowd) else 1.0)
+    middle = (low + high) / 2
+    eye = np.array([middle[0] + 0.4 * height, 1.4 * height, max(middle[2] + 0.45 * (high[2] - low[2]), 3 * height)])
+    return Camera(eye, eye + np.array([-1.0, -1.0, -6.0]) * height)

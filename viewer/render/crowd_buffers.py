@@ -1,0 +1,155 @@
+"""The crowd's rows on the GPU, kept up to date by uploading those that changed."""
+
+import numpy as np
+
+from robots.arrays import Array, Floats, Indices, Mask
+from robots.crowd.playback import LAYERS
+from robots.crowd.state import CrowdState
+from robots.crowd.table import Rows
+from viewer.render.device import Device, allocating, attribute, pointer
+from viewer.render.opengl import GL
+
+# float32 holds neither a month to the millisecond nor a map coordinate to the millimetre, so rows are relative to an
+# epoch and an origin. Both follow from the crowd's time and the camera alone, so no picture depends on an earlier one.
+_EPOCH_SECONDS = 512.0
+_ORIGIN_METRES = 16_384.0
+_BATCH = 32_768
+_MAX_SPANS = 32  # uploads a buffer in one frame; beyond that, the smallest gaps are uploaded too
+SELECTED, PAINTED = 1, 2  # flags in a robot's fourth colour byte; a painted robot takes its colour all over
+
+
+class _Mirrored:
+    """A vertex buffer and its copy on the host, from which spans of rows are sent."""
+
+    def __init__(self, device: Device, width: int, dtype: type) -> None:
+        self.rows: Array = np.zeros((0, width), dtype)
+        self.buffer = device.buffer()
+        self._work = device.work
+
+    def reserve(self, capacity: int) -> None:
+        self.rows = np.zeros((capacity, self.rows.shape[1]), self.rows.dtype)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.buffer)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, self.rows.nbytes, None, GL.GL_DYNAMIC_DRAW)
+
+    def send(self, changed: Indices) -> None:
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.buffer)
+        for first, last in spans(changed, _MAX_SPANS):
+            part = self.rows[first : last + 1]
+            GL.glBufferSubData(GL.GL_ARRAY_BUFFER, first * self.rows.strides[0], part.nbytes, pointer(part))
+            self._work.uploaded_bytes += part.nbytes
+
+
+def spans(rows: Indices, most: int) -> list[tuple[int, int]]:
+    """At most `most` (first, last) ranges that cover rising rows, leaving out the widest gaps."""
+    if not len(rows):
+        return []
+    gaps = np.diff(rows) if rows[-1] - rows[0] >= len(rows) else rows[:0]
+    breaks = np.flatnonzero(gaps > 1)
+    if len(breaks) >= most:
+        breaks = np.sort(breaks[np.argpartition(-gaps[breaks], most - 1)[: most - 1]])
+    return list(zip(rows[np.append(0, breaks + 1)].tolist(), rows[np.append(breaks, -1)].tolist(), strict=True))
+
+
+def _batches(changed: Indices) -> list[Rows]:
+    parts = [changed[first : first + _BATCH] for first in range(0, len(changed), _BATCH)]
+    return [slice(int(p[0]), int(p[-1]) + 1) if p[-1] - p[0] < 1.5 * len(p) else p for p in parts]
+
+
+class CrowdBuffers:
+    """Vertex attributes as shaders/robot.glsl declares them, and compact copies for culling."""
+
+    def __init__(self, device: Device, state: CrowdState, middle: float) -> None:
+        self._state, self._middle = state, middle
+        self._place = _Mirrored(device, 5, np.float32)
+        self._look = _Mirrored(device, 4, np.uint8)
+        self._play = _Mirrored(device, 4 * LAYERS + 2, np.float32)
+        self._capacity = self.count = 0
+        self._seen_placement = self._seen_playback = -1
+        self._paint: tuple[Array | None, Mask | None] = (None, None)
+        self.origin, self.epoch = np.zeros(3), 0.0
+        self.spheres: Floats = np.zeros((4, 0), np.float32)  # x, y, z of the bounding centre, and scale; NaN if hidden
+        self.lots: Floats = np.zeros(0, np.float32)
+        self.vertex_array = device.vertex_array()
+        GL.glBindVertexArray(self.vertex_array)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._place.buffer)
+        attribute(0, 4, 20, 0)
+        attribute(1, 1, 20, 16)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._look.buffer)
+        attribute(2, 4, 4, 0, kind=GL.GL_UNSIGNED_BYTE)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._play.buffer)
+        for slot in range(LAYERS + 1):
+            attribute(3 + slot, 4 if slot < LAYERS else 2, 16 * LAYERS + 8, 16 * slot)
+
+    @property
+    def row_bytes(self) -> int:
+        return sum(part.rows.shape[1] * part.rows.itemsize for part in (self._place, self._look, self._play))
+
+    def update(self, eye: Floats, colors: Array | None, selected: Mask | None) -> None:
+        """`colors`, (N, 3) bytes, replaces the tints. It and `selected` are sent again when they are new arrays."""
+        state, count = self._state, self._state.table.count
+        if not self._capacity // 4 <= count <= self._capacity:
+            self._reserve(max(count, int(self._capacity * 1.25)) if count > self._capacity else count)
+        origin = np.rint(eye / _ORIGIN_METRES) * _ORIGIN_METRES
+        epoch = state.time // _EPOCH_SECONDS * _EPOCH_SECONDS
+        moved = state.placement.changes.since(self._seen_placement if (origin == self.origin).all() else -1)
+        played = state.playback.changes.since(self._seen_playback if epoch == self.epoch else -1)
+        repainted = np.arange(count) if colors is not self._paint[0] or selected is not self._paint[1] else moved
+        self.count, self.origin, self.epoch, self._paint = count, origin, epoch, (colors, selected)
+        for buffer, changed, pack in (
+            (self._place, moved, self._pack_placement),
+            (self._look, repainted, self._pack_look),
+            (self._play, played, self._pack_playback),
+        ):
+            for rows in _batches(changed):
+                pack(rows)
+            buffer.send(changed)
+        self._seen_placement, self._seen_playback = state.placement.changes.revision, state.playback.changes.revision
+
+    def _reserve(self, capacity: int) -> None:
+        self._capacity, self._seen_placement, self._seen_playback = 0, -1, -1
+        with allocating(f"{self._state.table.count:,} robots"):
+            for buffer in (self._place, self._look, self._play):
+                buffer.reserve(capacity)
+            self.spheres, self.lots = np.zeros((4, capacity), np.float32), lots_of(np.arange(capacity))
+        self._capacity = capacity
+
+    def _pack_placement(self, rows: Rows) -> None:
+        state, packed = self._state, self._place.rows
+        positions, scales = state.positions(rows), state.table["scale"][rows]
+        x, y, z = (positions[:, axis] - self.origin[axis] for axis in range(3))
+        for column, values in enumerate((x, y, z, scales, state.headings(rows))):
+            packed[rows, column] = values
+        shown = np.where(state.table["visible"][rows] & (scales > 0), scales, np.nan)
+        for axis, values in enumerate((x, y + self._middle * scales, z, shown)):
+            self.spheres[axis, rows] = values
+
+    def _pack_look(self, rows: Rows) -> None:
+        colors, selected = self._paint
+        self._look.rows[rows, :3] = self._state.table["color"][rows] * 255 + 0.5 if colors is None else colors[rows]
+        self._look.rows[rows, 3] = (0 if selected is None else selected[rows] * SELECTED) + (colors is not None) * PAINTED
+
+    def _pack_playback(self, rows: Rows) -> None:
+        playback = self._state.playback
+        seconds = playback.field("blend_seconds")[rows]
+        start = playback.field("blend_start")[rows] - self.epoch
+        packed = np.zeros((self._play.rows.shape[1], len(seconds)), np.float32)
+        for layer in range(LAYERS):
+            if layer:
+                packed[4 * layer + 3] = playback.field("share", layer)[rows]
+                if not packed[4 * layer + 3].any():
+                    break
+            loop, times = playback.field("loop", layer)[rows], playback.elapsed(layer, rows, self.epoch)
+            period = np.maximum(playback.durations(layer, rows), 1e-9)
+            packed[4 * layer] = playback.field("clip", layer)[rows] * 2 + loop
+            packed[4 * layer + 1] = times - np.floor(times / period) * period * loop
+            packed[4 * layer + 2] = playback.field("speed", layer)[rows]
+        packed[-2], packed[-1] = np.where(seconds > 0, start, -1e6), 1 / np.maximum(seconds, 1e-6)
+        self._play.rows[rows] = packed.T
+
+
+def lots_of(ids: Indices) -> Floats:
+    """A fixed random number in 0..1 for each robot. `lot` in shaders/robot.glsl is the same."""
+    bits = ids.astype(np.uint32) * np.uint32(0x9E3779B1)
+    bits = (bits ^ bits >> 15) * np.uint32(0x85EBCA6B)
+    bits = (bits ^ bits >> 13) * np.uint32(0xC2B2AE35)
+    return (bits >> 8).astype(np.float32) / np.float32(2**24)

@@ -1,0 +1,53 @@
+"""Ladder: every way to draw one rig below full detail, and the size on screen at which each takes over."""
+
+import numpy as np
+
+from robots.crowd.state import CrowdState
+from viewer.render.detail.levels import levels_of
+from viewer.render.device import Device
+from viewer.render.impostors.atlas import Atlas
+from viewer.render.impostors.plan import BUDGET_BYTES, CELLS, Plan, make_plan
+from viewer.render.impostors.usage import ClipUsage
+from viewer.render.meshes import GpuMesh
+from viewer.render.posing import PosePass
+from viewer.render.sheet import Sheet
+from viewer.render.visibility import Thresholds
+
+ERROR_PIXELS = 0.3  # how far a level's edges may lie from the full mesh's, on average
+_SPRITE_CELLS = 1.15  # a sprite takes over when the robot's box is this many cells across its diagonal
+_DOT_PIXELS = 2.5  # and a dot when it covers fewer pixels than this
+_AREA_MARGIN = 1.2  # thinning on the CPU goes by the mean area; the shader finishes it by the pose's own
+
+
+class Ladder:
+    def __init__(self, device: Device, state: CrowdState, poses: PosePass, full: GpuMesh, diameter: float) -> None:
+        self._device, self._diameter = device, diameter
+        sheet = Sheet(device)
+        levels = levels_of(state.rig, device, poses, full, sheet)
+        self.errors = [level.error for level in levels.simplified]
+        self.meshes = [full, *(GpuMesh(device, poses, level.geometry) for level in levels.simplified)]
+        self.area = max(levels.area, 1e-4 * diameter**2)
+        self.atlas = Atlas(device, state.rig, poses, self.mesh_for(CELLS[0] / diameter), sheet)
+        self.budget = BUDGET_BYTES
+        self._usage = ClipUsage(state)
+        self._planned: tuple[list[int], Plan] | None = None
+
+    def mesh_for(self, size: float) -> GpuMesh:
+        """The coarsest mesh that is good enough at `size` pixels a metre."""
+        return self.meshes[sum(error * size < ERROR_PIXELS for error in self.errors)]
+
+    def plan(self) -> Plan:
+        clips = self._usage.clips()
+        if self._planned is None or self._planned[0] != clips:
+            layers = self._device.capabilities.texture_layers
+            self._planned = clips, make_plan(clips, self.atlas.counts, self.budget, layers)
+        return self._planned[1]
+
+    def thresholds(self, plan: Plan, detail: float) -> Thresholds:
+        meshes = tuple(ERROR_PIXELS / detail / max(error, 1e-12) for error in self.errors)
+        if not plan.frames:
+            return Thresholds(meshes)
+        pixels = min(plan.cell * _SPRITE_CELLS / max(detail, 0.5), self._device.capabilities.point_size / 2)
+        sprite = pixels / self._diameter
+        dot = min(float(np.sqrt(_DOT_PIXELS / self.area)) / max(detail, 1) ** 0.5, sprite / 2)
+        return Thresholds(meshes, sprite, sprite / 2, dot, self.area * _AREA_MARGIN)

@@ -1,0 +1,111 @@
+"""The chain of meshes for a rig, each with its measured error."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from robots.animation.manager import REST
+from robots.arrays import Floats
+from robots.rig.rig import Rig
+from viewer.render.detail.simplify import Simplifier
+from viewer.render.device import Device
+from viewer.render.geometry import Geometry
+from viewer.render.meshes import GpuMesh
+from viewer.render.posing import PosePass
+from viewer.render.sheet import Sheet, pose_sphere
+
+_FEWEST_TRIANGLES = 100
+_MOST_TRIANGLES = 24_000
+_STEP = 0.6  # of the level before
+_CELL = 160  # pixels across each of the views that a level is judged by
+_COVERAGE = (0.9, 1.1)  # of the full mesh's; a level outside it is discarded
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    geometry: Geometry
+    error: float  # metres: how far its edges, of outline, colour or shading, lie from the full mesh's on average
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    simplified: tuple[Level, ...]  # finest first; errors rise
+    area: float  # square metres that the full mesh covers, averaged over views
+
+
+_LEVELS: WeakKeyDictionary[Rig, Levels] = WeakKeyDictionary()
+
+
+def levels_of(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Sheet) -> Levels:
+    """Made once a rig, and shared by all its renderers."""
+    if rig not in _LEVELS:
+        _LEVELS[rig] = _build(rig, device, poses, full, sheet)
+    return _LEVELS[rig]
+
+
+def _build(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Sheet) -> Levels:
+    judge = _Judge(rig, poses, full, sheet)
+    levels: list[Level] = []
+    count = full.geometry.triangle_count
+    target = min(int(count * _STEP), _MOST_TRIANGLES)
+    simplifier, mesh = Simplifier(rig, full.geometry), None
+    while target >= _FEWEST_TRIANGLES and judge.area > 0 and (simplified := simplifier.reduce(target)):
+        target = int(target * (_STEP if target < 4000 else _STEP**2))
+        if simplified.geometry.triangle_count > 0.85 * count:
+            continue
+        mesh = mesh or GpuMesh(device, poses, simplified.geometry)
+        mesh.replace(simplified.geometry)
+        # Simplifying cuts corners off, so push the surface out until it covers as much as before.
+        geometry = simplified.inflated(judge.shrinkage(mesh))
+        mesh.replace(geometry)
+        coverage, error = judge.compare(mesh)
+        if _COVERAGE[0] < coverage < _COVERAGE[1]:
+            levels = [level for level in levels if level.error < error] + [Level(geometry, error)]
+            count = geometry.triangle_count
+    return Levels(tuple(levels), judge.area)
+
+
+class _Judge:
+    """Compares meshes by their pictures from four sides, in two poses."""
+
+    def __init__(self, rig: Rig, poses: PosePass, full: GpuMesh, sheet: Sheet) -> None:
+        self._poses, self._sheet = poses, sheet
+        durations = rig.animations.durations
+        clips = np.argsort(-durations, kind="stable")[:2].tolist() if durations.any() else [REST]
+        moments = [(clip, 0.4 * durations[clip]) for clip in clips]
+        self._moments = [(clip, time, pose_sphere(rig, clip, time)) for clip, time in moments]
+        self._pixel = float(np.mean([2 * sphere[3] / _CELL for _, _, sphere in self._moments]))  # metres
+        self._reference = self._pictures(full)
+        self._covered = float(self._reference[0].sum())
+        self._edges = [max(_edge_length(channels), 1.0) for channels in self._reference]
+        self.area = self._covered * self._pixel**2 / (4 * len(moments))
+
+    def shrinkage(self, mesh: GpuMesh) -> float:
+        """How far inside the full mesh's outline this one's lies, in metres."""
+        return (self._covered - float(self._pictures(mesh)[0].sum())) / self._edges[0] * self._pixel
+
+    def compare(self, mesh: GpuMesh) -> tuple[float, float]:
+        """The share of the full mesh's pixels that this one covers, and its error in metres."""
+        pictures = self._pictures(mesh)
+        shifts = [
+            float(np.abs(ours - theirs).sum()) / edges
+            for ours, theirs, edges in zip(pictures, self._reference, self._edges, strict=True)
+        ]
+        return float(pictures[0].sum()) / self._covered, max(shifts[0], float(np.mean(shifts))) * self._pixel
+
+    def _pictures(self, mesh: GpuMesh) -> list[Floats]:
+        """Coverage, and then colour and tint under a light from above, each (channels, height, width)."""
+        sheets = []
+        for clip, time, sphere in self._moments:
+            self._poses.pose_one(clip, time)
+            self._sheet.draw(mesh, sphere, 2, _CELL)
+            sheets.append(self._sheet.read())
+        channels = np.ascontiguousarray(np.moveaxis(np.concatenate(sheets), -1, 0)).astype(np.float32) / 255
+        return [channels[3:4], channels[[0, 1, 2, 6]] * (0.5 + 0.5 * channels[5])]
+
+
+def _edge_length(channels: Floats) -> float:
+    """The length of a picture's edges in pixels, each weighted by its contrast."""
+    down, across = np.diff(channels, axis=1)[:, :, 1:], np.diff(channels, axis=2)[:, 1:]
+    return float(np.sqrt(down * down + across * across).sum())

@@ -1,0 +1,85 @@
+"""Geometry: a mesh as the mesh shader takes it, with materials folded into its vertices."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from robots.arrays import Floats, Indices
+from robots.rig.material import Texture
+from robots.rig.rig import Rig
+from robots.rig.surface import in_closed_solid, weld
+from robots.rig.transforms import SCALE, to_model_space
+
+
+@dataclass(frozen=True)
+class Finish:
+    """The part of a material that needs a draw call of its own."""
+
+    texture: Texture | None = None
+    alpha_cutoff: float = 0.0
+    two_sided: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    positions: Floats  # (V, 3) in bind space
+    normals: Floats  # (V, 3)
+    colors: Floats  # (V, 4) linear RGB and alpha
+    surfaces: Floats  # (V, 3) how much a vertex takes the tint, glows, and shines, each 0..1
+    uvs: Floats  # (V, 2)
+    joints: Indices  # (V, K)
+    weights: Floats  # (V, K)
+    groups: dict[Finish, Indices]  # (T, 3) triangles
+
+    @property
+    def triangle_count(self) -> int:
+        return sum(len(triangles) for triangles in self.groups.values())
+
+
+def vertex_materials(rig: Rig) -> Indices:
+    materials = np.zeros(len(rig.mesh.positions), np.int32)
+    materials[rig.mesh.triangles] = rig.mesh.triangle_materials[:, None]
+    return materials
+
+
+def full_geometry(rig: Rig) -> Geometry:
+    mesh, of_vertex = rig.mesh, vertex_materials(rig)
+    tints = np.array([material.asks_for_tint for material in mesh.materials])
+    emissive = np.clip([material.emissive for material in mesh.materials], 0, 1)
+    glow = emissive.max(1, keepdims=True)
+    colors = np.array([material.color for material in mesh.materials])
+    colors[:, :3] = colors[:, :3] * (1 - glow) + emissive
+    surfaces = np.column_stack([tints | ~tints.any(), glow, [material.gloss for material in mesh.materials]])
+
+    two_sided = _two_sided(rig)
+    groups: dict[Finish, list[Indices]] = {}
+    kinds = mesh.triangle_materials * 2 + two_sided
+    order = np.argsort(kinds, kind="stable")
+    for faces in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
+        material = mesh.materials[mesh.triangle_materials[faces[0]]]
+        finish = Finish(material.texture, material.alpha_cutoff, bool(two_sided[faces[0]]))
+        groups.setdefault(finish, []).append(mesh.triangles[faces])
+    return Geometry(
+        mesh.positions,
+        mesh.normals,
+        mesh.colors * colors[of_vertex],
+        surfaces[of_vertex],
+        mesh.uvs,
+        mesh.joints,
+        mesh.weights,
+        {finish: np.concatenate(parts) for finish, parts in groups.items()},
+    )
+
+
+def _two_sided(rig: Rig) -> np.ndarray:
+    """(T,) whether a triangle's back may be seen. Culling the others halves the rasteriser's work."""
+    mesh = rig.mesh
+    mirrored = np.concatenate([baked.poses[..., SCALE].prod(-1) < 0 for baked in rig.animations.baked])
+    if (mirrored != mirrored[0]).any():  # a clip turns a bone inside out
+        return np.ones(len(mesh.triangles), bool)
+    said = np.array([{True: 1, False: 0, None: -1}[m.double_sided] for m in mesh.materials])[mesh.triangle_materials]
+    if (said >= 0).all():
+        return said == 1
+    rest = mesh.skin(to_model_space(rig.skeleton.rest, rig.skeleton.parents))
+    first, welded = weld(rest, mesh.joints[:, 0])
+    return np.where(said < 0, ~in_closed_solid(rest[first], welded[mesh.triangles]), said == 1)

@@ -1,0 +1,231 @@
+"""Renderer: one crowd's passes, in order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from robots.arrays import Array, Indices, Mask
+from robots.crowd.crowd import Crowd, state_of
+from robots.rig.extent import extent_of
+from viewer.camera import Camera, View
+from viewer.render.capabilities import Capabilities
+from viewer.render.crowd_buffers import CrowdBuffers
+from viewer.render.detail.ladder import Ladder
+from viewer.render.device import Device, allocating, switch
+from viewer.render.frame_block import FrameBlock
+from viewer.render.geometry import full_geometry
+from viewer.render.meshes import GpuMesh
+from viewer.render.opengl import GL
+from viewer.render.posing import PosePass, table_texels
+from viewer.render.scenery import CONTACT_PIXELS, Scenery
+from viewer.render.settings import Settings
+from viewer.render.shadows import ShadowMap, fit_shadow_box
+from viewer.render.target import Target
+from viewer.render.visibility import Slab, Thresholds, Visible, find_visible
+
+Color = tuple[float, float, float]
+_MESH_COLORS: list[Color] = [(0.9, 0.2, 0.2), (1, 0.55, 0.1), (0.95, 0.9, 0.2), (0.55, 0.9, 0.2), (0.1, 0.7, 0.35)]
+_SPRITE_COLOR, _DOT_COLOR = (0.2, 0.55, 1.0), (0.75, 0.35, 0.95)
+_SHADOW_TRIANGLES = 1_000_000
+
+
+@dataclass(frozen=True)
+class LevelCount:
+    name: str
+    color: Color
+    robots: int
+
+
+@dataclass(frozen=True)
+class FrameStats:
+    visible: int = 0
+    triangles: int = 0
+    draw_calls: int = 0
+    uploaded_bytes: int = 0
+    levels: list[LevelCount] = field(default_factory=list)
+    impostor_bytes: int = 0
+    pages_to_bake: int = 0
+
+
+class Renderer:
+    """Make it, use it and close it with the same OpenGL context current."""
+
+    def __init__(self, crowd: Crowd, settings: Settings, capabilities: Capabilities | None = None) -> None:
+        self.settings = settings
+        self.colors: Array | None = None  # (N, 3) bytes that paint the robots; assign a new array to change them
+        self.selected: Mask | None = None  # (N,) robots to highlight; likewise
+        self.stats = FrameStats()
+        self._state, self._extent = state_of(crowd), extent_of(crowd.rig)
+        self.device = Device(capabilities or Capabilities.query(), table_texels(crowd.rig))
+        try:
+            with allocating(crowd.rig.name):
+                self.target = Target(self.device)
+                self.rows = CrowdBuffers(self.device, self._state, self._extent.middle)
+                self._poses = PosePass(self.device, crowd.rig, self._extent)
+                self._full = GpuMesh(self.device, self._poses, full_geometry(crowd.rig))
+                self._scenery, self._block = Scenery(self.device, self._poses), FrameBlock(self.device)
+        except BaseException:
+            self.close()
+            raise
+        self._gloss = float(self._full.geometry.surfaces[:, 2].mean())
+
+    def close(self) -> None:
+        self.device.close()
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        return Ladder(self.device, self._state, self._poses, self._full, self._extent.diameter)
+
+    @cached_property
+    def _shadow_map(self) -> ShadowMap:
+        return ShadowMap(self.device)
+
+    def draw(self, camera: Camera, size: tuple[int, int], bake_seconds: float | None = None) -> None:
+        """Draw a frame into `target`. With `bake_seconds`, baking impostors is spread over frames."""
+        view, settings, rows, work = View(camera, size), self.settings, self.rows, self.device.work
+        work.draw_calls = work.triangles = work.uploaded_bytes = 0
+        self.target.resize(size, settings.samples)
+        rows.update(view.eye, self.colors, self.selected)
+        _reset_state()
+        self._poses.bind_tables()
+        height = self._typical_height()
+        self._block.begin(view, rows.origin, self._state.time - rows.epoch, settings, height)
+        visible, thresholds = self._choose(view, bake_seconds)
+        work.draw_calls = work.triangles = 0
+        self.target.bind()
+        shadowed = settings.scenery and settings.shadow_map and self._draw_shadow_map(view, height)
+
+        self.target.bind()
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT | (0 if settings.scenery else GL.GL_COLOR_BUFFER_BIT))
+        if settings.scenery:
+            GL.glDisable(GL.GL_DEPTH_TEST)
+            self._block.project(view.projection(1, 2))
+            self._scenery.draw_backdrop(shadowed)
+            if settings.contact_shadows:
+                diameter, in_place = self._extent.diameter, self._state.in_place
+                self._scenery.draw_contact_shadows(rows.vertex_array, visible.grounded, in_place, diameter)
+            GL.glEnable(GL.GL_DEPTH_TEST)
+        for slab in visible.slabs:
+            if slab is not visible.slabs[0]:
+                GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+            self._block.project(view.projection(slab.near, slab.far))
+            self._draw_slab(slab, thresholds, shadowed)
+        self.stats = self._count(visible)
+
+    @property
+    def _meshes(self) -> list[GpuMesh]:
+        return self.ladder.meshes if self.settings.quality == "auto" else [self._full]
+
+    def _typical_height(self) -> float:
+        scales = self._state.table["scale"]
+        scale = float(np.median(scales[:: 1 + len(scales) // 64])) if len(scales) else 1.0
+        return max(0.75 * self._extent.diameter * scale, 1e-6)
+
+    def _choose(self, view: View, bake_seconds: float | None) -> tuple[Visible, Thresholds]:
+        """Sort the robots into levels, and bake the impostors that they need."""
+        state, rows = self._state, self.rows
+        plan = self.ladder.plan() if self.settings.quality == "auto" else None
+        thresholds = self.ladder.thresholds(plan, self.settings.detail) if plan else Thresholds(())
+        visible = find_visible(
+            rows.spheres[:, : rows.count],
+            rows.lots[: rows.count],
+            view,
+            view.eye - rows.origin,
+            self._extent,
+            thresholds,
+            lambda ids: state.playback.progress(ids, state.time) < 1,
+            CONTACT_PIXELS * 0.9 / self._extent.diameter,
+        )
+        if plan and any(len(slab.sprites) or len(slab.dots) for slab in visible.slabs):
+            self.ladder.atlas.follow(plan, state.in_place, bake_seconds)
+            self.ladder.atlas.bind()
+        return visible, thresholds
+
+    def _draw_shadow_map(self, view: View, height: float) -> bool:
+        shadows, rows = self._shadow_map, self.rows
+        box = fit_shadow_box(view, rows.origin, rows.spheres[:, : rows.count], self._extent.radius, height, shadows.side)
+        if box is None:
+            return False
+        mesh = self._full
+        if self.settings.quality == "auto":
+            # The map is blurred over a few texels, and a crowded one is not worth more than a fixed cost.
+            enough = self.ladder.mesh_for(height / (0.75 * self._extent.diameter) / (3 * box.texel))
+            coarser = self._meshes[self._meshes.index(enough) :]
+            cheap = (m for m in coarser if m.geometry.triangle_count * len(box.casters) <= _SHADOW_TRIANGLES)
+            mesh = next(cheap, coarser[-1])
+        self._block.set_shadow(box.matrix, box.strength, box.texel, 1 / shadows.side)
+        self._block.project(box.matrix)
+        shadows.bind_target()
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        self._draw_meshes(box.casters, [(mesh, len(box.casters), None)], {"DEPTH_ONLY": 1}, shadows.bind_target)
+        shadows.bind_texture()
+        return True
+
+    def _draw_slab(self, slab: Slab, thresholds: Thresholds, shadowed: bool) -> None:
+        levels = [(mesh, slab.level_counts[k], _mesh_color(k)) for k, mesh in enumerate(self._meshes)]
+        self._draw_meshes(slab.meshes, levels, {"SHADOWED": shadowed}, self.target.bind)
+        smooth = self.target.samples > 1
+        for ids, dots, color in ((slab.sprites, False, _SPRITE_COLOR), (slab.dots, True, _DOT_COLOR)):
+            if len(ids):
+                switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, smooth and not dots)
+                # Coverage has used the alpha by then, so the picture's own alpha must not take it again.
+                switch(GL.GL_SAMPLE_ALPHA_TO_ONE, smooth and not dots)
+                program = self.device.program("dot" if dots else "sprite", CELL=self.ladder.atlas.cell, SMOOTH=smooth)
+                program.use(
+                    gloss=self._gloss, kept_area=thresholds.area, middle=self._extent.middle, paint=self._paint(color)
+                )
+                self.device.draw_points(self.rows.vertex_array, ids)
+        GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
+        GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
+
+    def _draw_meshes(
+        self,
+        ids: Indices,
+        levels: list[tuple[GpuMesh, int, Color | None]],
+        variant: dict[str, int],
+        bind_target: Callable[[], None],
+    ) -> None:
+        """Pose and draw robots that are listed level by level, a chunk at a time."""
+        for first, last in self._poses.resolve(self.rows.vertex_array, ids, self._state.in_place):
+            self._poses.pose(last - first)
+            bind_target()
+            end = 0
+            for mesh, count, color in levels:
+                start, end = end, end + count
+                if (drawn := min(end, last) - max(start, first)) > 0:
+                    mesh.draw(max(start - first, 0), drawn, variant, paint=self._paint(color))
+
+    def _paint(self, color: Color | None) -> tuple[float, ...]:
+        return (*color, 1.0) if color and self.settings.show_levels else (0.0, 0.0, 0.0, 0.0)
+
+    def _count(self, visible: Visible) -> FrameStats:
+        slabs, work = visible.slabs, self.device.work
+        levels = [
+            LevelCount(f"{mesh.geometry.triangle_count:,} triangles", _mesh_color(k), sum(s.level_counts[k] for s in slabs))
+            for k, mesh in enumerate(self._meshes)
+        ]
+        if self.settings.quality == "full":
+            return FrameStats(visible.count, work.triangles, work.draw_calls, work.uploaded_bytes, levels)
+        levels.append(LevelCount("impostors", _SPRITE_COLOR, sum(len(slab.sprites) for slab in slabs)))
+        levels.append(LevelCount("dots", _DOT_COLOR, visible.count - sum(level.robots for level in levels)))
+        atlas = self.ladder.atlas
+        return FrameStats(
+            visible.count, work.triangles, work.draw_calls, work.uploaded_bytes, levels, atlas.nbytes, atlas.pending
+        )
+
+
+def _mesh_color(level: int) -> Color:
+    red, green, blue = _MESH_COLORS[level % len(_MESH_COLORS)]
+    dim = 0.55 ** (level // len(_MESH_COLORS))
+    return red * dim, green * dim, blue * dim
+
+
+def _reset_state() -> None:
+    """Set what every pass assumes. ImGui, a user's code or another renderer may share the context."""
+    for capability in (GL.GL_BLEND, GL.GL_SCISSOR_TEST, GL.GL_CULL_FACE, GL.GL_DITHER):
+        GL.glDisable(capability)
+    GL.glEnable(GL.GL_DEPTH_TEST)
+    GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
+    GL.glClearColor(0, 0, 0, 0)

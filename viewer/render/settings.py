@@ -1,0 +1,37 @@
+"""What a picture shows, and how finely."""
+
+from dataclasses import dataclass
+
+QUALITIES = ("auto", "full")
+
+
+@dataclass
+class Settings:
+    quality: str = "auto"  # "full" draws every visible robot with every triangle
+    detail: float = 1.0  # with "auto": 2 halves the error allowed in pixels, and 0.5 doubles it
+    samples: int = 4
+    scenery: bool = True  # ground, sky, haze and shadows; without it, alpha is the robots' coverage
+    grid: bool = True
+    haze: bool = True
+    contact_shadows: bool = True
+    shadow_map: bool = True
+    highlights: bool = True
+    tone_mapping: bool = True
+    show_levels: bool = False  # colour robots by level of detail
+
+    def __post_init__(self) -> None:
+        if self.quality not in QUALITIES:
+            raise ValueError(f'quality must be "auto" or "full", not {self.quality!r}')
+        if not isinstance(self.samples, int) or self.samples < 1:
+            raise ValueError(f"samples must be a whole number, at least 1, not {self.samples!r}")
+
+    @classmethod
+    def interactive(cls, is_software: bool, quality: str = "auto") -> "Settings":
+        """Defaults that keep a window fluid: a software renderer goes without the two dearest effects."""
+        return cls(quality, samples=1 if is_software else 4, shadow_map=not is_software)
+
+    def effects(self) -> list[str]:
+        """The names of the effects that are on."""
+        of_scenery = ("scenery", "grid", "haze", "contact_shadows", "shadow_map") if self.scenery else ()
+        names = [name for name in (*of_scenery, "highlights", "tone_mapping") if getattr(self, name)]
+        return names + [f"multisampling_{self.samples}x"] * (self.samples > 1)

@@ -1,0 +1,53 @@
+// One lighting model for meshes, sprites and dots, so that a robot keeps its brightness between them.
+
+const vec3 SUN_LIGHT = vec3(1.00, 0.92, 0.80);
+const vec3 SKY_LIGHT = vec3(0.36, 0.42, 0.52);
+const vec3 GROUND_LIGHT = vec3(0.17, 0.16, 0.16);
+const vec3 HAZE = vec3(0.62, 0.70, 0.80);
+const vec3 HIGHLIGHT = vec3(1.6, 0.85, 0.05);  // of selected robots
+
+// Both are within a third of a level of the sRGB curve, and far cheaper than pow on a software renderer.
+vec3 to_linear(vec3 srgb) {
+    return srgb * (srgb * (srgb * 0.305306 + 0.682171) + 0.012523);
+}
+
+vec3 to_srgb(vec3 color) {
+    return min(12.92 * color, 1.13005 * sqrt(max(color - 0.00228, 0.00085)) - 0.13448 * color + 0.005719);
+}
+
+// The normal's dot product with the directions to the sun, the zenith and the eye, and halfway from eye to sun.
+vec3 lit(vec3 albedo, vec4 facing, float glow, float gloss, float sunlit, float selected) {
+    float direct = max(facing.x, 0.0) * sunlit;
+    float rim = 1.0 - clamp(facing.z, 0.0, 1.0);
+    vec3 light = SUN_LIGHT * direct + mix(GROUND_LIGHT, SKY_LIGHT, facing.y * 0.5 + 0.5) + 0.12 * (1.0 - rim);
+    float peak = max(facing.w, 0.0);
+    peak *= peak; peak *= peak; peak *= peak; peak *= peak; peak *= peak;
+    vec3 shine = gloss * switches.x * (SUN_LIGHT * (peak * direct) + SKY_LIGHT * (0.35 * rim * rim * rim));
+    return mix(mix(albedo * light + shine, albedo * 1.5, glow), HIGHLIGHT, selected * (0.3 + 0.6 * rim));
+}
+
+float haze_at(vec3 position) {
+    float thickness = dot(position, position) * ground_and_haze.w;
+    return thickness / (1.0 + thickness);
+}
+
+// The tone curve leaves mid-tones alone and rolls highlights off toward white.
+vec3 displayed(vec3 color, float haze) {
+    color = mix(color, HAZE, haze);
+    vec3 squared = color * color;
+    return to_srgb(min(color * inversesqrt(sqrt(1.0 + squared * squared * switches.y)), 1.0));
+}
+
+uniform vec4 paint;  // a colour that replaces every robot's, where its alpha is 1
+
+// A robot's linear tint; and 1 where it covers every surface, and where the robot is selected.
+void read_look(vec3 srgb, int flags, out vec3 tint, out float painted, out float selected) {
+    tint = to_linear(mix(srgb, paint.rgb, paint.a));
+    painted = max(float((flags >> 1) & 1), paint.a);
+    selected = float(flags & 1);
+}
+
+// Paint keeps a little of a surface's lightness, so that the robot's shape still reads.
+vec3 tinted(vec3 albedo, float takes_tint, vec3 tint, float painted) {
+    return mix(albedo * mix(vec3(1.0), tint, takes_tint), tint * (0.45 + 0.5 * albedo.g), painted);
+}

@@ -1,0 +1,36 @@
+// Pose pass, step 3: a texel a robot and palette entry, holding the matrix from bind space to the world.
+
+#include "screen.glsl"
+
+#ifdef FRAGMENT
+#include "frame.glsl"
+#include "matrices.glsl"
+
+uniform samplerBuffer records;
+uniform sampler2D bones;  // see _bone_texels in posing.py
+uniform int robots;
+
+layout(location = 0) out vec4 row_x;
+layout(location = 1) out vec4 row_y;
+layout(location = 2) out vec4 row_z;
+
+mat3x4 then(mat3x4 inner, mat3x4 outer) {
+    return mat4(inner[0], inner[1], inner[2], vec4(0.0, 0.0, 0.0, 1.0)) * outer;
+}
+
+void main() {
+    int index = (int(gl_FragCoord.y) << TABLE_SHIFT) + int(gl_FragCoord.x);
+    int robot = index / ENTRIES;
+    int entry = BONES + 4 * (index - robot * ENTRIES);
+    robot = min(robot, robots - 1);
+    mat3x4 matrix = mat3x4(fetch(bones, entry + 1), fetch(bones, entry + 2), fetch(bones, entry + 3));
+    for (int bone = int(fetch(bones, entry).x); bone >= 0; bone = int(fetch(bones, bone).x)) {
+        matrix = then(matrix, matrix_at(robot * BONES + bone));
+    }
+    vec4 place = texelFetch(records, 7 * robot);
+    vec2 facing = texelFetch(records, 7 * robot + 1).zw * place.w;
+    row_x = facing.x * matrix[0] + facing.y * matrix[2] + vec4(0.0, 0.0, 0.0, place.x);
+    row_y = place.w * matrix[1] + vec4(0.0, 0.0, 0.0, place.y);
+    row_z = facing.x * matrix[2] - facing.y * matrix[0] + vec4(0.0, 0.0, 0.0, place.z);
+}
+#endif

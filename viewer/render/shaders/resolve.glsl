@@ -1,0 +1,61 @@
+// Pose pass, step 1: each robot's record, captured by transform feedback.
+
+#include "frame.glsl"
+#include "robot.glsl"
+
+uniform sampler2D clips;  // duration, first row, rows
+uniform sampler2D rows;  // see _row_texels in posing.py
+uniform float in_place;
+
+out vec4 place;  // position, scale
+out vec4 look;  // tint as one 24-bit number, flags, the heading's cosine and sine
+out vec4 footprint;  // centre x and z in the world, half sizes along the robot's own x and z
+// The layers that show, oldest first: row, share of the next row, weight against those before, 1 if more follow.
+out vec4 mix0;
+out vec4 mix1;
+out vec4 mix2;
+out vec4 mix3;
+
+void main() {
+    vec4 weights = layer_weights();
+    vec4 layers[4] = vec4[](layer0, layer1, layer2, layer3);
+    vec4 mixes[4] = vec4[](vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+    vec4 ground = vec4(0.0);
+    vec2 travel = vec2(0.0);
+    float total = 0.0;
+    int count = 0;
+    int oldest = weights.w > 0.0 ? 3 : weights.z > 0.0 ? 2 : weights.y > 0.0 ? 1 : 0;
+    for (int k = oldest; k >= 0; k--) {
+        float weight = weights[k];
+        vec4 clip = fetch(clips, clip_of(layers[k]));
+        float time = time_of(layers[k], clip.x);
+        int row = int(clip.y);
+        int last = row + int(clip.z) - 1;
+        for (int high = last; row < high;) {
+            int middle = (row + high + 1) >> 1;
+            bool reached = fetch(rows, 2 * middle).x <= time + TIME_TOLERANCE;
+            row = reached ? middle : row;
+            high = reached ? high : middle - 1;
+        }
+        int next = min(row + 1, last);
+        vec4 before = fetch(rows, 2 * row);
+        vec4 after = fetch(rows, 2 * next);
+        float share = after.x > before.x ? clamp((time - before.x) / (after.x - before.x), 0.0, 1.0) : 0.0;
+        travel += weight * in_place * mix(before.yz, after.yz, share);
+        ground += weight * mix(fetch(rows, 2 * row + 1), fetch(rows, 2 * next + 1), share);
+        total += weight;
+        mixes[count++] = vec4(float(row), share, weight / total, float(k > 0));
+    }
+    float scale = position_and_scale.w;
+    vec2 facing = vec2(cos(heading), sin(heading));
+    vec3 position = position_and_scale.xyz - eye_and_time.xyz - scale * turned(vec3(travel.x, 0.0, travel.y), facing);
+    vec4 bytes = floor(color_and_flags * 255.0 + 0.5);
+    place = vec4(position, scale);
+    look = vec4(dot(bytes.rgb, vec3(65536.0, 256.0, 1.0)), bytes.a, facing);
+    footprint = vec4(position.xz + scale * turned(vec3(ground.x, 0.0, ground.y), facing).xz, scale * ground.zw);
+    mix0 = mixes[0];
+    mix1 = mixes[1];
+    mix2 = mixes[2];
+    mix3 = mixes[3];
+    gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
+}

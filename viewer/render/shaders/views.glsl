@@ -1,0 +1,13 @@
+// The views on a sheet. An impostor page has 8 x 8: view v is heading v % 16 at elevation v / 16.
+// Its first texture holds sRGB albedo and coverage. Its second holds the normal's x and y in the view, how much the
+// surface takes the tint, and its glow. All is 0 outside the robot, so mipmaps come multiplied by coverage.
+
+const float LOWEST_ELEVATION = 0.10;
+const float ELEVATION_STEP = 0.40;
+
+// Columns: right, up, and toward the viewer.
+mat3 view_axes(float azimuth, float elevation) {
+    vec2 a = vec2(sin(azimuth), cos(azimuth));
+    vec2 e = vec2(sin(elevation), cos(elevation));
+    return mat3(a.y, 0.0, -a.x, -e.x * a.x, e.y, -e.x * a.y, e.y * a.x, e.x, e.y * a.y);
+}
