@@ -68,3 +68,9 @@ def axes_along(direction: Floats) -> Floats:
     level = math.hypot(x, z)
     rx, rz = (-z / level, x / level) if level > 1e-9 else (1.0, 0.0)
     return read_only(np.array([[rx, 0, rz], [-rz * y, rz * x - rx * z, rx * y], [x, y, z]]))
+
+
+def direction_at(azimuth: float, elevation: float) -> Floats:
+    """The unit vector at a heading about +Y and an angle above the ground."""
+    level = math.cos(elevation)
+    return np.array([level * math.sin(azimuth), math.sin(elevation), level * math.cos(azimuth)])

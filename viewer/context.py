@@ -54,7 +54,9 @@ def open_window(**options: Any) -> Any:
         config = pyglet.gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)
         window = pyglet.window.Window(config=config, **options)
     except Exception as error:  # pyglet's errors here share no base class: ImportError, plain Exception and more
-        raise GraphicsError(f"OpenGL 3.3 is not available ({error or type(error).__name__}). {_DRIVER_ADVICE}") from error
+        raise GraphicsError(
+            f"OpenGL 3.3 is not available ({error or type(error).__name__}). {_DRIVER_ADVICE}"
+        ) from error
     version = window.context.get_info().get_version()
     if tuple(version) < (3, 3):
         window.close()

@@ -7,14 +7,9 @@ import numpy as np
 from robots.arrays import Floats, Mask
 from robots.crowd.crowd import Crowd
 from robots.rig.extent import extent_of
-from viewer.camera import Camera, axes_along
+from viewer.camera import Camera, axes_along, direction_at
 
 AZIMUTH, ELEVATION = math.radians(20), math.radians(26)
-
-
-def direction_to_eye(azimuth: float, elevation: float) -> Floats:
-    level = math.cos(elevation)
-    return np.array([level * math.sin(azimuth), math.sin(elevation), level * math.cos(azimuth)])
 
 
 def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
@@ -32,7 +27,7 @@ def frame_box(
     box: Floats, size: tuple[int, int], azimuth: float = AZIMUTH, elevation: float = ELEVATION, fov: float = 45
 ) -> Camera:
     """The nearest camera from a direction that sees the whole box, with a margin."""
-    back = direction_to_eye(azimuth, elevation)
+    back = direction_at(azimuth, elevation)
     axes = axes_along(-back)
     corners = np.where((np.arange(8)[:, None] >> np.arange(3)) & 1, box[1], box[0])
     seen = (corners - box.mean(0)) @ axes.T

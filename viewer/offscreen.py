@@ -12,7 +12,7 @@ from viewer.framing import frame_crowd
 from viewer.render.settings import Settings
 
 if TYPE_CHECKING:
-    from viewer.render.renderer import Renderer
+    pass
 
 
 class Offscreen:

@@ -120,7 +120,10 @@ class Crowd:
         places = None if positions is None else numbers(positions, "positions", row_count(rows), width=3)
         turns = None if headings is None else numbers(headings, "headings", row_count(rows))
         rows, free = self._commanded(rows)
-        places, turns = None if places is None else picked(places, free, 2), None if turns is None else picked(turns, free)
+        places, turns = (
+            None if places is None else picked(places, free, 2),
+            None if turns is None else picked(turns, free),
+        )
         self._state.placement.place(rows, places, turns, self.time, glide=self._stepping and not teleport)
         if teleport and places is not None:
             self._state.table["teleports"][rows] += 1
@@ -266,7 +269,9 @@ def require_room(count: int) -> None:
         raise ValueError(f"a crowd holds at most {MAX_ROBOTS:,} robots, not {count:,}")
 
 
-def _looks(count: int, colors: ArrayLike | None, scales: ArrayLike | None, visible: ArrayLike | None) -> dict[str, Array]:
+def _looks(
+    count: int, colors: ArrayLike | None, scales: ArrayLike | None, visible: ArrayLike | None
+) -> dict[str, Array]:
     """The checked appearance arguments that were given, by column."""
     looks: dict[str, Array] = {}
     if colors is not None:

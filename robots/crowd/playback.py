@@ -114,7 +114,9 @@ class Playback:
     def _fill_layer(self, layer: int, rows: Rows, now: float, moves: Mask) -> None:
         """Bring a layer up to `now`, taking the one before it where that moves back."""
         times = self.elapsed(layer - 1, rows, now)
-        self.field("time", layer)[rows] = times if moves.all() else np.where(moves, times, self.elapsed(layer, rows, now))
+        self.field("time", layer)[rows] = (
+            times if moves.all() else np.where(moves, times, self.elapsed(layer, rows, now))
+        )
         moved = subset(rows, moves)
         for name in ("clip", "loop", "speed"):
             self.field(name, layer)[moved] = self.field(name, layer - 1)[moved]

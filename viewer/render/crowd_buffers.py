@@ -126,7 +126,9 @@ class CrowdBuffers:
     def _pack_look(self, rows: Rows) -> None:
         colors, selected = self._paint
         self._look.rows[rows, :3] = self._state.table["color"][rows] * 255 + 0.5 if colors is None else colors[rows]
-        self._look.rows[rows, 3] = (0 if selected is None else selected[rows] * SELECTED) + (colors is not None) * PAINTED
+        self._look.rows[rows, 3] = (0 if selected is None else selected[rows] * SELECTED) + (
+            colors is not None
+        ) * PAINTED
 
     def _pack_playback(self, rows: Rows) -> None:
         playback = self._state.playback

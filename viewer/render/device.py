@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from viewer.errors import GraphicsError
 from viewer.render.capabilities import Capabilities
 from viewer.render.opengl import GL, GLError
 from viewer.render.programs import UNITS, Program
+
+_PIECES, _PIECE_TRIANGLES = 8, 15_000
 
 
 @dataclass
@@ -85,6 +88,20 @@ class Device:
         padded[: texels.size] = texels.ravel()
         set_storage(texture, GL.GL_RGBA32F, (self.table_width, height), padded)
         return texture
+
+    def pieces(self, start: int, end: int, triangles_each: int) -> Iterator[tuple[int, int]]:
+        """The ranges in which to draw some instances: one on a graphics card.
+
+        Mesa's software renderer shades vertices in the calling thread, and fills pixels in others only after a
+        flush. A few flushes along the way let the two overlap.
+        """
+        count = min(1 + (end - start) * triangles_each // _PIECE_TRIANGLES, _PIECES)
+        software = self.capabilities.is_software
+        for low, high in pairwise(np.linspace(start, end, 1 + (max(count, 1) if software else 1)).astype(int).tolist()):
+            if low < high:
+                yield low, high
+                if software:
+                    GL.glFlush()
 
     def draw_screen(self) -> None:
         """One triangle over the whole viewport."""

@@ -9,7 +9,7 @@ from robots.rig.material import Texture
 from viewer.render.device import Device, attribute, bind, set_storage, switch, upload
 from viewer.render.geometry import Geometry
 from viewer.render.opengl import GL
-from viewer.render.posing import RECORD_BYTES, PosePass
+from viewer.render.posing import RECORD, RECORD_BYTES, PosePass
 
 _WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
 _LOOK = 9  # the attribute that holds a record's `look`
@@ -30,7 +30,9 @@ class GpuMesh:
         padding = ((0, 0), (0, self._weights - geometry.joints.shape[1]))
         joints, weights = np.pad(geometry.joints, padding), np.pad(geometry.weights, padding)
         columns = [geometry.positions, geometry.normals, geometry.colors, geometry.surfaces, geometry.uvs]
-        columns += [values[:, first : first + 4] for first in range(0, self._weights, 4) for values in (joints, weights)]
+        columns += [
+            values[:, first : first + 4] for first in range(0, self._weights, 4) for values in (joints, weights)
+        ]
         vertices = np.ascontiguousarray(np.concatenate(columns, axis=1), np.float32)
         GL.glBindVertexArray(self._vertex_array)
         upload(self._vertices, vertices)
@@ -41,23 +43,27 @@ class GpuMesh:
         triangles = np.ascontiguousarray(np.concatenate(list(geometry.groups.values())), np.uint32)
         upload(self._indices, triangles, GL.GL_ELEMENT_ARRAY_BUFFER)
 
-    def draw(self, first: int, count: int, variant: dict[str, int], **uniforms: float | tuple[float, ...]) -> None:
-        """Draw `count` instances, starting at the pose pass's record `first`. `variant` holds mesh.glsl's switches."""
+    def draw(
+        self, shader: str, first: int, count: int, defines: dict[str, int], **uniforms: float | tuple[float, ...]
+    ) -> None:
+        """Draw `count` instances, starting at the pose pass's record `first`."""
         GL.glBindVertexArray(self._vertex_array)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._poses.records)
         # OpenGL 3.3 has no base instance, so the attribute itself is moved. All views of one robot share its record.
-        attribute(_LOOK, 2, RECORD_BYTES, first * RECORD_BYTES + 16, each=count if "VIEWS" in variant else 1)
+        look = first * RECORD_BYTES + 16 * RECORD.index("look")
+        attribute(_LOOK, 4, RECORD_BYTES, look, each=count if shader == "sheet" else 1)
         start = 0
         for finish, triangles in self.geometry.groups.items():
             if finish.texture:
                 bind("base_color", self._textures[finish.texture])
             self._device.program(
-                "mesh",
+                "mesh" if shader == "small_mesh" and (finish.texture or finish.alpha_cutoff) else shader,
                 ENTRIES=self._poses.entries,
                 WEIGHTS=self._weights,
                 TEXTURED=finish.texture is not None,
                 MASKED=finish.alpha_cutoff > 0,
-                **variant,
+                TWO_SIDED=finish.two_sided,
+                **defines,
             ).use(first_robot=first, alpha_cutoff=float(finish.alpha_cutoff), **uniforms)
             switch(GL.GL_CULL_FACE, not finish.two_sided)
             offset = ctypes.c_void_p(12 * start)

@@ -14,7 +14,8 @@ from robots.rig.rig import Rig
 from viewer.render.device import Device, allocating, attach, bind, set_storage, upload
 from viewer.render.opengl import GL
 
-RECORD = ("place", "look", "footprint", "mix0", "mix1", "mix2", "mix3")  # a robot's texels, as resolve.glsl writes them
+# A robot's texels, as resolve.glsl writes them.
+RECORD = ("place", "facing", "footprint", "look", "mix0", "mix1", "mix2", "mix3")
 RECORD_BYTES = 16 * len(RECORD)
 _CHUNK_TEXELS = 2**19  # bones posed at once: 48 MB of matrices
 _MATRIX_SAMPLERS = ("matrix_x", "matrix_y", "matrix_z")
@@ -81,7 +82,7 @@ class PosePass:
         """Pose a single robot at the origin."""
         row, _, share = self._rig.animations.baked[clip].locate(time)
         record = np.zeros((len(RECORD), 4), np.float32)
-        record[0, 3], record[1, 0], record[3] = 1, 0xFFFFFF, (self._first_rows[clip] + row, share, 1, 0)
+        record[0, 3], record[1, 0], record[4] = 1, 1, (self._first_rows[clip] + row, share, 1, 0)
         upload(self.records, record, usage=GL.GL_STREAM_DRAW)
         self.pose(1)
 

@@ -9,6 +9,7 @@ import numpy as np
 from robots.arrays import Array, Indices, Mask
 from robots.crowd.crowd import Crowd, state_of
 from robots.rig.extent import extent_of
+from robots.rig.material import srgb_to_linear
 from viewer.camera import Camera, View
 from viewer.render.capabilities import Capabilities
 from viewer.render.crowd_buffers import CrowdBuffers
@@ -29,6 +30,18 @@ Color = tuple[float, float, float]
 _MESH_COLORS: list[Color] = [(0.9, 0.2, 0.2), (1, 0.55, 0.1), (0.95, 0.9, 0.2), (0.55, 0.9, 0.2), (0.1, 0.7, 0.35)]
 _SPRITE_COLOR, _DOT_COLOR = (0.2, 0.55, 1.0), (0.75, 0.35, 0.95)
 _SHADOW_TRIANGLES = 1_000_000
+_SMALL_PIXELS = 110  # a robot smaller than this across is lit at its vertices
+
+
+@dataclass(frozen=True)
+class _Run:
+    """A range of a list of robots that is drawn alike."""
+
+    mesh: GpuMesh
+    shader: str
+    start: int
+    end: int
+    color: Color | None = None
 
 
 @dataclass(frozen=True)
@@ -127,7 +140,8 @@ class Renderer:
         """Sort the robots into levels, and bake the impostors that they need."""
         state, rows = self._state, self.rows
         plan = self.ladder.plan() if self.settings.quality == "auto" else None
-        thresholds = self.ladder.thresholds(plan, self.settings.detail) if plan else Thresholds(())
+        small = _SMALL_PIXELS / self._extent.diameter / self.settings.detail
+        thresholds = self.ladder.thresholds(plan, self.settings.detail, small) if plan else Thresholds((), small)
         visible = find_visible(
             rows.spheres[:, : rows.count],
             rows.lots[: rows.count],
@@ -145,7 +159,9 @@ class Renderer:
 
     def _draw_shadow_map(self, view: View, height: float) -> bool:
         shadows, rows = self._shadow_map, self.rows
-        box = fit_shadow_box(view, rows.origin, rows.spheres[:, : rows.count], self._extent.radius, height, shadows.side)
+        box = fit_shadow_box(
+            view, rows.origin, rows.spheres[:, : rows.count], self._extent.radius, height, shadows.side
+        )
         if box is None:
             return False
         mesh = self._full
@@ -159,13 +175,17 @@ class Renderer:
         self._block.project(box.matrix)
         shadows.bind_target()
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        self._draw_meshes(box.casters, [(mesh, len(box.casters), None)], {"DEPTH_ONLY": 1}, shadows.bind_target)
+        self._draw_meshes(box.casters, [_Run(mesh, "caster", 0, len(box.casters))], False, shadows.bind_target)
         shadows.bind_texture()
         return True
 
     def _draw_slab(self, slab: Slab, thresholds: Thresholds, shadowed: bool) -> None:
-        levels = [(mesh, slab.level_counts[k], _mesh_color(k)) for k, mesh in enumerate(self._meshes)]
-        self._draw_meshes(slab.meshes, levels, {"SHADOWED": shadowed}, self.target.bind)
+        runs, end = [], 0
+        for level, (mesh, count) in enumerate(zip(self._meshes, slab.level_counts, strict=True)):
+            start, end = end, end + count
+            runs.append(_Run(mesh, "mesh", start, min(end, slab.large), _mesh_color(level)))
+            runs.append(_Run(mesh, "small_mesh", max(start, slab.large), end, _mesh_color(level)))
+        self._draw_meshes(slab.meshes, runs, shadowed, self.target.bind)
         smooth = self.target.samples > 1
         for ids, dots, color in ((slab.sprites, False, _SPRITE_COLOR), (slab.dots, True, _DOT_COLOR)):
             if len(ids):
@@ -176,34 +196,30 @@ class Renderer:
                 program.use(
                     gloss=self._gloss, kept_area=thresholds.area, middle=self._extent.middle, paint=self._paint(color)
                 )
-                self.device.draw_points(self.rows.vertex_array, ids)
+                for low, high in self.device.pieces(0, len(ids), 1):
+                    self.device.draw_points(self.rows.vertex_array, ids[low:high])
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
 
-    def _draw_meshes(
-        self,
-        ids: Indices,
-        levels: list[tuple[GpuMesh, int, Color | None]],
-        variant: dict[str, int],
-        bind_target: Callable[[], None],
-    ) -> None:
-        """Pose and draw robots that are listed level by level, a chunk at a time."""
+    def _draw_meshes(self, ids: Indices, runs: list[_Run], shadowed: bool, bind_target: Callable[[], None]) -> None:
+        """Pose and draw robots a chunk at a time."""
         for first, last in self._poses.resolve(self.rows.vertex_array, ids, self._state.in_place):
             self._poses.pose(last - first)
             bind_target()
-            end = 0
-            for mesh, count, color in levels:
-                start, end = end, end + count
-                if (drawn := min(end, last) - max(start, first)) > 0:
-                    mesh.draw(max(start - first, 0), drawn, variant, paint=self._paint(color))
+            for run in runs:
+                start, end = max(run.start, first), min(run.end, last)
+                for low, high in self.device.pieces(start - first, end - first, run.mesh.geometry.triangle_count):
+                    run.mesh.draw(run.shader, low, high - low, {"SHADOWED": shadowed}, paint=self._paint(run.color))
 
     def _paint(self, color: Color | None) -> tuple[float, ...]:
-        return (*color, 1.0) if color and self.settings.show_levels else (0.0, 0.0, 0.0, 0.0)
+        return (*srgb_to_linear(color).tolist(), 1.0) if color and self.settings.show_levels else (0.0, 0.0, 0.0, 0.0)
 
     def _count(self, visible: Visible) -> FrameStats:
         slabs, work = visible.slabs, self.device.work
         levels = [
-            LevelCount(f"{mesh.geometry.triangle_count:,} triangles", _mesh_color(k), sum(s.level_counts[k] for s in slabs))
+            LevelCount(
+                f"{mesh.geometry.triangle_count:,} triangles", _mesh_color(k), sum(s.level_counts[k] for s in slabs)
+            )
             for k, mesh in enumerate(self._meshes)
         ]
         if self.settings.quality == "full":

@@ -47,7 +47,9 @@ class ShadowMap:
         bind("shadow_map", self._texture)
 
 
-def fit_shadow_box(view: View, origin: Floats, spheres: Floats, radius: float, height: float, side: int) -> ShadowBox | None:
+def fit_shadow_box(
+    view: View, origin: Floats, spheres: Floats, radius: float, height: float, side: int
+) -> ShadowBox | None:
     """The box for a view, or None where robots are too small on screen for their shadows to need one."""
     forward = view.axes[2]
     # The reach changes in steps and the centre moves by whole texels, so that edges do not crawl.

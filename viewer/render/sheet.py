@@ -10,9 +10,12 @@ from viewer.render.meshes import GpuMesh
 from viewer.render.opengl import GL
 
 
-def pose_sphere(rig: Rig, clip: int, time: float) -> Floats:
-    """(4,) the centre and radius of a sphere around one pose."""
-    points = outline_of(rig, rig.animations.baked[clip].pose(time))
+def pose_outline(rig: Rig, clip: int, time: float) -> Floats:
+    return outline_of(rig, rig.animations.baked[clip].pose(time))
+
+
+def sphere_around(points: Floats) -> Floats:
+    """(4,) the centre and radius of a sphere around a pose's outline."""
     centre = (points.min(0) + points.max(0)) / 2
     # The outline holds only the extremes in some directions; the margin covers the vertices between them.
     return np.append(centre, max(np.linalg.norm(points - centre, axis=1).max() * 1.04, 1e-9))
@@ -39,7 +42,7 @@ class Sheet:
             GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_RENDERBUFFER, self._depth)
         GL.glViewport(0, 0, self.pixels, self.pixels)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        mesh.draw(0, side * side, {"VIEWS": side}, sphere=tuple(sphere.tolist()))
+        mesh.draw("sheet", 0, side * side, {"VIEWS": side}, sphere=tuple(sphere.tolist()))
 
     def read(self) -> Image:
         """(pixels, pixels, 8): both textures. It waits for the GPU, so it is for loading only."""

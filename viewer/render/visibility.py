@@ -19,6 +19,7 @@ class Thresholds:
     """Sizes on screen, in pixels to one of the rig's metres."""
 
     meshes: tuple[float, ...]  # level k + 1 takes over from level k below meshes[k]
+    small: float  # below it, a mesh is lit at its vertices
     sprite: float = 0.0  # below it, a robot is a sprite
     blending_sprite: float = 0.0  # and below this, even while it blends
     dot: float = 0.0
@@ -33,6 +34,7 @@ class Slab:
     far: float
     meshes: Indices  # by level, nearest first
     level_counts: list[int]
+    large: int  # how many of the meshes are lit at each pixel
     sprites: Indices
     dots: Indices
 
@@ -111,4 +113,6 @@ def _sort(
     order = np.argsort(-sizes[is_mesh], kind="stable")
     ends = np.searchsorted(-sizes[is_mesh][order], [-size for size in thresholds.meshes], "right")
     counts = np.diff([0, *ends, len(order)]).tolist()
-    return Slab(near, far, ids[is_mesh][order], counts, ids[~is_mesh], dots)
+    return Slab(
+        near, far, ids[is_mesh][order], counts, int((sizes[is_mesh] >= thresholds.small).sum()), ids[~is_mesh], dots
+    )

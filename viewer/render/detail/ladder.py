@@ -13,9 +13,11 @@ from viewer.render.posing import PosePass
 from viewer.render.sheet import Sheet
 from viewer.render.visibility import Thresholds
 
-ERROR_PIXELS = 0.3  # how far a level's edges may lie from the full mesh's, on average
+# How far a level's edges may lie from the full mesh's, on average, when the robot is _ERROR_AT pixels across. An average
+# hides the damage to small features, such as a face, which show on a larger robot; so the allowance falls with size.
+_ERROR_PIXELS, _ERROR_AT, _ERROR_FALL = 0.45, 70.0, 0.8
 _SPRITE_CELLS = 1.15  # a sprite takes over when the robot's box is this many cells across its diagonal
-_DOT_PIXELS = 2.5  # and a dot when it covers fewer pixels than this
+_DOT_PIXELS = 4.0  # and a dot when it covers fewer pixels than this
 _AREA_MARGIN = 1.2  # thinning on the CPU goes by the mean area; the shader finishes it by the pose's own
 
 
@@ -24,17 +26,21 @@ class Ladder:
         self._device, self._diameter = device, diameter
         sheet = Sheet(device)
         levels = levels_of(state.rig, device, poses, full, sheet)
-        self.errors = [level.error for level in levels.simplified]
+        allowance = _ERROR_PIXELS * _ERROR_AT**_ERROR_FALL
+        self._sizes = [  # pixels a metre below which each level will do
+            (allowance * diameter / max(level.error, 1e-6 * diameter)) ** (1 / (1 + _ERROR_FALL)) / diameter
+            for level in levels.simplified
+        ]
         self.meshes = [full, *(GpuMesh(device, poses, level.geometry) for level in levels.simplified)]
         self.area = max(levels.area, 1e-4 * diameter**2)
-        self.atlas = Atlas(device, state.rig, poses, self.mesh_for(CELLS[0] / diameter), sheet)
+        self.atlas = Atlas(device, state.rig, poses, self.mesh_for(2.5 * CELLS[0] / diameter), sheet)
         self.budget = BUDGET_BYTES
         self._usage = ClipUsage(state)
         self._planned: tuple[list[int], Plan] | None = None
 
     def mesh_for(self, size: float) -> GpuMesh:
         """The coarsest mesh that is good enough at `size` pixels a metre."""
-        return self.meshes[sum(error * size < ERROR_PIXELS for error in self.errors)]
+        return self.meshes[sum(size < limit for limit in self._sizes)]
 
     def plan(self) -> Plan:
         clips = self._usage.clips()
@@ -43,11 +49,11 @@ class Ladder:
             self._planned = clips, make_plan(clips, self.atlas.counts, self.budget, layers)
         return self._planned[1]
 
-    def thresholds(self, plan: Plan, detail: float) -> Thresholds:
-        meshes = tuple(ERROR_PIXELS / detail / max(error, 1e-12) for error in self.errors)
+    def thresholds(self, plan: Plan, detail: float, small: float) -> Thresholds:
+        meshes = tuple(size / detail for size in self._sizes)
         if not plan.frames:
-            return Thresholds(meshes)
+            return Thresholds(meshes, small)
         pixels = min(plan.cell * _SPRITE_CELLS / max(detail, 0.5), self._device.capabilities.point_size / 2)
         sprite = pixels / self._diameter
         dot = min(float(np.sqrt(_DOT_PIXELS / self.area)) / max(detail, 1) ** 0.5, sprite / 2)
-        return Thresholds(meshes, sprite, sprite / 2, dot, self.area * _AREA_MARGIN)
+        return Thresholds(meshes, small, sprite, sprite / 2, dot, self.area * _AREA_MARGIN)

@@ -13,7 +13,7 @@ from viewer.render.device import Device
 from viewer.render.geometry import Geometry
 from viewer.render.meshes import GpuMesh
 from viewer.render.posing import PosePass
-from viewer.render.sheet import Sheet, pose_sphere
+from viewer.render.sheet import Sheet, pose_outline, sphere_around
 
 _FEWEST_TRIANGLES = 100
 _MOST_TRIANGLES = 24_000
@@ -74,7 +74,7 @@ class _Judge:
         durations = rig.animations.durations
         clips = np.argsort(-durations, kind="stable")[:2].tolist() if durations.any() else [REST]
         moments = [(clip, 0.4 * durations[clip]) for clip in clips]
-        self._moments = [(clip, time, pose_sphere(rig, clip, time)) for clip, time in moments]
+        self._moments = [(clip, time, sphere_around(pose_outline(rig, clip, time))) for clip, time in moments]
         self._pixel = float(np.mean([2 * sphere[3] / _CELL for _, _, sphere in self._moments]))  # metres
         self._reference = self._pictures(full)
         self._covered = float(self._reference[0].sum())

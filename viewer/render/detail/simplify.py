@@ -53,7 +53,9 @@ class Simplifier:
             used, triangles = np.unique(self._triangles, return_inverse=True)
             points, triangles = self._points[used], triangles.reshape(-1, 3).astype(np.int32)
             collapses = fast_simplification.simplify(points, triangles, target_count=target, return_collapses=True)[2]
-            moved, _, merged = fast_simplification.replay_simplification(points.astype(np.float32), triangles, collapses)
+            moved, _, merged = fast_simplification.replay_simplification(
+                points.astype(np.float32), triangles, collapses
+            )
             step = np.full(len(self._points) + 1, -1)  # the extra entry keeps -1 at -1
             step[used] = np.where(merged < len(moved), merged, -1)
             self._points, self._map = moved.astype(float), step[self._map]
@@ -69,7 +71,9 @@ class Simplifier:
 
         shades = np.rint(np.sqrt(np.clip(self._colors.mean(1), 0, 1)) * _COLOR_STEPS).astype(np.int64)
         _, wedge = distinct_rows(np.column_stack([corners.ravel(), np.repeat(shades, 3, axis=0)]))
-        values = np.column_stack([self._colors.reshape(-1, 3)[alive], self._full.surfaces[source], self._normals[source]])
+        values = np.column_stack(
+            [self._colors.reshape(-1, 3)[alive], self._full.surfaces[source], self._normals[source]]
+        )
         sums = sum_by(wedge[alive], np.column_stack([values * area, area]), len(wedge))
         # Numbering vertices in the order of their first use keeps a triangle's corners close in the vertex cache.
         used = wedge.reshape(-1, 3)[survivors].reshape(-1, 1)

@@ -7,15 +7,20 @@ import numpy as np
 
 from robots.arrays import Floats
 from robots.rig.rig import Rig
+from viewer.camera import axes_along, direction_at
 from viewer.render.device import Device, allocating, bind
 from viewer.render.impostors.plan import SIDE, Plan, frame_counts, page_bytes
 from viewer.render.meshes import GpuMesh
 from viewer.render.opengl import GL
 from viewer.render.posing import PosePass
-from viewer.render.sheet import Sheet, pose_sphere
+from viewer.render.sheet import Sheet, pose_outline, sphere_around
 
 _ARRAY = GL.GL_TEXTURE_2D_ARRAY
 _PAGES_A_FRAME = 8  # when baking is spread over frames; the clock sees only how long they take to submit
+# (64, 2, 3) right and up in each view, as shaders/views.glsl has them
+_VIEW_AXES = np.array(
+    [axes_along(-direction_at(view % 16 * np.pi / 8, 0.1 + 0.4 * (view // 16)))[:2] for view in range(SIDE * SIDE)]
+)
 
 
 class Atlas:
@@ -24,7 +29,8 @@ class Atlas:
         self.counts = frame_counts(rig.animations.durations)
         self._textures = [device.texture(_ARRAY, smooth=True) for _ in range(2)]
         self._copy_from = device.framebuffer()
-        self._table = device.texture()
+        self._table, self._box_table = device.texture(), device.texture()
+        self._boxes = np.zeros((0, SIDE * SIDE, 4))
         self.cell = self._capacity = 0
         self._pages: dict[tuple[int, int], tuple[int, Floats]] = {}  # (clip, frame): layer, sphere; oldest use first
         self._shown: tuple[Plan, bool] | None = None
@@ -36,6 +42,7 @@ class Atlas:
 
     def bind(self) -> None:
         bind("frames", self._table)
+        bind("boxes", self._box_table)
         for sampler, texture in zip(("atlas_color", "atlas_surface"), self._textures, strict=True):
             bind(sampler, texture, _ARRAY)
 
@@ -59,6 +66,7 @@ class Atlas:
             self._bake(clip, frame)
         self.pending = sum(key not in self._pages for key in missing)
         self._device.table(self._frame_texels(plan, in_place), self._table)
+        self._device.table(self._boxes, self._box_table)
         self._shown = (plan, in_place)
 
     def _allocate(self, plan: Plan) -> None:
@@ -74,6 +82,7 @@ class Atlas:
                     GL.glTexImage3D(
                         _ARRAY, level, GL.GL_RGBA8, side, side, plan.pages, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None
                     )
+        self._boxes = np.zeros((plan.pages, SIDE * SIDE, 4))
         self.cell, self._capacity = plan.cell, plan.pages
 
     def _time(self, clip: int, frame: int) -> float:
@@ -83,7 +92,11 @@ class Atlas:
         full = len(self._pages) == self._capacity
         layer = self._pages.pop(next(iter(self._pages)))[0] if full else len(self._pages)
         moment = self._time(clip, frame)
-        sphere = pose_sphere(self._rig, clip, moment)
+        outline = pose_outline(self._rig, clip, moment)
+        sphere = sphere_around(outline)
+        seen = np.einsum("vaj,nj->van", _VIEW_AXES, (outline - sphere[:3]) / sphere[3])
+        low, high = seen.min(-1), seen.max(-1)
+        self._boxes[layer] = np.column_stack([(low + high) / 2, (high - low) / 2 + 1 / self.cell])
         self._poses.pose_one(clip, moment)
         self._sheet.draw(self._source, sphere, SIDE, self.cell)
         # glGenerateMipmap would redo every layer of the array, so the page's own mipmaps are copied in.

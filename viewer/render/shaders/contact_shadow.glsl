@@ -8,7 +8,7 @@
 #include "sunlight.glsl"
 
 layout(location = 0) in vec4 place;
-layout(location = 1) in vec4 look;
+layout(location = 1) in vec4 facing;
 layout(location = 2) in vec4 footprint;
 
 uniform float diameter;  // of the rig
@@ -24,7 +24,7 @@ void main() {
     // Where the shadow map draws the sun's shadow, only a faint patch stays, for the sky that the robot hides.
     float alone = 1.0 - shadow_reach(centre);
     vec2 half_size = footprint.zw * 0.95 + size * (0.12 + 0.1 * min(lift, 2.0));
-    vec3 offset = turned(vec3(corner.x * half_size.x, 0.0, corner.y * half_size.y), look.zw);
+    vec3 offset = turned(vec3(corner.x * half_size.x, 0.0, corner.y * half_size.y), facing.xy);
     offset.xz -= sun.xz * (0.1 * size * alone);
     gl_Position = projection * vec4(centre + offset, 1.0);
     gl_Position.z = 0.0;

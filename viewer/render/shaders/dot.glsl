@@ -34,13 +34,11 @@ void main() {
     float to_sun = dot(normal, sun.xyz * impostor.axes);
     to_sun = 0.5 * (to_sun + sqrt(to_sun * to_sun + 0.08)) - 0.03;
     vec4 facing = vec4(to_sun, (impostor.axes * normal).y, 0.65, 0.9);
-    vec3 tint;
-    float painted, selected;
-    read_look(color_and_flags.rgb, int(color_and_flags.a * 255.0 + 0.5), tint, painted, selected);
+    vec4 look = repainted(look_of(color_and_flags));
     // The eye averages displayed values, so tinted and bare surfaces are mixed as those. Tinted ones are the lighter.
-    vec3 mean_tint = mix(vec3(1.0), sqrt(tint), min(surface.z * 1.15, 1.0));
-    vec3 albedo = tinted(to_linear(color.rgb / max(color.a, 0.004)), 1.0, mix(mean_tint * mean_tint, tint, painted), painted);
-    shade = displayed(lit(albedo, facing, surface.w, gloss, 1.0, selected * 1.5), haze_at(impostor.centre));
+    vec3 mean_tint = mix(vec3(1.0), sqrt(look.rgb), min(surface.z * 1.15 + is_painted(look.w), 1.0));
+    vec3 albedo = tinted(to_linear(color.rgb / max(color.a, 0.004)), 1.0, vec4(mean_tint * mean_tint, look.w));
+    shade = displayed(lit(albedo, facing, surface.w, gloss, 1.0, 1.5 * is_selected(look.w)), haze_at(impostor.centre));
 }
 #endif
 

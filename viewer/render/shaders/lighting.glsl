@@ -16,6 +16,11 @@ vec3 to_srgb(vec3 color) {
 }
 
 // The normal's dot product with the directions to the sun, the zenith and the eye, and halfway from eye to sun.
+vec4 facing_of(vec3 normal, vec3 position) {
+    vec3 to_eye = -normalize(position);
+    return vec4(dot(normal, sun.xyz), normal.y, dot(normal, to_eye), dot(normal, normalize(to_eye + sun.xyz)));
+}
+
 vec3 lit(vec3 albedo, vec4 facing, float glow, float gloss, float sunlit, float selected) {
     float direct = max(facing.x, 0.0) * sunlit;
     float rim = 1.0 - clamp(facing.z, 0.0, 1.0);
@@ -34,20 +39,30 @@ float haze_at(vec3 position) {
 // The tone curve leaves mid-tones alone and rolls highlights off toward white.
 vec3 displayed(vec3 color, float haze) {
     color = mix(color, HAZE, haze);
-    vec3 squared = color * color;
-    return to_srgb(min(color * inversesqrt(sqrt(1.0 + squared * squared * switches.y)), 1.0));
+    color = min(color, 1.0 + 0.5 * switches.y);
+    return to_srgb(color - (4.0 / 27.0 * switches.y) * color * color * color);
 }
 
-uniform vec4 paint;  // a colour that replaces every robot's, where its alpha is 1
+// A look is a linear tint and two flags: 1 for a selected robot, and 2 for one painted in the tint all over.
+vec4 look_of(vec4 bytes) {
+    return vec4(to_linear(bytes.rgb), floor(bytes.a * 255.0 + 0.5));
+}
 
-// A robot's linear tint; and 1 where it covers every surface, and where the robot is selected.
-void read_look(vec3 srgb, int flags, out vec3 tint, out float painted, out float selected) {
-    tint = to_linear(mix(srgb, paint.rgb, paint.a));
-    painted = max(float((flags >> 1) & 1), paint.a);
-    selected = float(flags & 1);
+float is_painted(float flags) {
+    return step(1.5, flags);
+}
+
+float is_selected(float flags) {
+    return flags - 2.0 * is_painted(flags);
+}
+
+uniform vec4 paint;  // where its alpha is 1, a linear colour that every robot in the draw is painted
+
+vec4 repainted(vec4 look) {
+    return paint.a > 0.0 ? vec4(paint.rgb, 2.0 + is_selected(look.w)) : look;
 }
 
 // Paint keeps a little of a surface's lightness, so that the robot's shape still reads.
-vec3 tinted(vec3 albedo, float takes_tint, vec3 tint, float painted) {
-    return mix(albedo * mix(vec3(1.0), tint, takes_tint), tint * (0.45 + 0.5 * albedo.g), painted);
+vec3 tinted(vec3 albedo, float takes_tint, vec4 look) {
+    return look.w > 1.5 ? look.rgb * (0.45 + 0.5 * albedo.g) : albedo * mix(vec3(1.0), look.rgb, takes_tint);
 }

@@ -1,6 +1,7 @@
 // Pose pass, step 1: each robot's record, captured by transform feedback.
 
 #include "frame.glsl"
+#include "lighting.glsl"
 #include "robot.glsl"
 
 uniform sampler2D clips;  // duration, first row, rows
@@ -8,8 +9,9 @@ uniform sampler2D rows;  // see _row_texels in posing.py
 uniform float in_place;
 
 out vec4 place;  // position, scale
-out vec4 look;  // tint as one 24-bit number, flags, the heading's cosine and sine
+out vec4 facing;  // the heading's cosine and sine
 out vec4 footprint;  // centre x and z in the world, half sizes along the robot's own x and z
+out vec4 look;  // see lighting.glsl
 // The layers that show, oldest first: row, share of the next row, weight against those before, 1 if more follow.
 out vec4 mix0;
 out vec4 mix1;
@@ -47,12 +49,11 @@ void main() {
         mixes[count++] = vec4(float(row), share, weight / total, float(k > 0));
     }
     float scale = position_and_scale.w;
-    vec2 facing = vec2(cos(heading), sin(heading));
-    vec3 position = position_and_scale.xyz - eye_and_time.xyz - scale * turned(vec3(travel.x, 0.0, travel.y), facing);
-    vec4 bytes = floor(color_and_flags * 255.0 + 0.5);
+    facing = vec4(cos(heading), sin(heading), 0.0, 0.0);
+    vec3 position = position_and_scale.xyz - eye_and_time.xyz - scale * turned(vec3(travel.x, 0.0, travel.y), facing.xy);
     place = vec4(position, scale);
-    look = vec4(dot(bytes.rgb, vec3(65536.0, 256.0, 1.0)), bytes.a, facing);
-    footprint = vec4(position.xz + scale * turned(vec3(ground.x, 0.0, ground.y), facing).xz, scale * ground.zw);
+    look = look_of(color_and_flags);
+    footprint = vec4(position.xz + scale * turned(vec3(ground.x, 0.0, ground.y), facing.xy).xz, scale * ground.zw);
     mix0 = mixes[0];
     mix1 = mixes[1];
     mix2 = mixes[2];

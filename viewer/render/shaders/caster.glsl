@@ -1,0 +1,20 @@
+// A mesh in the shadow map: depth alone.
+
+#include "frame.glsl"
+#include "lighting.glsl"
+#include "texturing.glsl"
+
+#ifdef VERTEX
+#include "skinning.glsl"
+
+void main() {
+    gl_Position = projection * vec4(vec4(position, 1.0) * instance_skin(), 1.0);
+    pass_on_texturing(uv, color.a);
+}
+#endif
+
+#ifdef FRAGMENT
+void main() {
+    texturing();
+}
+#endif
