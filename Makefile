@@ -1,0 +1,27 @@
+# Every target sets up what it needs first. PYTHON=... picks the interpreter; ARGS=... is passed on.
+
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: run test lint setup system-packages
+
+run: setup
+	@scripts/run.sh $(ARGS)
+
+test: setup
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+setup: system-packages $(INSTALLED)
+
+system-packages:
+	@scripts/install-system-packages.sh
+
+$(INSTALLED): pyproject.toml | system-packages
+	@PYTHON="$(PYTHON)" scripts/create-venv.sh
+	$(BIN)/python -m pip install --disable-pip-version-check -e ".[dev,video]"
+	@touch $@
