@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from robots.animation.clip import Clip
 from robots.formats.collada.kit_clips import is_clip_file, read_kit_clips
 from robots.formats.directx.rigid import read_rigid_parts
 from robots.formats.errors import LoadError, listed
@@ -38,6 +39,18 @@ def read_kit(hierarchy: Path) -> Model:
     return model
 
 
+def add_clip_file(model: Model, path: Path) -> None:
+    """Add the clips of a Collada file or excerpt from outside the kit."""
+    if not (clips := read_kit_clips(path, model)):
+        raise LoadError(f"{path.name}: it animates no bone of {model.source}")
+    model.clips += _named(clips, path.stem)
+
+
+def _named(clips: list[Clip], name: str) -> list[Clip]:
+    """A file's only clip, and any that it leaves unnamed, take `name`."""
+    return [replace(clip, name=clip.name if len(clips) > 1 and clip.name else name) for clip in clips]
+
+
 def _files(folder: Path, model: Model) -> list[Path]:
     """The files in the folder, then those one level below that do not belong to another kit."""
     found = entries(folder)
@@ -59,7 +72,7 @@ def _add_clips(model: Model, files: list[Path]) -> None:
         excerpts = [path for path in files if path.suffix.lower() in (".txt", ".xml") and is_clip_file(path)]
         found = {path: clips for path in excerpts if (clips := read_kit_clips(path, model))}
     for clips, name in zip(found.values(), clip_names([path.stem for path in found]), strict=True):
-        model.clips += [replace(clip, name=clip.name if len(clips) > 1 and clip.name else name) for clip in clips]
+        model.clips += _named(clips, name)
 
 
 def clip_names(stems: list[str]) -> list[str]:

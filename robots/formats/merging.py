@@ -48,7 +48,8 @@ def _columns(part: Part) -> dict[str, Array]:
         normals[missing] = smooth_normals(positions, triangles)[missing]
     textured = part.uvs is not None and part.material.texture is not None
     nodes, binds = np.array([part.node]), np.eye(4)[None]
-    joints, weights = np.zeros((len(used), 1), np.int64), np.ones((len(used), 1))
+    joints: Indices = np.zeros((len(used), 1), np.int64)
+    weights: Floats = np.ones((len(used), 1))
     if part.skin is not None and part.skin.weights.size:
         nodes, binds = np.append(part.skin.nodes, part.node), np.concatenate([part.skin.inverse_binds, binds])
         joints, weights = _heaviest(part.skin.joints[used], part.skin.weights[used], fallback=len(nodes) - 1)

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from robots.animation.clip import Clip
-from robots.animation.tracks import NO_TURN, ConvertedTrack
+from robots.animation.tracks import NO_TURN, ConvertedTrack, Track
 from robots.arrays import Floats
-from robots.formats.collada.channels import channels_under
+from robots.formats.collada.channels import Channel
 from robots.formats.collada.document import Document
+from robots.formats.collada.sections import sections_of
 from robots.formats.collada.stack import Stack, Step, read_stack
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import decode, folded, read_bytes
@@ -27,15 +28,28 @@ def is_clip_file(path: Path) -> bool:
 
 
 def read_kit_clips(path: Path, model: Model) -> list[Clip]:
-    """The file's clips, unnamed, with tracks by the model's nodes and in its unit."""
+    """The file's clips, with tracks by the model's nodes and in its unit."""
     document = Document(read_bytes(path), path.name)
+    clips = [
+        section.clip(tracks)
+        for section in sections_of(document)
+        if (tracks := _bind(document, section.channels, model))
+    ]
+    if not clips:
+        model.warnings.append(f"{path.name}: it animates no bone, so it is not a clip")
+    return clips
+
+
+def _bind(document: Document, channels: list[Channel], model: Model) -> dict[int, Track]:
+    source = document.source
     bones = {folded(node.name): bone for bone, node in enumerate(model.nodes)}
     stacks: dict[int, Stack] = {}
     unbound: dict[str, None] = {}
     unit = (document.unit() or model.unit) / model.unit
-    for channel in channels_under(document, document.root):
+    for channel in channels:
         element = document.find(channel.node)
         names = [channel.node] + ([] if element is None else [element.get("name", ""), element.get("sid", "")])
+        names += [name.rpartition(":")[2] for name in names]  # Maya puts a referenced rig in a namespace
         bone = next((bones[key] for name in names if (key := folded(name)) in bones), None)
         if bone is None:
             if channel.address.startswith(("translate", "rotate", "scale", "matrix", "transform", "location")):
@@ -46,16 +60,12 @@ def read_kit_clips(path: Path, model: Model) -> list[Clip]:
         if driven := stack.driven(channel.address, channel.curve(document), channel.where):
             stacks[bone] = driven
         else:
-            model.ignored.append(f"{path.name}: channels that are not transforms, such as visibility")
+            model.ignored.append(f"{source}: channels that are not transforms, such as visibility")
     if len(stacks) < len(unbound):
-        raise LoadError(f"{path.name}: the clip is for another skeleton; {model.source} has no {listed(list(unbound))}")
+        raise LoadError(f"{source}: the clip is for another skeleton; {model.source} has no {listed(list(unbound))}")
     if unbound:
-        model.warnings.append(f"{path.name}: {model.source} has no {listed(list(unbound))}; they are not animated")
-    if not stacks:
-        model.warnings.append(f"{path.name}: it animates no bone, so it is not a clip")
-        return []
-    duration = max(0.0, *(float(curve.times[-1]) for stack in stacks.values() for curve in stack.curves()))
-    return [Clip("", duration, {bone: ConvertedTrack(stack, unit, NO_TURN) for bone, stack in stacks.items()})]
+        model.warnings.append(f"{source}: {model.source} has no {listed(list(unbound))}; they are not animated")
+    return {bone: ConvertedTrack(stack, unit, NO_TURN) for bone, stack in stacks.items()}
 
 
 def _stack(in_file: Stack, offset: Floats) -> Stack:
