@@ -15,8 +15,9 @@ ERROR_BOUND = 0.001  # of the rest pose's diagonal
 MAX_POSES = 4_000_000  # rows times bones in one clip; refinement stops there, and the error is reported
 _JUMP_WIDTH = 4 * KEY_TOLERANCE
 _SHORTEST_INTERVAL = 1e-4
-# The midpoint alone is not enough: an S-curve and a normalised lerp are both exact there.
-_PROBES = np.array([0.25, 0.5, 0.75])
+# The midpoint alone is not enough: an S-curve and a normalised lerp are both exact there. The outer probes
+# are where their errors peak, and being irrational they cannot all land on whole turns of a spinning bone.
+_PROBES = 0.5 + np.array([-0.5, 0, 0.5]) / np.sqrt(3)
 _BATCH_POSES = 20_000
 
 
@@ -48,7 +49,7 @@ def bake(clip: Clip, skeleton: Skeleton, mesh: Mesh, tolerance: float) -> BakedC
     found_times, found_poses = [times], [clip.trs(skeleton, times)]
     rows, error = len(times), 0.0
     # Each interval as its (2,) times and (2, bones, 10) poses. The ramp that stands for a jump is left alone.
-    wide = np.flatnonzero(np.diff(times) > 2 * _JUMP_WIDTH)[:, None] + [0, 1]
+    wide = np.flatnonzero(np.diff(times) > 2 * _JUMP_WIDTH)[:, None] + np.arange(2)
     spans, ends = times[wide], found_poses[0][wide]
     batch = max(1, _BATCH_POSES // len(skeleton))
     while len(spans):

@@ -42,11 +42,11 @@ class Curve:
         """A cubic curve from (K, D) slopes, in units a second."""
         before = -np.diff(times, prepend=times[0])[:, None] / 3
         after = np.diff(times, append=times[-1])[:, None] / 3
-        controls = [
+        into, out = [
             np.stack(np.broadcast_arrays(times[:, None] + step, values + slope * step), axis=-1)
             for step, slope in ((before, into), (after, out))
         ]
-        return cls(times, values, np.full(len(times), Interpolation.BEZIER, np.int8), *controls, quaternion=quaternion)
+        return cls(times, values, np.full(len(times), Interpolation.BEZIER, np.int8), into, out, quaternion)
 
     @cached_property
     def is_constant(self) -> bool:
