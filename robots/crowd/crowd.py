@@ -12,7 +12,7 @@ from robots.arrays import Array, Floats, Indices, Mask, read_only
 from robots.crowd.arguments import flags, number, numbers, select
 from robots.crowd.robot import Robot
 from robots.crowd.state import CrowdState
-from robots.crowd.table import Rows, picked, row_count, subset
+from robots.crowd.table import Rows, last_mentions, picked, row_count, subset
 from robots.rig.rig import Rig
 
 MAX_ROBOTS = 10_000_000
@@ -25,8 +25,8 @@ class Crowd:
     """Robots as rows of NumPy columns. A robot's id is its row.
 
     `ids` is None (all), an id, an array of ids or a boolean mask. A value is one for all, or one for each selected
-    robot. A bad argument raises ValueError before anything changes. A column that was read is valid until the next
-    change.
+    robot; a repeated id takes its last value. A bad argument raises ValueError before anything changes. A column
+    that was read is valid until the next change.
     """
 
     def __init__(self, rig: Rig, *, in_place: bool = False, step_rate: float = 60) -> None:
@@ -181,7 +181,8 @@ class Crowd:
             while self._steps < (due := self._steps_by(end)):
                 self._steps = self._steps + 1 if self.controllers else due
                 state.placement.begin_step()
-                state.time, state.step_share = self._first_step + self._steps / self._step_rate, 1.0
+                # A step that is due within the tolerance runs at `end`, so that the clock never goes back.
+                state.time, state.step_share = min(self._first_step + self._steps / self._step_rate, end), 1.0
                 self._stepping = True
                 for controller in tuple(self.controllers):
                     controller(self, 1 / self._step_rate)
@@ -255,7 +256,9 @@ class Crowd:
 
     def _commanded(self, rows: Rows) -> tuple[Rows, Array]:
         """The rows that a command reaches, and the mask that picks them from those it names."""
-        free = ~self._state.table["held"][rows] if self._stepping else np.ones((), bool)
+        free = last_mentions(rows)
+        if self._stepping:
+            free = free & ~self._state.table["held"][rows]
         return subset(rows, free), free
 
 

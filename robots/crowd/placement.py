@@ -25,11 +25,12 @@ class Placement:
 
     def place(self, rows: Rows, positions: Floats | None, headings: Floats | None, now: float, glide: bool) -> None:
         table = self._table
-        for name, values in (("position", positions), ("heading", headings)):
+        # Either argument may be a view of the position column, so that is written last and never read back.
+        for name, values in (("heading", headings), ("position", positions)):
             if values is not None:
-                table[name][rows] = values
                 if not glide:
                     table["previous_" + name][rows] = values
+                table[name][rows] = values
         if positions is not None:
             table["placed_at"][rows] = now
         if glide:

@@ -17,14 +17,18 @@ class Table:
         self.count = 0
         self._capacity = 0
         self._stores: dict[str, Array] = {}
-        self._defaults: dict[str, Any] = {}
+        self._defaults: dict[str, Array] = {}
         self._views: dict[str, Array] = {}
 
     def add(self, name: str, dtype: DTypeLike, default: Any) -> None:
         """Add a column. Each row has the shape of `default`."""
-        store = np.empty((self._capacity, *np.shape(default)), dtype)
-        store[: self.count] = default
-        self._stores[name], self._defaults[name], self._views[name] = store, default, store[: self.count]
+        try:
+            row = np.array(default, dtype)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise ValueError(f"a column of {dtype!r} cannot have the default {default!r}: {error}") from None
+        store = np.empty((self._capacity, *row.shape), row.dtype)
+        store[: self.count] = row
+        self._stores[name], self._defaults[name], self._views[name] = store, row, store[: self.count]
 
     def __contains__(self, name: str) -> bool:
         return name in self._stores
@@ -53,6 +57,16 @@ class Table:
 
 def row_count(rows: Rows) -> int:
     return rows.stop - rows.start if isinstance(rows, slice) else len(rows)
+
+
+def last_mentions(rows: Rows) -> Array:
+    """A mask over the rows that keeps only the last of any that repeat. Rising rows give a single True."""
+    if isinstance(rows, slice) or (rows[1:] > rows[:-1]).all():
+        return np.ones((), bool)
+    order = np.argsort(rows, kind="stable")
+    keep = np.ones(len(rows), bool)
+    keep[order[:-1][np.diff(rows[order]) == 0]] = False
+    return keep
 
 
 def subset(rows: Rows, keep: Array) -> Rows:
