@@ -1,0 +1,67 @@
+"""Decoding a character's textures. One that is missing or broken is a warning; one past a limit is an error."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+import PIL.Image
+
+from robots.arrays import Image, read_only
+from robots.formats import limits
+from robots.formats.errors import LoadError, quoted
+from robots.formats.files import read_bytes
+from robots.formats.model import Model
+from robots.formats.references import References, is_url
+
+# Named, so that Pillow never hands a file to a plug-in that runs another program, as its EPS reader does.
+_FORMATS = ("PNG", "JPEG", "BMP", "DDS", "WEBP", "GIF", "TIFF", "TGA")
+
+
+class Images:
+    """The images of one file, each decoded once to (height, width, 4) sRGB bytes with the top row first."""
+
+    def __init__(self, character: Path, model: Model) -> None:
+        self._references, self._model = References(character), model
+        self._by_reference: dict[str, Image | None] = {}
+        self._pixels = 0
+
+    def from_reference(self, reference: str) -> Image | None:
+        """The image that a path or URI in the file names."""
+        if reference not in self._by_reference:
+            self._by_reference[reference] = self._read(reference)
+        return self._by_reference[reference]
+
+    def from_bytes(self, data: bytes, name: str) -> Image | None:
+        where = f"{self._model.source}, texture {quoted(name)}"
+        try:
+            with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+                limits.require_at_most(max(image.size), limits.TEXTURE_SIDE, "pixels a side", where)
+                self._pixels += image.width * image.height
+                limits.require_at_most(self._pixels, limits.TEXTURE_PIXELS, "pixels in all textures", where)
+                if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+                    return read_only(
+                        np.asarray(PIL.Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
+                    )
+                return read_only(np.asarray(image.convert("RGBA")))
+        except PIL.Image.DecompressionBombError as error:
+            raise LoadError(f"{where}: it is larger than the limit of {limits.TEXTURE_SIDE:,} pixels a side") from error
+        except (OSError, ValueError, SyntaxError, NotImplementedError, EOFError, TypeError, IndexError):
+            self._skip(name, "is broken, or is not a PNG, JPEG, TGA, BMP, DDS, WebP, GIF or TIFF image")
+            return None
+
+    def _read(self, reference: str) -> Image | None:
+        if (path := self._references.find(reference)) is None:
+            cause = "is a URL, which is never opened" if is_url(reference) else "is not in the character's folder"
+            self._skip(reference, cause)
+            return None
+        try:
+            data = read_bytes(path)
+        except LoadError as error:
+            self._skip(reference, f"cannot be read ({error})")
+            return None
+        return self.from_bytes(data, path.name)
+
+    def _skip(self, name: str, cause: str) -> None:
+        shown = name if len(name) <= 100 else "..." + name[-97:]
+        self._model.warn(f"texture {quoted(shown, 100)} {cause}; the surface is drawn without it")
