@@ -19,7 +19,7 @@ _ARRAY = GL.GL_TEXTURE_2D_ARRAY
 _PAGES_A_FRAME = 8  # when baking is spread over frames; the clock sees only how long they take to submit
 # (64, 2, 3) right and up in each view, as shaders/views.glsl has them
 _VIEW_AXES = np.array(
-    [axes_along(-direction_at(view % 16 * np.pi / 8, 0.1 + 0.4 * (view // 16)))[:2] for view in range(SIDE * SIDE)]
+    [axes_along(-direction_at(view % 16 * np.pi / 8, 0.1 + 0.46 * (view // 16)))[:2] for view in range(SIDE * SIDE)]
 )
 
 
@@ -27,7 +27,7 @@ class Atlas:
     def __init__(self, device: Device, rig: Rig, poses: PosePass, source: GpuMesh, sheet: Sheet) -> None:
         self._device, self._rig, self._poses, self._source, self._sheet = device, rig, poses, source, sheet
         self.counts = frame_counts(rig.animations.durations)
-        self._textures = [device.texture(_ARRAY, smooth=True) for _ in range(2)]
+        self._textures = [device.texture(_ARRAY) for _ in range(2)]
         self._copy_from = device.framebuffer()
         self._table, self._box_table = device.texture(), device.texture()
         self._boxes = np.zeros((0, SIDE * SIDE, 4))
@@ -50,6 +50,7 @@ class Atlas:
         """Bake what the plan lacks. Given `seconds`, stop after about that long, once every clip has one page."""
         if self._shown == (plan, in_place) and not self.pending:
             return
+        self._shown = None
         if (plan.cell, plan.pages) != (self.cell, self._capacity):
             self._allocate(plan)
         turns = zip_longest(*([(clip, frame) for frame in frames] for clip, frames in plan.frames.items()))
@@ -75,7 +76,7 @@ class Atlas:
         with allocating("distant robots"):
             for texture in self._textures:
                 bind("scratch", texture, _ARRAY)
-                GL.glTexParameteri(_ARRAY, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_NEAREST)
+                GL.glTexParameteri(_ARRAY, GL.GL_TEXTURE_MIN_FILTER, GL.GL_NEAREST_MIPMAP_NEAREST)
                 GL.glTexParameteri(_ARRAY, GL.GL_TEXTURE_MAX_LEVEL, plan.cell.bit_length() - 1)
                 for level in range(plan.cell.bit_length()):
                     side = SIDE * plan.cell >> level
@@ -89,8 +90,8 @@ class Atlas:
         return float(self._rig.animations.durations[clip]) * frame / max(int(self.counts[clip]) - 1, 1)
 
     def _bake(self, clip: int, frame: int) -> None:
-        full = len(self._pages) == self._capacity
-        layer = self._pages.pop(next(iter(self._pages)))[0] if full else len(self._pages)
+        evicted = next(iter(self._pages)) if len(self._pages) == self._capacity else None
+        layer = self._pages[evicted][0] if evicted else len(self._pages)
         moment = self._time(clip, frame)
         outline = pose_outline(self._rig, clip, moment)
         sphere = sphere_around(outline)
@@ -110,10 +111,16 @@ class Atlas:
                 GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, page, level)
                 GL.glCopyTexSubImage3D(_ARRAY, level, 0, 0, layer, 0, 0, side, side)
         sphere[:3] -= self._rig.animations.travel(clip, moment)
+        if evicted:  # only now, so that a bake that fails leaves no layer unaccounted for
+            del self._pages[evicted]
         self._pages[clip, frame] = (layer, sphere)
 
     def _frame_texels(self, plan: Plan, in_place: bool) -> Floats:
-        """One a clip: its duration, first texel and last frame. Then two a frame: its nearest page's sphere and layer."""
+        """The table that shaders/impostor.glsl reads.
+
+        One texel a clip: its duration, first texel and last frame. Then two a frame: its nearest page's sphere; and
+        that page's layer, with the root's travel a frame in x and z.
+        """
         animations = self._rig.animations
         heads = np.zeros((len(self.counts), 4))
         parts, first = [heads], len(heads)
@@ -122,10 +129,12 @@ class Atlas:
             frames = np.arange(self.counts[clip])
             nearest = np.searchsorted((baked[1:] + baked[:-1]) / 2, frames)
             pages = [self._pages[clip, frame] for frame in baked.tolist()]
-            texels = np.array([[sphere, np.full(4, layer)] for layer, sphere in pages])[nearest]
+            texels = np.array([[sphere, (layer, 0, 0, 0)] for layer, sphere in pages])[nearest]
             for axis in () if in_place else (0, 2):
                 times = frames * self._time(clip, 1)
-                texels[:, 0, axis] += np.interp(times, animations.baked[clip].times, animations.travels[clip][:, axis])
+                path = np.interp(times, animations.baked[clip].times, animations.travels[clip][:, axis])
+                texels[:, 0, axis] += path
+                texels[:, 1, 1 + axis // 2] = np.gradient(path) if len(path) > 1 else 0
             heads[clip, :3] = animations.durations[clip], first, len(frames) - 1
             parts.append(texels.reshape(-1, 4))
             first += 2 * len(frames)

@@ -12,10 +12,15 @@ uniform float gloss;
 uniform float kept_area;  // what visibility.py has already thinned by, in the rig's square metres
 uniform float middle;  // the height that it measured depth at
 
+// The display curve is concave, so a body's mix of lit and unlit sides looks darker than one side in their mean light.
+const float SUNLIT = 0.68;
+
 flat out vec3 shade;
 
 void main() {
-    Impostor impostor = find_impostor();
+    // Neighbours round the elevation differently, so that the crowd's mean area is true between the baked ones.
+    float drawn_lot = lot();
+    Impostor impostor = find_impostor(fract(drawn_lot * 4096.0));
     const int TOP = CELL == 32 ? 5 : 4;  // the mipmap with one texel a cell
     vec4 color = texelFetch(atlas_color, impostor.cell, TOP);
     vec4 surface = texelFetch(atlas_surface, impostor.cell, TOP) / max(color.a, 0.004);
@@ -27,7 +32,7 @@ void main() {
     float kept = min(kept_area * pixels_a_metre * pixels_a_metre, 1.0);
     float area = color.a * 4.0 * impostor.radius * impostor.radius * abs(determinant(screen_steps(impostor)));
     gl_PointSize = sqrt(max(area / kept, 1.0));
-    gl_Position = lot() < area ? clip : vec4(2.0, 2.0, 2.0, 1.0);
+    gl_Position = drawn_lot < area ? clip : vec4(2.0, 2.0, 2.0, 1.0);
 
     // The normals seen on a rounded body spread about their mean, and some always catch the sun.
     vec3 normal = vec3(surface.xy * 2.0 - 1.0, 0.72);
@@ -36,9 +41,9 @@ void main() {
     vec4 facing = vec4(to_sun, (impostor.axes * normal).y, 0.65, 0.9);
     vec4 look = repainted(look_of(color_and_flags));
     // The eye averages displayed values, so tinted and bare surfaces are mixed as those. Tinted ones are the lighter.
-    vec3 mean_tint = mix(vec3(1.0), sqrt(look.rgb), min(surface.z * 1.15 + is_painted(look.w), 1.0));
+    vec3 mean_tint = mix(vec3(1.0), sqrt(look.rgb), min(surface.z * 1.05 + is_painted(look.w), 1.0));
     vec3 albedo = tinted(to_linear(color.rgb / max(color.a, 0.004)), 1.0, vec4(mean_tint * mean_tint, look.w));
-    shade = displayed(lit(albedo, facing, surface.w, gloss, 1.0, 1.5 * is_selected(look.w)), haze_at(impostor.centre));
+    shade = displayed(lit(albedo, facing, surface.w, gloss, SUNLIT, 1.5 * is_selected(look.w)), haze_at(impostor.centre));
 }
 #endif
 

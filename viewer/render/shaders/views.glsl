@@ -3,7 +3,7 @@
 // surface takes the tint, and its glow. All is 0 outside the robot, so mipmaps come multiplied by coverage.
 
 const float LOWEST_ELEVATION = 0.10;
-const float ELEVATION_STEP = 0.40;
+const float ELEVATION_STEP = 0.46;
 
 // Columns: right, up, and toward the viewer.
 mat3 view_axes(float azimuth, float elevation) {
