@@ -1,6 +1,6 @@
 """Offscreen: pictures of a crowd as arrays, with no window."""
 
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -10,9 +10,6 @@ from viewer.camera import Camera
 from viewer.context import hidden_context
 from viewer.framing import frame_crowd
 from viewer.render.settings import Settings
-
-if TYPE_CHECKING:
-    pass
 
 
 class Offscreen:
@@ -61,9 +58,9 @@ class Offscreen:
             renderer.draw(camera or frame_crowd(self._crowd, self._size), self._size)
             image = renderer.target.read()
         if renderer.target.samples > 1 and not renderer.settings.scenery:
-            edge = np.nonzero((image[..., 3] > 0) & (image[..., 3] < 255))
+            edge = (image[..., 3] > 0) & (image[..., 3] < 255)
             pixels = image[edge].astype(np.uint32)
-            image[*edge, :3] = np.minimum(pixels[:, :3] * 255 // pixels[:, 3:], 255)
+            image[edge, :3] = np.minimum(pixels[:, :3] * 255 // pixels[:, 3:], 255)
         return image
 
 

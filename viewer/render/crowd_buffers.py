@@ -94,6 +94,7 @@ class CrowdBuffers:
         moved = state.placement.changes.since(self._seen_placement if (origin == self.origin).all() else -1)
         played = state.playback.changes.since(self._seen_playback if epoch == self.epoch else -1)
         repainted = np.arange(count) if colors is not self._paint[0] or selected is not self._paint[1] else moved
+        self._seen_placement = self._seen_playback = -1  # so that an update that fails halfway is done again in full
         self.count, self.origin, self.epoch, self._paint = count, origin, epoch, (colors, selected)
         for buffer, changed, pack in (
             (self._place, moved, self._pack_placement),
@@ -126,9 +127,8 @@ class CrowdBuffers:
     def _pack_look(self, rows: Rows) -> None:
         colors, selected = self._paint
         self._look.rows[rows, :3] = self._state.table["color"][rows] * 255 + 0.5 if colors is None else colors[rows]
-        self._look.rows[rows, 3] = (0 if selected is None else selected[rows] * SELECTED) + (
-            colors is not None
-        ) * PAINTED
+        painted = 0 if colors is None else PAINTED
+        self._look.rows[rows, 3] = painted if selected is None else painted + selected[rows] * SELECTED
 
     def _pack_playback(self, rows: Rows) -> None:
         playback = self._state.playback
@@ -138,8 +138,8 @@ class CrowdBuffers:
         for layer in range(LAYERS):
             if layer:
                 packed[4 * layer + 3] = playback.field("share", layer)[rows]
-                if not packed[4 * layer + 3].any():
-                    break
+                if not packed[4 * layer + 3].any():  # an older layer may still show, after two commands in one frame
+                    continue
             loop, times = playback.field("loop", layer)[rows], playback.elapsed(layer, rows, self.epoch)
             period = np.maximum(playback.durations(layer, rows), 1e-9)
             packed[4 * layer] = playback.field("clip", layer)[rows] * 2 + loop

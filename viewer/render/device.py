@@ -71,7 +71,7 @@ class Device:
         self._owned.append((delete, int(create(1))))
         return self._owned[-1][1]
 
-    def program(self, name: str, captured: Sequence[str] = (), **defines: int) -> Program:
+    def program(self, name: str, captured: Sequence[str] = (), /, **defines: int) -> Program:
         key = (name, *sorted(defines.items()))
         if key not in self._programs:
             numbers = {define: int(value) for define, value in defines.items()}

@@ -5,6 +5,7 @@ import ctypes
 import numpy as np
 from PIL import Image
 
+from robots.arrays import Array
 from robots.rig.material import Texture
 from viewer.render.device import Device, attribute, bind, set_storage, switch, upload
 from viewer.render.geometry import Geometry
@@ -29,7 +30,7 @@ class GpuMesh:
         self._weights = next(width for width in (1, 2, 4, 8) if width >= geometry.joints.shape[1])
         padding = ((0, 0), (0, self._weights - geometry.joints.shape[1]))
         joints, weights = np.pad(geometry.joints, padding), np.pad(geometry.weights, padding)
-        columns = [geometry.positions, geometry.normals, geometry.colors, geometry.surfaces, geometry.uvs]
+        columns: list[Array] = [geometry.positions, geometry.normals, geometry.colors, geometry.surfaces, geometry.uvs]
         columns += [
             values[:, first : first + 4] for first in range(0, self._weights, 4) for values in (joints, weights)
         ]

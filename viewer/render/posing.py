@@ -72,10 +72,12 @@ class PosePass:
             GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, self.records)
             GL.glEnable(GL.GL_RASTERIZER_DISCARD)
             GL.glBeginTransformFeedback(GL.GL_POINTS)
-            self._device.draw_points(vertex_array, chunk)
-            GL.glEndTransformFeedback()
-            GL.glDisable(GL.GL_RASTERIZER_DISCARD)
-            GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0)
+            try:
+                self._device.draw_points(vertex_array, chunk)
+            finally:  # while feedback is active, no other program can be used
+                GL.glEndTransformFeedback()
+                GL.glDisable(GL.GL_RASTERIZER_DISCARD)
+                GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0)
             yield first, first + len(chunk)
 
     def pose_one(self, clip: int, time: float) -> None:

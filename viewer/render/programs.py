@@ -21,23 +21,31 @@ UNITS = {
 
 
 class Program:
-    """One file holds both stages, under `#ifdef VERTEX` and `#ifdef FRAGMENT`.
-
-    A program that captures outputs has no fragment stage.
-    """
+    """One file holds both stages, under `#ifdef VERTEX` and `#ifdef FRAGMENT`."""
 
     def __init__(self, name: str, defines: Mapping[str, float], captured: Sequence[str] = ()) -> None:
         self.handle = GL.glCreateProgram()
-        stages = {"VERTEX": GL.GL_VERTEX_SHADER} | ({} if captured else {"FRAGMENT": GL.GL_FRAGMENT_SHADER})
-        for stage, kind in stages.items():
+        try:
+            self._link(name, defines, captured)
+        except BaseException:
+            GL.glDeleteProgram(self.handle)
+            raise
+        if (block := GL.glGetUniformBlockIndex(self.handle, "Frame")) != GL.GL_INVALID_INDEX:
+            GL.glUniformBlockBinding(self.handle, block, 0)
+        self._locations: dict[str, int] = {}
+        self.use(**UNITS)
+
+    def _link(self, name: str, defines: Mapping[str, float], captured: Sequence[str]) -> None:
+        for stage, kind in (("VERTEX", GL.GL_VERTEX_SHADER), ("FRAGMENT", GL.GL_FRAGMENT_SHADER)):
             header = "".join(f"#define {key} {value}\n" for key, value in {stage: 1, **defines}.items())
             shader = GL.glCreateShader(kind)
+            GL.glAttachShader(self.handle, shader)
             GL.glShaderSource(shader, f"#version 330 core\n{header}{_source(name + '.glsl')}")
             GL.glCompileShader(shader)
-            if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-                raise GraphicsError(f"the driver cannot compile {name}.glsl: {GL.glGetShaderInfoLog(shader)!r}")
-            GL.glAttachShader(self.handle, shader)
-            GL.glDeleteShader(shader)
+            compiled, log = GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS), GL.glGetShaderInfoLog(shader)
+            GL.glDeleteShader(shader)  # it lasts as long as the program
+            if not compiled:
+                raise GraphicsError(f"the driver cannot compile {name}.glsl: {log!r}")
         if captured:
             names = (ctypes.c_char_p * len(captured))(*(output.encode() for output in captured))
             pointer = ctypes.cast(names, ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
@@ -45,10 +53,6 @@ class Program:
         GL.glLinkProgram(self.handle)
         if not GL.glGetProgramiv(self.handle, GL.GL_LINK_STATUS):
             raise GraphicsError(f"the driver cannot link {name}.glsl: {GL.glGetProgramInfoLog(self.handle)!r}")
-        if (block := GL.glGetUniformBlockIndex(self.handle, "Frame")) != GL.GL_INVALID_INDEX:
-            GL.glUniformBlockBinding(self.handle, block, 0)
-        self._locations: dict[str, int] = {}
-        self.use(**UNITS)
 
     def use(self, **uniforms: int | float | Sequence[float]) -> None:
         """Make the program current and set uniforms: an int, a float or a vec4. Unused ones are passed over."""

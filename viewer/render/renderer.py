@@ -31,6 +31,10 @@ _MESH_COLORS: list[Color] = [(0.9, 0.2, 0.2), (1, 0.55, 0.1), (0.95, 0.9, 0.2), 
 _SPRITE_COLOR, _DOT_COLOR = (0.2, 0.55, 1.0), (0.75, 0.35, 0.95)
 _SHADOW_TRIANGLES = 1_000_000
 _SMALL_PIXELS = 110  # a robot smaller than this across is lit at its vertices
+_OFF = (
+    *(GL.GL_BLEND, GL.GL_SCISSOR_TEST, GL.GL_CULL_FACE, GL.GL_DITHER),
+    *(GL.GL_RASTERIZER_DISCARD, GL.GL_SAMPLE_ALPHA_TO_COVERAGE, GL.GL_SAMPLE_ALPHA_TO_ONE),
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,9 @@ class Renderer:
 
     @cached_property
     def ladder(self) -> Ladder:
+        """Made on first use, which draws: levels are judged by their pictures."""
+        _reset_state()
+        self._poses.bind_tables()
         return Ladder(self.device, self._state, self._poses, self._full, self._extent.diameter)
 
     @cached_property
@@ -97,9 +104,13 @@ class Renderer:
 
     def draw(self, camera: Camera, size: tuple[int, int], bake_seconds: float | None = None) -> None:
         """Draw a frame into `target`. With `bake_seconds`, baking impostors is spread over frames."""
-        view, settings, rows, work = View(camera, size), self.settings, self.rows, self.device.work
+        with allocating(f"{self._state.table.count:,} robots"):
+            self._draw(View(camera, size), bake_seconds)
+
+    def _draw(self, view: View, bake_seconds: float | None) -> None:
+        settings, rows, work = self.settings, self.rows, self.device.work
         work.draw_calls = work.triangles = work.uploaded_bytes = 0
-        self.target.resize(size, settings.samples)
+        self.target.resize(view.size, settings.samples)
         rows.update(view.eye, self.colors, self.selected)
         _reset_state()
         self._poses.bind_tables()
@@ -240,8 +251,11 @@ def _mesh_color(level: int) -> Color:
 
 def _reset_state() -> None:
     """Set what every pass assumes. ImGui, a user's code or another renderer may share the context."""
-    for capability in (GL.GL_BLEND, GL.GL_SCISSOR_TEST, GL.GL_CULL_FACE, GL.GL_DITHER):
+    for capability in _OFF:
         GL.glDisable(capability)
+    GL.glDepthMask(True)
+    GL.glDepthFunc(GL.GL_LESS)
+    GL.glBlendEquation(GL.GL_FUNC_ADD)
     GL.glEnable(GL.GL_DEPTH_TEST)
     GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
     GL.glClearColor(0, 0, 0, 0)

@@ -33,16 +33,20 @@ class Sheet:
         """Draw the robot that the pose pass holds."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
         if self.pixels != side * cell:
-            self.pixels = side * cell
-            for texture in self.textures:
-                set_storage(texture, GL.GL_RGBA8, (self.pixels, self.pixels))
-            attach(self.framebuffer, self.textures)
-            GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self._depth)
-            GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_DEPTH_COMPONENT24, self.pixels, self.pixels)
-            GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_RENDERBUFFER, self._depth)
+            self._resize(side * cell)
         GL.glViewport(0, 0, self.pixels, self.pixels)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         mesh.draw("sheet", 0, side * side, {"VIEWS": side}, sphere=tuple(sphere.tolist()))
+
+    def _resize(self, pixels: int) -> None:
+        self.pixels = 0
+        for texture in self.textures:
+            set_storage(texture, GL.GL_RGBA8, (pixels, pixels))
+        attach(self.framebuffer, self.textures)
+        GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self._depth)
+        GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, GL.GL_DEPTH_COMPONENT24, pixels, pixels)
+        GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, GL.GL_RENDERBUFFER, self._depth)
+        self.pixels = pixels
 
     def read(self) -> Image:
         """(pixels, pixels, 8): both textures. It waits for the GPU, so it is for loading only."""

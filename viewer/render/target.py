@@ -34,6 +34,9 @@ class Target:
                 GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, renderbuffer)
                 GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, count * (count > 1), layout, *size)
                 GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, slot, GL.GL_RENDERBUFFER, renderbuffer)
+            # Between its two attachments a framebuffer may mix sample counts, so it is checked only now.
+            for framebuffer in (self._drawn, self._resolved)[: 1 + (samples > 1)]:
+                GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
                 if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
                     raise MemoryError
         self.size, self.samples = size, samples

@@ -13,8 +13,8 @@ from viewer.render.posing import PosePass
 from viewer.render.sheet import Sheet
 from viewer.render.visibility import Thresholds
 
-# How far a level's edges may lie from the full mesh's, on average, when the robot is _ERROR_AT pixels across. An average
-# hides the damage to small features, such as a face, which show on a larger robot; so the allowance falls with size.
+# How far a level's edges may lie from the full mesh's, on average, when the robot is _ERROR_AT pixels across. An
+# average hides the damage to small features, such as a face, which show on a larger robot; so it falls with size.
 _ERROR_PIXELS, _ERROR_AT, _ERROR_FALL = 0.45, 70.0, 0.8
 _SPRITE_CELLS = 1.15  # a sprite takes over when the robot's box is this many cells across its diagonal
 _DOT_PIXELS = 4.0  # and a dot when it covers fewer pixels than this
@@ -36,7 +36,7 @@ class Ladder:
         self.atlas = Atlas(device, state.rig, poses, self.mesh_for(2.5 * CELLS[0] / diameter), sheet)
         self.budget = BUDGET_BYTES
         self._usage = ClipUsage(state)
-        self._planned: tuple[list[int], Plan] | None = None
+        self._planned: tuple[list[int], int, Plan] | None = None
 
     def mesh_for(self, size: float) -> GpuMesh:
         """The coarsest mesh that is good enough at `size` pixels a metre."""
@@ -44,10 +44,10 @@ class Ladder:
 
     def plan(self) -> Plan:
         clips = self._usage.clips()
-        if self._planned is None or self._planned[0] != clips:
+        if self._planned is None or self._planned[:2] != (clips, self.budget):
             layers = self._device.capabilities.texture_layers
-            self._planned = clips, make_plan(clips, self.atlas.counts, self.budget, layers)
-        return self._planned[1]
+            self._planned = clips, self.budget, make_plan(clips, self.atlas.counts, self.budget, layers)
+        return self._planned[2]
 
     def thresholds(self, plan: Plan, detail: float, small: float) -> Thresholds:
         meshes = tuple(size / detail for size in self._sizes)

@@ -1,5 +1,6 @@
 // Pose pass, step 1: each robot's record, captured by transform feedback.
 
+#ifdef VERTEX
 #include "frame.glsl"
 #include "lighting.glsl"
 #include "robot.glsl"
@@ -60,3 +61,9 @@ void main() {
     mix3 = mixes[3];
     gl_Position = vec4(0.0, 0.0, 0.0, 1.0);
 }
+#endif
+
+// Nothing is rasterised, but a program with both stages is the case that every driver handles.
+#ifdef FRAGMENT
+void main() {}
+#endif
