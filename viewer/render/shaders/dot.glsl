@@ -13,7 +13,7 @@ uniform float kept_area;  // what visibility.py has already thinned by, in the r
 uniform float middle;  // the height that it measured depth at
 
 // The display curve is concave, so a body's mix of lit and unlit sides looks darker than one side in their mean light.
-const float SUNLIT = 0.68;
+const float SUNLIT = 0.72;
 
 flat out vec3 shade;
 
