@@ -1,0 +1,82 @@
+"""A glTF file's binary data: its own chunk, data URIs, and files beside it."""
+
+import base64
+from pathlib import Path
+from urllib.parse import unquote_to_bytes
+
+from robots.formats import limits
+from robots.formats.errors import LoadError, quoted
+from robots.formats.files import read_bytes
+from robots.formats.gltf.container import ADVICE, MESHOPT
+from robots.formats.gltf.entry import Entry
+from robots.formats.references import References, is_url
+
+
+class Buffers:
+    """Each buffer is read once, when it is first needed."""
+
+    def __init__(self, path: Path, binary: memoryview | None) -> None:
+        self._references, self._binary = References(path), binary
+        self._buffers: dict[int, memoryview] = {}
+        self._file_bytes = self._unpacked_bytes = 0
+
+    def charge(self, size: int, where: str) -> None:
+        """Count bytes about to be unpacked. A small file can refer to the same data any number of times."""
+        self._unpacked_bytes += size
+        limits.require_at_most(self._unpacked_bytes, limits.INFLATED_BYTES, "bytes of unpacked data", where)
+
+    def view(self, view: Entry) -> memoryview:
+        """The bytes of a buffer view."""
+        index = view.index("buffer", "buffers")
+        if index not in self._buffers:
+            self._buffers[index] = self._read(view.root.item("buffers", index))
+        buffer, start = self._buffers[index], view.whole("byteOffset", 0)
+        end = start + view.whole("byteLength")
+        if end > len(buffer):
+            raise view.error(f"it ends at byte {end:,}, but its buffer has only {len(buffer):,}")
+        return buffer[start:end]
+
+    def _read(self, buffer: Entry) -> memoryview:
+        uri = buffer.text("uri", "")
+        if not uri:
+            if compression := next((name for name in MESHOPT if buffer.extension(name)), None):
+                raise buffer.error(ADVICE[compression])
+            if self._binary is None:
+                raise buffer.error("it has no uri, and the file has no binary chunk")
+            return self._binary
+        embedded = is_data_uri(uri)
+        content = decode_data_uri(uri) if embedded else self._read_file(uri, buffer)
+        if content is None:
+            raise buffer.error("its data URI is not valid base64")
+        if len(content) + 3 < (length := buffer.whole("byteLength", 0)):  # the length may count padding
+            what = "its data URI" if embedded else quoted(uri)
+            raise buffer.error(f"{what} is cut short; it has {len(content):,} of its {length:,} bytes")
+        return memoryview(content)
+
+    def _read_file(self, uri: str, buffer: Entry) -> bytes:
+        if (path := self._references.find(uri)) is None:
+            cause = "is a URL, which is never opened" if is_url(uri) else "is not in the character's folder"
+            raise buffer.error(f"{quoted(uri)} {cause}; put the file beside the character, or export a .glb")
+        try:
+            content = read_bytes(path)
+        except LoadError as error:
+            raise buffer.error(str(error)) from error
+        self._file_bytes += len(content)
+        limits.require_at_most(self._file_bytes, limits.FILE_BYTES, "bytes in all buffers", buffer.where)
+        return content
+
+
+def is_data_uri(uri: str) -> bool:
+    return uri[:5].lower() == "data:"
+
+
+def decode_data_uri(uri: str) -> bytes | None:
+    """None where it is broken."""
+    header, _, payload = uri.partition(",")
+    try:
+        content = unquote_to_bytes(payload)
+        if header.lower().endswith(";base64"):
+            return base64.b64decode(content + b"==", altchars=b"-_")  # missing padding is made up; spare is skipped
+    except ValueError:
+        return None
+    return content

@@ -1,0 +1,31 @@
+"""Read a .glb or .gltf file."""
+
+from pathlib import Path
+
+from robots.formats.gltf.accessors import Accessors
+from robots.formats.gltf.blending import mask_blended
+from robots.formats.gltf.buffers import Buffers
+from robots.formats.gltf.clips import read_clips
+from robots.formats.gltf.container import open_document
+from robots.formats.gltf.materials import Materials
+from robots.formats.gltf.parts import read_parts
+from robots.formats.gltf.scene import read_scene
+from robots.formats.gltf.textures import Textures
+from robots.formats.model import Model
+
+
+def read_gltf(path: Path, data: bytes, meshes: bool) -> Model:
+    """glTF is always in metres and Y up. Without `meshes`, only nodes and clips are read."""
+    model = Model(path.name)
+    root, binary = open_document(data, model, meshes)
+    buffers = Buffers(path, binary)
+    accessors = Accessors(buffers)
+    scene = read_scene(root, model, meshes)
+    if meshes:
+        materials = Materials(Textures(path, buffers, model), model)
+        read_parts(scene, accessors, materials, model)
+        mask_blended(model, materials.blended)
+        if root.array("cameras"):
+            model.ignore("cameras")
+    read_clips(root, scene, accessors, model)
+    return model
