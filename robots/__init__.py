@@ -6,6 +6,24 @@ from robots.crowd.crowd import Crowd
 from robots.crowd.robot import Robot
 from robots.formats.errors import LoadError
 from robots.formats.loading import load
+from robots.motion.gait import Gait
+from robots.motion.scenes.catalog import scene
+from robots.motion.state_machine import State, StateMachine, Transition
+from robots.motion.timer import FrameTimer
 from robots.rig.rig import Rig
 
-__all__ = ["AnimationManager", "Clip", "Crowd", "LoadError", "Rig", "Robot", "load"]
+__all__ = [
+    "AnimationManager",
+    "Clip",
+    "Crowd",
+    "FrameTimer",
+    "Gait",
+    "LoadError",
+    "Rig",
+    "Robot",
+    "State",
+    "StateMachine",
+    "Transition",
+    "load",
+    "scene",
+]

@@ -3,5 +3,6 @@
 from viewer.camera import Camera
 from viewer.errors import GraphicsError
 from viewer.offscreen import Offscreen
+from viewer.showing import show
 
-__all__ = ["Camera", "GraphicsError", "Offscreen"]
+__all__ = ["Camera", "GraphicsError", "Offscreen", "show"]

@@ -24,6 +24,7 @@ def has_display() -> bool:
         return not pyglet.options.headless
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
+    pyglet.options.dpi_scaling = "scaled"  # sizes and mouse positions are then in pixels on every platform
     if sys.platform.startswith("linux"):
         pyglet.options.headless = not _x_display_opens()
         # Left alone, PyOpenGL picks EGL under Wayland, where pyglet still makes a GLX context.
@@ -84,3 +85,12 @@ def hidden_context() -> Iterator[None]:
     finally:
         if before is not None and before is not window.context:
             before.set_current()
+
+
+def require_display() -> None:
+    if not has_display():
+        named = f" at DISPLAY={os.environ['DISPLAY']}" if os.environ.get("DISPLAY") else ""
+        raise GraphicsError(
+            f"there is no display{named} to open a window on. Run this from a desktop, or over `ssh -X`. "
+            "`robot-crowd render -o crowd.png`, `robot-crowd stress` and viewer.Offscreen need no display."
+        )

@@ -9,7 +9,8 @@ from robots.crowd.crowd import Crowd
 from robots.rig.extent import extent_of
 from viewer.camera import Camera, axes_along, direction_at
 
-AZIMUTH, ELEVATION = math.radians(20), math.radians(26)
+AZIMUTH = math.radians(20)
+_FILL = 0.95  # of the picture
 
 
 def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
@@ -24,21 +25,29 @@ def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
 
 
 def frame_box(
-    box: Floats, size: tuple[int, int], azimuth: float = AZIMUTH, elevation: float = ELEVATION, fov: float = 45
+    box: Floats, size: tuple[int, int], azimuth: float = AZIMUTH, elevation: float | None = None, covered: float = 0
 ) -> Camera:
-    """The nearest camera from a direction that sees the whole box, with a margin."""
-    back = direction_at(azimuth, elevation)
+    """The nearest camera from a direction that sees the whole box, right of the share that a panel has `covered`."""
+    back = direction_at(azimuth, natural_elevation(box) if elevation is None else elevation)
     axes = axes_along(-back)
     corners = np.where((np.arange(8)[:, None] >> np.arange(3)) & 1, box[1], box[0])
     seen = (corners - box.mean(0)) @ axes.T
-    slopes = 0.9 * math.tan(math.radians(fov) / 2) * np.array([size[0] / size[1], 1])
+    edges = math.tan(math.radians(Camera().fov) / 2) * np.array([size[0] / size[1], 1])
+    above, below = _FILL * edges, -(_FILL - np.array([2 * covered, 0])) * edges
     # The planes of the frustum are pushed in until each touches a corner; the eye is where opposite ones meet.
-    high, low = (seen[:, :2] - slopes * seen[:, 2:]).max(0), (seen[:, :2] + slopes * seen[:, 2:]).min(0)
-    distance = max(float(((high - low) / (2 * slopes)).max()), 1e-6)
-    eye = box.mean(0) + np.append((high + low) / 2, -distance) @ axes
-    # Sliding the target along the line of sight, down to the box's middle, makes it the natural point to orbit.
-    to_middle = (eye[1] - box[:, 1].mean()) / back[1] if back[1] > 0.1 else distance
-    return Camera(eye, eye - back * (to_middle if to_middle > 0.2 * distance else distance), fov)
+    high, low = (seen[:, :2] - above * seen[:, 2:]).max(0), (seen[:, :2] - below * seen[:, 2:]).min(0)
+    distance = max(float(((high - low) / (above - below)).max()), 1e-6)
+    least, most = high - above * distance, low - below * distance
+    # Where one axis has room to spare, the box's own middle goes to the middle of the picture.
+    aside = np.clip(-(above + below) / 2 * distance + (0, 0.1 * edges[1] * distance), least, most)
+    eye = box.mean(0) + np.append(aside, -distance) @ axes
+    return Camera(eye, eye - back * distance)
+
+
+def natural_elevation(box: Floats) -> float:
+    """Low for a few robots, so that the sky shows, and higher for many, so that they do not hide each other."""
+    width, height, depth = box[1] - box[0]
+    return math.radians(np.interp(math.log10(max(width, depth, 1e-9) / max(height, 1e-9)), (0.3, 1.2, 2), (10, 17, 28)))
 
 
 def frame_crowd(crowd: Crowd, size: tuple[int, int]) -> Camera:

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 from typing import Any
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -19,6 +20,7 @@ MAX_ROBOTS = 10_000_000
 _STEP_TOLERANCE = 1e-6  # of a step, so that sixty sixtieths of a second are sixty steps
 
 Controller = Callable[["Crowd", float], None]
+_CROWDS: WeakSet["Crowd"] = WeakSet()
 
 
 class Crowd:
@@ -34,8 +36,8 @@ class Crowd:
             raise TypeError(f"a Crowd needs a Rig from robots.load, not a {type(rig).__name__}")
         self._state = CrowdState(rig, bool(in_place))
         self.controllers: list[Controller] = []  # each is called with (crowd, seconds) once per fixed step, in order
-        self._stepping = False
         self.step_rate = step_rate
+        _CROWDS.add(self)
 
     def __len__(self) -> int:
         return self._state.table.count
@@ -78,7 +80,7 @@ class Crowd:
     def step_rate(self, rate: float) -> None:
         self._step_rate = number(rate, "step_rate", low=1e-3, high=1e6)
         self._steps = 0
-        self._first_step = self.time - (0 if self._stepping else self._state.step_share / self._step_rate)
+        self._first_step = self.time - (0 if self._state.stepping else self._state.step_share / self._step_rate)
 
     def spawn(
         self, positions: ArrayLike, headings: ArrayLike = 0.0, scales: ArrayLike = 1.0, colors: ArrayLike | None = None
@@ -124,7 +126,7 @@ class Crowd:
             None if places is None else picked(places, free, 2),
             None if turns is None else picked(turns, free),
         )
-        self._state.placement.place(rows, places, turns, self.time, glide=self._stepping and not teleport)
+        self._state.placement.place(rows, places, turns, self.time, glide=self._state.stepping and not teleport)
         if teleport and places is not None:
             self._state.table["teleports"][rows] += 1
 
@@ -174,7 +176,7 @@ class Crowd:
 
         If a controller raises, the clock stops at that step.
         """
-        if self._stepping:
+        if self._state.stepping:
             raise RuntimeError("a controller cannot advance its own crowd")
         state, end = self._state, self.time + number(seconds, "seconds")
         try:
@@ -183,12 +185,12 @@ class Crowd:
                 state.placement.begin_step()
                 # A step that is due within the tolerance runs at `end`, so that the clock never goes back.
                 state.time, state.step_share = min(self._first_step + self._steps / self._step_rate, end), 1.0
-                self._stepping = True
+                self._state.stepping = True
                 for controller in tuple(self.controllers):
                     controller(self, 1 / self._step_rate)
             state.time = end
         finally:
-            self._stepping = False
+            self._state.stepping = False
             state.step_share = min(max((state.time - self._first_step) * self._step_rate - self._steps, 0.0), 1.0)
             state.placement.mark_gliding()
 
@@ -257,7 +259,7 @@ class Crowd:
     def _commanded(self, rows: Rows) -> tuple[Rows, Array]:
         """The rows that a command reaches, and the mask that picks them from those it names."""
         free = last_mentions(rows)
-        if self._stepping:
+        if self._state.stepping:
             free = free & ~self._state.table["held"][rows]
         return subset(rows, free), free
 
@@ -265,6 +267,11 @@ class Crowd:
 def state_of(crowd: Crowd) -> CrowdState:
     """The data behind a crowd, for this project's renderer and controllers. It is not public API."""
     return crowd._state
+
+
+def crowd_with_controller(controller: Controller) -> Crowd | None:
+    """The crowd whose `controllers` hold this one, for a controller that is asked something before its first step."""
+    return next((crowd for crowd in _CROWDS if controller in crowd.controllers), None)
 
 
 def require_room(count: int) -> None:

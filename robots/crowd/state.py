@@ -19,6 +19,7 @@ class CrowdState:
         self.placement = Placement(self.table)
         self.playback = Playback(self.table, rig.animations.durations)
         self.time = 0.0
+        self.stepping = False  # inside a controller
         self.step_share = 0.0  # how far the clock is into the next fixed step; 1 inside a controller
 
     def positions(self, rows: Rows) -> Floats:

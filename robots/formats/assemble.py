@@ -11,7 +11,7 @@ from robots.animation.manager import AnimationManager
 from robots.animation.tracks import NO_TURN, ConvertedTrack, convert_matrices, convert_trs
 from robots.arrays import Indices, read_only
 from robots.formats import limits
-from robots.formats.errors import LoadError, listed, printable, quoted
+from robots.formats.errors import LoadError, NoMeshError, listed, printable, quoted
 from robots.formats.merging import merge_parts
 from robots.formats.model import Model, Node
 from robots.rig.rig import Rig
@@ -39,7 +39,7 @@ def assemble(model: Model, name: str, progress: Progress) -> Rig:
     """The Rig of a standardized model. Clips with no name take `name`."""
     parts = [part for part in model.parts if len(part.triangles)]
     if not parts:
-        raise LoadError(f"{model.source}: there are no triangles; give a file with a mesh first, and clip files after")
+        raise NoMeshError(f"{model.source}: there are no triangles; give a file with a mesh first, then clip files")
     limits.require_at_most(sum(len(part.triangles) for part in parts), limits.TRIANGLES, "triangles", model.source)
     skeleton, bone_of_node = _flatten(model.nodes, model.source)
     rest = to_model_space(skeleton.rest, skeleton.parents)

@@ -1,8 +1,12 @@
-"""The one error that loading raises."""
+"""The error that loading raises."""
 
 
 class LoadError(Exception):
     """A character cannot be loaded. The message names the file, the place in it, and the cause."""
+
+
+class NoMeshError(LoadError):
+    """The file is sound but has nothing to draw. It may still serve as a clip file."""
 
 
 def quoted(text: object, limit: int = 60) -> str:

@@ -84,6 +84,9 @@ class CrowdBuffers:
     def row_bytes(self) -> int:
         return sum(part.rows.shape[1] * part.rows.itemsize for part in (self._place, self._look, self._play))
 
+    def show(self, state: CrowdState) -> None:
+        self._state, self._seen_placement, self._seen_playback = state, -1, -1
+
     def update(self, eye: Floats, colors: Array | None, selected: Mask | None) -> None:
         """`colors`, (N, 3) bytes, replaces the tints. It and `selected` are sent again when they are new arrays."""
         state, count = self._state, self._state.table.count

@@ -17,6 +17,7 @@ from viewer.render.detail.ladder import Ladder
 from viewer.render.device import Device, allocating, switch
 from viewer.render.frame_block import FrameBlock
 from viewer.render.geometry import full_geometry
+from viewer.render.impostors.usage import ClipUsage
 from viewer.render.meshes import GpuMesh
 from viewer.render.opengl import GL
 from viewer.render.posing import PosePass, table_texels
@@ -75,6 +76,7 @@ class Renderer:
         self.selected: Mask | None = None  # (N,) robots to highlight; likewise
         self.stats = FrameStats()
         self._state, self._extent = state_of(crowd), extent_of(crowd.rig)
+        self._usage = ClipUsage(self._state)
         self.device = Device(capabilities or Capabilities.query(), table_texels(crowd.rig))
         try:
             with allocating(crowd.rig.name):
@@ -91,12 +93,18 @@ class Renderer:
     def close(self) -> None:
         self.device.close()
 
+    def show(self, crowd: Crowd) -> None:
+        """Draw another crowd of the same rig from now on, keeping its meshes and impostors."""
+        self._state, self.colors, self.selected = state_of(crowd), None, None
+        self._usage = ClipUsage(self._state)
+        self.rows.show(self._state)
+
     @cached_property
     def ladder(self) -> Ladder:
         """Made on first use, which draws: levels are judged by their pictures."""
         _reset_state()
         self._poses.bind_tables()
-        return Ladder(self.device, self._state, self._poses, self._full, self._extent.diameter)
+        return Ladder(self.device, self._state.rig, self._poses, self._full, self._extent.diameter)
 
     @cached_property
     def _shadow_map(self) -> ShadowMap:
@@ -150,7 +158,7 @@ class Renderer:
     def _choose(self, view: View, bake_seconds: float | None) -> tuple[Visible, Thresholds]:
         """Sort the robots into levels, and bake the impostors that they need."""
         state, rows = self._state, self.rows
-        plan = self.ladder.plan() if self.settings.quality == "auto" else None
+        plan = self.ladder.plan(self._usage.clips()) if self.settings.quality == "auto" else None
         small = _SMALL_PIXELS / self._extent.diameter / self.settings.detail
         thresholds = self.ladder.thresholds(plan, self.settings.detail, small) if plan else Thresholds((), small)
         visible = find_visible(

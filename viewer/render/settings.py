@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 QUALITIES = ("auto", "full")
+EFFECTS = ("scenery", "grid", "haze", "contact_shadows", "shadow_map", "highlights", "tone_mapping")
 
 
 @dataclass
@@ -32,6 +33,5 @@ class Settings:
 
     def effects(self) -> list[str]:
         """The names of the effects that are on."""
-        of_scenery = ("scenery", "grid", "haze", "contact_shadows", "shadow_map") if self.scenery else ()
-        names = [name for name in (*of_scenery, "highlights", "tone_mapping") if getattr(self, name)]
+        names = [name for name in (EFFECTS if self.scenery else ("highlights", "tone_mapping")) if getattr(self, name)]
         return names + [f"multisampling_{self.samples}x"] * (self.samples > 1)

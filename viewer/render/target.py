@@ -47,18 +47,24 @@ class Target:
 
     def read(self) -> Image:
         """(height, width, 4) pixels, top row first. Colour is multiplied by alpha where samples were averaged."""
-        self._resolve()
+        self.resolve()
         pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
         GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer(pixels))
         return np.ascontiguousarray(pixels[::-1])
 
     def present(self) -> None:
         """Copy the picture to the window, and leave the window's framebuffer bound."""
-        self._resolve()
+        self.resolve()
         self._copy_to(0)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
 
-    def _resolve(self) -> None:
+    @staticmethod
+    def present_blank() -> None:
+        """Clear the window, for when there is no picture."""
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+
+    def resolve(self) -> None:
         """Bind a one-sample picture for reading. Samples resolve only into the same format, which a window may lack."""
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._drawn)
         if self.samples > 1:

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from robots.crowd.state import CrowdState
+from robots.rig.rig import Rig
 from viewer.render.detail.levels import levels_of
 from viewer.render.device import Device
 from viewer.render.impostors.atlas import Atlas
 from viewer.render.impostors.plan import BUDGET_BYTES, CELLS, Plan, make_plan
-from viewer.render.impostors.usage import ClipUsage
 from viewer.render.meshes import GpuMesh
 from viewer.render.posing import PosePass
 from viewer.render.sheet import Sheet
@@ -22,10 +21,10 @@ _AREA_MARGIN = 1.2  # thinning on the CPU goes by the mean area; the shader fini
 
 
 class Ladder:
-    def __init__(self, device: Device, state: CrowdState, poses: PosePass, full: GpuMesh, diameter: float) -> None:
+    def __init__(self, device: Device, rig: Rig, poses: PosePass, full: GpuMesh, diameter: float) -> None:
         self._device, self._diameter = device, diameter
         sheet = Sheet(device)
-        levels = levels_of(state.rig, device, poses, full, sheet)
+        levels = levels_of(rig, device, poses, full, sheet)
         allowance = _ERROR_PIXELS * _ERROR_AT**_ERROR_FALL
         self._sizes = [  # pixels a metre below which each level will do
             (allowance * diameter / max(level.error, 1e-6 * diameter)) ** (1 / (1 + _ERROR_FALL)) / diameter
@@ -33,17 +32,15 @@ class Ladder:
         ]
         self.meshes = [full, *(GpuMesh(device, poses, level.geometry) for level in levels.simplified)]
         self.area = max(levels.area, 1e-4 * diameter**2)
-        self.atlas = Atlas(device, state.rig, poses, self.mesh_for(2.5 * CELLS[0] / diameter), sheet)
+        self.atlas = Atlas(device, rig, poses, self.mesh_for(2.5 * CELLS[0] / diameter), sheet)
         self.budget = BUDGET_BYTES
-        self._usage = ClipUsage(state)
         self._planned: tuple[list[int], int, Plan] | None = None
 
     def mesh_for(self, size: float) -> GpuMesh:
         """The coarsest mesh that is good enough at `size` pixels a metre."""
         return self.meshes[sum(size < limit for limit in self._sizes)]
 
-    def plan(self) -> Plan:
-        clips = self._usage.clips()
+    def plan(self, clips: list[int]) -> Plan:
         if self._planned is None or self._planned[:2] != (clips, self.budget):
             layers = self._device.capabilities.texture_layers
             self._planned = clips, self.budget, make_plan(clips, self.atlas.counts, self.budget, layers)

@@ -8,7 +8,7 @@
 #include "sunlight.glsl"
 
 const vec3 ZENITH = vec3(0.16, 0.33, 0.68);
-const vec3 GROUND = vec3(0.20, 0.215, 0.235);
+const vec3 GROUND = vec3(0.085, 0.102, 0.125);
 
 out vec4 pixel;
 
@@ -33,7 +33,7 @@ void main() {
     vec2 at = position.xz + ground_and_haze.xz;
     float lines = max(0.6 * grid(at, per_pixel, 1.0), max(grid(at, per_pixel, 10.0), grid(at, per_pixel, 100.0)));
     vec3 light = SUN_LIGHT * (sun.y * sunlight(position, vec3(0.0, 1.0, 0.0))) + SKY_LIGHT;
-    vec3 ground = mix(GROUND * (1.0 + 0.55 * lines * switches.z) * light, HAZE, haze_at(position));
+    vec3 ground = mix(GROUND * (1.0 + 0.9 * lines * switches.z) * light, HAZE, haze_at(position));
 
     float height = max(rise, 0.0);
     vec3 sky = mix(HAZE, ZENITH, height / (height + 0.3));

@@ -30,7 +30,7 @@ void main() {
     gl_Position.z = 0.0;
 
     float pixels = size * forward_and_focal.w / max(dot(centre, forward_and_focal.xyz), 1e-6);
-    float strength = mix(0.22, 0.5, alone) * clamp(pixels / least_pixels - 1.0, 0.0, 1.0) / (1.0 + 3.0 * lift);
+    float strength = mix(0.25, 0.58, alone) * clamp(pixels / least_pixels - 1.0, 0.0, 1.0) / (1.0 + 3.0 * lift);
     within_and_strength = vec3(corner, strength * (1.0 - haze_at(centre)) * float(ground_and_haze.y > 0.0));
 }
 #endif

@@ -1,0 +1,64 @@
+"""Legs: plays idle, walk or run on robots whose ground speed is known, at the rate that keeps their feet planted."""
+
+import numpy as np
+
+from robots.arrays import Floats, Indices
+from robots.crowd.crowd import Crowd, state_of
+from robots.motion.roles import roles_of
+from robots.motion.stride import measure_stride
+from robots.rig.extent import extent_of
+from robots.rig.rig import Rig
+
+_BLEND = 0.25
+_STARTS, _STOPS = 0.12, 0.06  # shares of the walk's own speed; the gap keeps a robot from dithering
+_RUN_HYSTERESIS = 0.07
+_RATE_TOLERANCE = 0.015  # a smaller change of playback speed is not worth an upload
+_GOLDEN = 0.6180339887
+
+
+class Legs:
+    """Any clip may be None, and several may be the same. Speeds here are in the rig's own metres a second."""
+
+    def __init__(self, rig: Rig, idle: str | None, walk: str | None, run: str | None) -> None:
+        self._clips = (idle, walk or idle, run or walk or idle)
+        strides = [measure_stride(rig, clip) if clip else None for clip in self._clips[1:]]
+        self._matched = np.array([False, *(stride is not None for stride in strides)])
+        self._indices = np.array([rig.animations.index(clip) if clip else 0 for clip in self._clips])
+        self.walk_speed = strides[0].speed if strides[0] else 0.6 * extent_of(rig).diameter
+        self.run_speed = strides[1].speed if strides[1] else self.walk_speed
+        self._natural = np.array([1.0, self.walk_speed, self.run_speed])
+        self.runs = self._clips[2] != self._clips[1]
+        if self.run_speed < 1.3 * self.walk_speed:  # no run, or one with no longer stride: hurry the clip along
+            self.run_speed = (2 if self.runs else 1.5) * self.walk_speed
+        self.facing = next((stride.direction for stride in strides if stride), 0.0)
+
+    @classmethod
+    def of(cls, rig: Rig) -> "Legs":
+        roles = roles_of(rig)
+        return cls(rig, roles.idle, roles.walk, roles.run)
+
+    def move(self, crowd: Crowd, speeds: Floats, ids: Indices | None = None) -> None:
+        """`speeds` are the world's metres a second, one for each of `ids`, or for all."""
+        playback, rows = state_of(crowd).playback, slice(0, len(crowd)) if ids is None else ids
+        speeds = speeds / np.maximum(crowd.scales[rows], 1e-12)
+        current = playback.field("clip", 0)[rows]
+        running = current == self._indices[2]
+        stepping = running | (current == self._indices[1])
+        to_run = (self.walk_speed * self.run_speed) ** 0.5 * np.where(running, 1 - _RUN_HYSTERESIS, 1 + _RUN_HYSTERESIS)
+        gaits = (speeds > self.walk_speed * np.where(stepping, _STOPS, _STARTS)).astype(np.intp) + (speeds > to_run)
+        # A walk that also stands in for idle comes to a halt with the robot.
+        halts = self._matched[1] and self._clips[0] == self._clips[1]
+        rates = np.where(self._matched[gaits], speeds / self._natural[gaits], 0.0 if halts else 1.0)
+        rates[(gaits > 0) & ~self._matched[gaits]] = 1
+        outdated = np.abs(playback.field("speed", 0)[rows] - rates) > _RATE_TOLERANCE * rates
+        outdated |= (current != self._indices[gaits]) | ~playback.field("loop", 0)[rows]
+        changed = np.flatnonzero(outdated)
+        for gait, clip in enumerate(self._clips):
+            if clip and len(some := changed[gaits[changed] == gait]):
+                chosen = some if ids is None else ids[some]
+                # Walk and run hand over at the same point of the stride; otherwise each robot has its own phase.
+                phases = playback.clip_times(0, chosen, crowd.time) / np.maximum(playback.durations(0, chosen), 1e-9)
+                phases = np.where(stepping[some] & (gait > 0), phases, chosen * _GOLDEN % 1)
+                start = phases * crowd.rig.animations[clip].duration
+                blend = _BLEND if crowd.time > 0 else 0
+                crowd.play_animation(clip, blend, ids=chosen, speed=rates[some], start=start)

@@ -1,0 +1,60 @@
+"""Finding a rig's idle, walk, run, attack and die clips by their names."""
+
+import re
+from dataclasses import dataclass
+
+from robots.rig.rig import Rig
+
+_WORDS = {
+    "idle": ("idle", "stand", "standing", "survey", "breathing", "breathe", "wait"),
+    "walk": ("walk", "walking", "march", "stroll"),
+    "run": ("run", "running", "sprint", "jog", "jogging", "gallop"),
+    "attack": ("attack", "punch", "punching", "slash", "chop", "melee", "kick", "strike", "fight", "shoot", "bite"),
+    "die": ("die", "death", "dying", "dead", "defeat", "fall", "lay"),
+    "jump": ("jump", "jumping", "leap"),
+    "cheer": ("dance", "dancing", "cheer", "victory", "wave", "waving"),
+}
+_SHORTEST = 0.15  # seconds; anything briefer is a pose that was saved as a clip
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Clip names. Each of idle, walk and run falls back to another clip, and is None only if the rig has none."""
+
+    idle: str | None
+    walk: str | None
+    run: str | None
+    attack: str | None
+    die: str | None
+    jump: str | None
+    cheer: str | None
+
+
+def real_clips(rig: Rig) -> list[str]:
+    """The clips that move, or all of them if none does."""
+    moving = [
+        name
+        for name, clip in rig.animations.items()
+        if clip.duration >= _SHORTEST and not all(curve.is_constant for curve in clip.curves())
+    ]
+    return moving or list(rig.animations)
+
+
+def roles_of(rig: Rig) -> Roles:
+    names = real_clips(rig)
+    found = {role: _best(names, words) for role, words in _WORDS.items()}
+    unclaimed = next((name for name in names if name not in found.values()), None)
+    idle = found["idle"] or unclaimed or found["walk"] or next(iter(names), None)
+    walk = found["walk"] or found["run"] or idle
+    return Roles(**found | {"idle": idle, "walk": walk, "run": found["run"] or walk})
+
+
+def _best(names: list[str], wanted: tuple[str, ...]) -> str | None:
+    """The plainest name with one of the words: "Walking_A" rather than "Walking_Backwards"."""
+    scored = []
+    for name in names:
+        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+        whole = [rank for rank, word in enumerate(wanted) if word in words]
+        if whole or (len(wanted[0]) > 3 and wanted[0] in name.lower()):
+            scored.append((not whole, sum(len(word) > 1 for word in words), min(whole, default=0), len(name), name))
+    return min(scored)[-1] if scored else None

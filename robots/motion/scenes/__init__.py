@@ -1,0 +1,1 @@
+"""Ready-made crowds that work for any rig."""

@@ -1,0 +1,76 @@
+"""What every scene starts from: a rig scaled to a height and stood on the ground, places, and tints."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robots.arrays import Floats
+from robots.crowd.crowd import Crowd
+from robots.motion.legs import Legs
+from robots.motion.roles import Roles, roles_of
+from robots.motion.walking import Walker
+from robots.rig.extent import extent_of
+from robots.rig.rig import Rig
+
+_TINTS = np.array(
+    [(0.96, 0.33, 0.24), (0.2, 0.52, 0.96), (1, 0.76, 0.18), (0.16, 0.76, 0.58), (0.66, 0.44, 0.95), (1, 0.55, 0.2)]
+)
+RED, BLUE = 0, 1
+
+
+@dataclass(frozen=True)
+class Cast:
+    """A rig as a scene uses it. Lengths are the world's metres."""
+
+    rig: Rig
+    roles: Roles
+    height: float
+    scale: float
+    lift: float  # the y at which its feet are on the ground
+    width: float  # the longer side of its footprint while it idles
+    walker: Walker
+
+    @classmethod
+    def of(cls, rig: Rig, height: float) -> "Cast":
+        roles, boxes = roles_of(rig), extent_of(rig).boxes
+        idle = boxes[rig.animations.index(roles.idle) if roles.idle else 0]
+        size, rest = np.median(idle[:, 1] - idle[:, 0], axis=0), boxes[0][0, 1, 1] - boxes[0][0, 0, 1]
+        # The rest pose is the one to measure, unless the file's clips stand the character up or scale it.
+        tall = rest if 0.75 * size[1] < rest < 1.33 * size[1] else size[1]
+        scale = height / max(float(tall), 0.2 * float(size.max()), 1e-9)
+        lift, width = -scale * float(np.median(idle[:, 0, 1])), scale * float(size[::2].max())
+        return cls(rig, roles, height, scale, lift, width, Walker(Legs.of(rig), scale))
+
+    @property
+    def body(self) -> float:
+        """How near two robots' centres may come."""
+        return max(0.44 * self.height, 0.9 * self.width)
+
+    @property
+    def spacing(self) -> float:
+        """Between robots that stand in rows."""
+        return max(self.height * 1.2, self.width * 1.15)
+
+    def crowd(self, ground: Floats, headings: ArrayLike, tints: ArrayLike) -> Crowd:
+        """Robots at (N, 2) x and z, with tints by number."""
+        crowd = Crowd(self.rig, in_place=True)
+        materials = self.rig.mesh.materials
+        has_own_colors = any(material.texture or np.ptp(material.color[:3]) > 0.1 for material in materials)
+        # A character that is coloured already, and marks no surface for the tint, takes only a wash of it.
+        strength = 0.35 if has_own_colors and not any(material.asks_for_tint for material in materials) else 1.0
+        palette = 1 - strength * (1 - _TINTS)
+        crowd.spawn(np.insert(ground, 1, self.lift, axis=1), headings, self.scale, palette[np.asarray(tints)])
+        return crowd
+
+
+def rows_and_columns(count: int, columns: int | None = None) -> Floats:
+    """(N, 2) x and z of a block one unit apart, centred on the origin. The first row is the one nearest +Z."""
+    columns = columns or max(math.ceil(math.sqrt(count)), 1)
+    row, column = np.divmod(np.arange(count), columns)
+    return np.column_stack([column - (min(columns, count) - 1) / 2, (math.ceil(count / columns) - 1) / 2 - row])
+
+
+def random_tints(random: np.random.Generator, count: int) -> np.ndarray:
+    return random.integers(len(_TINTS), size=count)

@@ -1,0 +1,62 @@
+"""The fountain scene: robots launched on random arcs under gravity and drag, and recycled where they land."""
+
+import math
+
+import numpy as np
+
+from robots.arrays import Floats
+from robots.crowd.crowd import Crowd
+from robots.motion.kinematics import fall
+from robots.motion.scenes.casting import Cast, random_tints
+
+_GRAVITY = np.array([0, -9.81, 0])
+
+
+def fountain(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
+    crowd = cast.crowd(np.zeros((count, 2)), 0, random_tints(random, count))
+    controller = Fountain(cast, count, random)
+    # Each robot starts part of the way along its arc, so the fountain is in full flow from the first frame.
+    positions, velocities, headings = controller.launch(count)
+    flight = 2 * velocities[:, 1:2] / -_GRAVITY[1] / (1 + controller.drag * velocities[:, 1:2] / -_GRAVITY[1] / 3)
+    moved, controller.velocities(crowd)[:] = fall(
+        velocities, _GRAVITY, controller.drag, flight * random.random((count, 1))
+    )
+    positions += moved
+    positions[:, 1] = np.maximum(positions[:, 1], cast.lift)
+    crowd.place(positions, headings)
+    clips = list(dict.fromkeys(filter(None, (cast.roles.jump, cast.roles.cheer, cast.roles.run))))
+    for index, clip in enumerate(clips):
+        ids = np.arange(index, count, len(clips))
+        crowd.play_animation(clip, 0, ids=ids, start=random.random(len(ids)) * cast.rig.animations[clip].duration)
+    crowd.controllers.append(controller)
+    return crowd
+
+
+class Fountain:
+    """It grows with the crowd, so that the air is about as full at any count."""
+
+    def __init__(self, cast: Cast, count: int, random: np.random.Generator) -> None:
+        self._cast, self._random = cast, random
+        self._size = cast.spacing * max(count, 8) ** 0.4
+        self._speed = math.sqrt(-2 * _GRAVITY[1] * 1.7 * self._size)
+        self.drag = 0.45 * -_GRAVITY[1] / self._speed
+
+    def velocities(self, crowd: Crowd) -> Floats:
+        return crowd.column("fountain.velocity", np.float64, (0, 0, 0))
+
+    def launch(self, count: int) -> tuple[Floats, Floats, Floats]:
+        """Positions, velocities and headings for robots that leave the nozzle."""
+        bearing, spread, force = self._random.random((3, count)) * [[2 * np.pi], [1], [1]]
+        outward = np.column_stack([np.sin(bearing), np.zeros(count), np.cos(bearing)]) * np.sqrt(0.1 + spread)[:, None]
+        up = np.array([0, 1, 0])
+        velocities = (0.3 * outward + up) * (self._speed * (0.8 + 0.25 * force))[:, None]
+        return 0.3 * self._size * outward + self._cast.lift * up, velocities, bearing - self._cast.walker.legs.facing
+
+    def __call__(self, crowd: Crowd, seconds: float) -> None:
+        velocities = self.velocities(crowd)
+        moved, velocities[:] = fall(velocities, _GRAVITY, self.drag, seconds)
+        velocities[crowd.held] = 0
+        crowd.place(crowd.positions + moved)
+        landed = np.flatnonzero(crowd.positions[:, 1] < self._cast.lift)
+        positions, velocities[landed], headings = self.launch(len(landed))
+        crowd.place(positions, headings, landed, teleport=True)

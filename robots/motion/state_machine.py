@@ -1,0 +1,160 @@
+"""One state machine for a whole crowd."""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from robots.arrays import Array, Floats, Indices, Mask
+from robots.crowd.arguments import number, select
+from robots.crowd.crowd import Crowd, crowd_with_controller, state_of
+
+_NEW = -1  # the state of a robot that the machine has not seen yet
+_RESUME_BLEND = 0.3
+_machine_numbers = itertools.count()
+
+
+@dataclass(frozen=True)
+class State:
+    """What robots play while they are in a state. With None, the clip is left to other controllers."""
+
+    clip: str | None
+    _: KW_ONLY
+    loop: bool = True
+    speed: float = 1.0
+
+    def __post_init__(self) -> None:
+        number(self.speed, "speed")
+
+
+@dataclass(frozen=True)
+class Transition:
+    """A way from one state to another.
+
+    It is taken where `when(crowd)`, a mask over all robots, is true, and `after` seconds in the source state have
+    passed. With neither, it is taken when the source's clip has finished.
+    """
+
+    source: str
+    target: str
+    _: KW_ONLY
+    when: Callable[[Crowd], ArrayLike] | None = None
+    after: float | None = None
+    blend: float = 0.3
+
+    def __post_init__(self) -> None:
+        number(self.blend, "blend")
+        number(self.after or 0, "after")
+        if self.when is not None and not callable(self.when):
+            raise ValueError("when must be a function that takes the crowd and returns a mask")
+
+
+class StateMachine:
+    """A controller for one crowd. The first matching transition wins, one a step; entering a state restarts its clip.
+
+    Held robots keep their state, and enter it afresh when they are released.
+    """
+
+    def __init__(self, states: Mapping[str, State], transitions: Sequence[Transition], *, initial: str) -> None:
+        self._states, self._transitions = dict(states), tuple(transitions)
+        self._numbers = {name: index for index, name in enumerate(self._states)}
+        self._initial = self._number(initial)
+        for transition in self._transitions:
+            self._number(transition.target)
+            self._number(transition.source)
+            if transition.when is None and transition.after is None and self._states[transition.source].loop:
+                raise ValueError(f"state {transition.source!r} loops and never finishes; give `when` or `after`")
+        self._key = f"machine{next(_machine_numbers)}"
+        self._crowd: Crowd | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The states, in the order they were given."""
+        return tuple(self._states)
+
+    def in_state(self, name: str) -> Mask:
+        """(N,) whether each robot is in a state."""
+        index, current = self._number(name), self._columns(self._bound())[0]
+        return (current == index) | (current == _NEW) if index == self._initial else current == index
+
+    def seconds_in_state(self) -> Floats:
+        """(N,) how long each robot has been in its state."""
+        crowd = self._bound()
+        current, entered, _ = self._columns(crowd)
+        return np.where(current == _NEW, 0, crowd.time - entered)
+
+    def enter(self, name: str, *, ids: ArrayLike | None = None, blend: float = 0.3) -> None:
+        """Put robots into a state now, whatever the transitions say."""
+        index, crowd = self._number(name), self._bound()
+        chosen = np.arange(len(crowd))[select(ids, len(crowd))]
+        self._enter(crowd, index, chosen[~crowd.held[chosen]] if state_of(crowd).stepping else chosen, blend)
+
+    def __call__(self, crowd: Crowd, seconds: float) -> None:
+        self._bound(crowd)
+        current, entered, was_held = self._columns(crowd)
+        free = ~crowd.held
+        self._enter(crowd, self._initial, np.flatnonzero((current == _NEW) & free), 0)
+        released = np.flatnonzero(was_held & free)
+        for index in np.unique(current[released]).tolist():
+            self._enter(crowd, index, released[current[released] == index], _RESUME_BLEND)
+        was_held[:] = ~free
+        # Every condition sees the crowd as it was before this step's transitions.
+        taken = []
+        for transition in self._transitions:
+            ready = free & (current == self._numbers[transition.source])
+            if transition.after is not None:
+                ready &= entered <= crowd.time - transition.after + 1e-9
+            if ready.any() and (transition.when is not None or transition.after is None):
+                ready &= (
+                    crowd.finished if transition.when is None else _checked(transition, transition.when(crowd), crowd)
+                )
+            free &= ~ready
+            taken.append(np.flatnonzero(ready))
+        for transition, ids in zip(self._transitions, taken, strict=True):
+            self._enter(crowd, self._numbers[transition.target], ids, transition.blend)
+
+    def _enter(self, crowd: Crowd, index: int, ids: Indices, blend: float) -> None:
+        number(blend, "blend")
+        if len(ids):
+            state, (current, entered, _) = self._states[self.names[index]], self._columns(crowd)
+            if state.clip is not None:
+                crowd.play_animation(state.clip, blend, state.loop, ids=ids, speed=state.speed, restart=True)
+            current[ids], entered[ids] = index, crowd.time
+
+    def _columns(self, crowd: Crowd) -> tuple[Array, Array, Array]:
+        """Each robot's state, when it entered it, and whether it was held at the last step."""
+        return (
+            crowd.column(f"{self._key}.state", np.int16, _NEW),
+            crowd.column(f"{self._key}.entered", np.float64),
+            crowd.column(f"{self._key}.was_held", np.bool_),
+        )
+
+    def _bound(self, caller: Crowd | None = None) -> Crowd:
+        if self._crowd is None:
+            crowd = crowd_with_controller(self) if caller is None else caller
+            if crowd is None:
+                raise RuntimeError("this StateMachine drives no crowd yet; append it to `crowd.controllers` first")
+            for state in self._states.values():
+                if state.clip is not None:
+                    crowd.rig.animations.index(state.clip)
+            self._crowd = crowd
+        if caller is not None and caller is not self._crowd:
+            raise RuntimeError("a StateMachine drives one crowd; make another for this one")
+        return self._crowd
+
+    def _number(self, name: str) -> int:
+        if name not in self._numbers:
+            raise ValueError(f"there is no state named {name!r}; the states are: {', '.join(self._states)}")
+        return self._numbers[name]
+
+
+def _checked(transition: Transition, result: ArrayLike, crowd: Crowd) -> Mask:
+    mask = np.asarray(result)
+    if mask.dtype != bool or mask.shape not in ((), (len(crowd),)):
+        raise ValueError(
+            f"the condition from {transition.source!r} to {transition.target!r} must return one boolean, or one for "
+            f"each of the {len(crowd)} robots, not {mask.dtype} {mask.shape}"
+        )
+    return mask

@@ -1,0 +1,43 @@
+"""`robot-crowd`: chooses the command, and turns every mistake into one message."""
+
+import sys
+import warnings
+
+import click
+
+from robots import LoadError
+from viewer.commands.inspect import inspect
+from viewer.commands.render import render
+from viewer.commands.stress import stress
+from viewer.commands.window import window
+from viewer.errors import GraphicsError
+from viewer.output.files import OutputError
+
+COMMANDS = {command.name: command for command in (render, stress, inspect)}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """A first word that names no command is a character to open in the window."""
+    words = sys.argv[1:] if arguments is None else arguments
+    command, name = window, "robot-crowd"
+    if words and words[0] in COMMANDS:
+        command, name, words = COMMANDS[words[0]], f"robot-crowd {words[0]}", words[1:]
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+        try:
+            return command.main(words, name, standalone_mode=False) or 0
+        except click.UsageError as error:
+            return _fail(f"{error.format_message()} See `{name} --help`.", 2)
+        except click.ClickException as error:
+            return _fail(error.format_message())
+        except (LoadError, GraphicsError, OutputError) as error:
+            return _fail(str(error))
+        except MemoryError as error:
+            return _fail(f"out of memory; use fewer robots or a smaller size. {error}")
+        except (click.Abort, KeyboardInterrupt):
+            return _fail("interrupted", 130)
+
+
+def _fail(message: str, status: int = 1) -> int:
+    click.echo(f"Error: {message}", err=True)
+    return status

@@ -1,0 +1,107 @@
+"""The arguments and options that commands share."""
+
+import math
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from tqdm import tqdm
+
+import robots
+from robots.crowd.crowd import MAX_ROBOTS
+from robots.motion.scenes.catalog import SCENES
+from viewer.recipe import Recipe
+from viewer.render.settings import QUALITIES
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+CONTEXT = {"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110}
+OUTPUT = click.Path(path_type=Path)
+
+
+def parse_count(text: str) -> int:
+    """A number of robots, such as 2500, 2_500, 10k or 1m."""
+    found = re.fullmatch(r"(\d+\.?\d*(?:e\d{1,2})?)([km]?)", text.strip().lower().replace("_", ""))
+    count = float(found[1]) * {"": 1, "k": 1e3, "m": 1e6}[found[2]] if found else 0.0
+    if not 1 <= count <= MAX_ROBOTS or abs(count - round(count)) > 1e-6:
+        raise click.BadParameter(f"{text} is not a whole number of robots from 1 to {MAX_ROBOTS:,}.")
+    return round(count)
+
+
+def _parse_size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,6})\s*[xX\u00d7]\s*(\d{1,6})", text.strip())
+    if not found or not int(found[1]) or not int(found[2]):
+        raise click.BadParameter(f"{text} is not a size in pixels, such as 1280x720.")
+    return int(found[1]), int(found[2])
+
+
+class Number(click.FloatRange):
+    """A FloatRange that also refuses NaN, which compares as inside any range."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+files_argument = click.argument(
+    "files", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[CHARACTER [CLIP_FILE]...]"
+)
+count_option = click.option(
+    "-n",
+    "--robots",
+    "count",
+    default="100",
+    metavar="N",
+    callback=lambda _, __, text: parse_count(text.replace(",", "")),
+    help="How many robots, such as 500, 10k or 1m.",
+)
+
+
+def crowd_options(command: _F) -> _F:
+    """Adds `files`, `scene`, `clip`, `height` and `seed`, which `make_recipe` takes, and `size` and `quality`."""
+    for option in reversed(
+        (
+            files_argument,
+            click.option("--scene", type=click.Choice(list(SCENES)), default="grid", help="What the crowd does."),
+            click.option("--clip", metavar="NAME", help="Play this clip on every robot."),
+            click.option("--height", type=Number(0.001, 10_000), default=1.8, help="A robot's height in metres."),
+            click.option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same crowd."),
+            click.option("--size", default="1280x720", metavar="WxH", callback=_parse_size, help="In pixels."),
+            click.option(
+                "--quality",
+                type=click.Choice(QUALITIES),
+                default="auto",
+                help="full draws every triangle of every robot.",
+            ),
+        )
+    ):
+        command = option(command)
+    return command
+
+
+def load_rig(files: tuple[Path, ...]) -> robots.Rig:
+    """Load, with a progress bar if it takes over a second."""
+    with tqdm(total=1.0, delay=1, leave=False, bar_format="{desc} {percentage:3.0f}%|{bar}|") as bar:
+
+        def report(stage: str, share: float) -> None:
+            bar.set_description_str(stage, refresh=False)
+            bar.update(share - bar.n)
+
+        return robots.load(*files, progress=report)
+
+
+def make_recipe(count: int, files: tuple[Path, ...], scene: str, clip: str | None, height: float, seed: int) -> Recipe:
+    rig = load_rig(files)
+    if clip is not None:
+        alike = [name for name in rig.animations if name.casefold() == clip.casefold()]
+        clip = alike[0] if len(alike) == 1 else clip
+        try:
+            rig.animations.index(clip)
+        except ValueError as error:
+            raise click.ClickException(str(error)) from error
+    return Recipe(rig, count, scene, seed, height, clip, files or (None,))

@@ -1,0 +1,1 @@
+"""Writing pictures, videos and reports."""

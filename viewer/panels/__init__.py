@@ -1,0 +1,1 @@
+"""The ImGui panels, one a file. They change the crowd only through its public methods."""

@@ -1,0 +1,1 @@
+"""The stress test: frame time against the number of robots."""

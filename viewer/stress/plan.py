@@ -1,0 +1,22 @@
+"""What a stress test is to measure."""
+
+from dataclasses import dataclass
+
+from viewer.recipe import Recipe
+from viewer.render.settings import Settings
+
+CAMERAS = ("overview", "ground")
+DEFAULT_COUNTS = (100, 1000, 10_000, 100_000, 1_000_000)
+
+
+@dataclass(frozen=True)
+class StressPlan:
+    recipe: Recipe  # its count is not used
+    settings: Settings
+    size: tuple[int, int] = (1280, 720)
+    counts: tuple[int, ...] = DEFAULT_COUNTS
+    target_fps: float | None = None  # search for the largest count that holds this rate at p95, instead of `counts`
+    frames: int = 60
+    camera: str = "overview"
+    changing: float = 0.2  # the share of robots that change clip each second, in a scene with no controllers
+    windowed: bool = False

@@ -1,0 +1,165 @@
+"""StressTest: times frames one at a time, so that a command or a window can drive it and stop it."""
+
+import ctypes
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+
+from robots.crowd.crowd import Crowd, state_of
+from robots.motion.scenes.grid import showcase_clips
+from viewer.camera import Camera
+from viewer.errors import GraphicsError
+from viewer.framing import frame_crowd, ground_camera
+from viewer.render.capabilities import Capabilities
+from viewer.render.opengl import GL
+from viewer.render.renderer import Renderer
+from viewer.stress.plan import StressPlan
+from viewer.stress.report import Report, Run
+from viewer.stress.search import largest_holding, next_count
+
+_STEP = 1 / 60  # simulated seconds a frame, so that every machine draws the same frames
+_BLEND = 0.5
+_WARM_UP_FRAMES = 5
+_BAKE_SECONDS = 0.05
+
+
+class StressTest:
+    """Use it with an OpenGL context current. `report` holds the rows measured so far."""
+
+    def __init__(self, plan: StressPlan) -> None:
+        self.plan = plan
+        rig = plan.recipe.rig
+        self.report = Report(
+            Capabilities.query().renderer,
+            rig.name,
+            plan.recipe.scene,
+            plan.camera,
+            plan.size,
+            plan.settings.quality,
+            plan.settings.effects(),
+            plan.windowed,
+            plan.frames,
+            plan.changing,
+            rig.animations.keyframe_bytes,
+            rig.animations.baked_bytes,
+            plan.target_fps,
+        )
+        self.count = 0  # the crowd being measured
+        self.timed = 0  # its frames so far; 0 while it warms up
+        self._frames = self._measure_all()
+
+    def step(self) -> bool:
+        """Draw one frame, into the window if there is one. False once the test is over."""
+        try:
+            return next(self._frames, False)
+        except (GraphicsError, MemoryError) as error:
+            self.report.stopped_by = str(error) or f"there is not enough memory for {self.count:,} robots"
+            return False
+
+    def stop(self, reason: str) -> None:
+        """Free what the test holds. The rows already measured stay."""
+        self._frames.close()
+        if not self.report.complete:
+            self.report.stopped_by = self.report.stopped_by or reason
+
+    def _counts(self) -> Iterator[int]:
+        if self.plan.target_fps is None:
+            yield from self.plan.counts
+            return
+        held: dict[int, bool] = {}
+        while (count := next_count(held)) is not None:
+            yield count
+            held[count] = self.report.runs[-1].frame_ms["p95"] <= 1000 / self.plan.target_fps
+            self.report.max_robots = largest_holding(held)
+
+    def _measure_all(self) -> Generator[bool, None, None]:
+        query = int(np.ravel(GL.glGenQueries(1))[0])
+        try:
+            with closing(Renderer(Crowd(self.plan.recipe.rig), self.plan.settings)) as renderer:
+                for self.count in self._counts():
+                    yield from self._measure(renderer, query)
+                    renderer.show(Crowd(self.plan.recipe.rig))
+        finally:
+            GL.glDeleteQueries(1, [query])
+        self.report.complete = True
+
+    def _measure(self, renderer: Renderer, query: int) -> Iterator[bool]:
+        plan, self.timed = self.plan, 0
+        crowd = replace(plan.recipe, count=self.count).build()
+        renderer.show(crowd)
+        camera = frame_crowd(crowd, plan.size) if plan.camera == "overview" else ground_camera(crowd)
+        changer = _ClipChanger(crowd, plan)
+        for _ in range(6):  # so that blends are under way from the first frame
+            changer.advance(_BLEND / 6 if not crowd.controllers else _STEP)
+        settled = 0
+        while settled < _WARM_UP_FRAMES:
+            self._frame(renderer, changer, camera, query)
+            settled = 0 if renderer.stats.pages_to_bake else settled + 1
+            yield True
+        times = []
+        for self.timed in range(1, plan.frames + 1):
+            times.append(self._frame(renderer, changer, camera, query))
+            if self.timed == plan.frames:
+                self.report.runs.append(_summary(np.array(times), crowd, renderer))
+            yield True
+
+    def _frame(self, renderer: Renderer, changer: "_ClipChanger", camera: Camera, query: int) -> list[float]:
+        """Milliseconds until the frame was finished, until it was submitted, and that the GPU worked."""
+        GL.glFinish()
+        started = time.perf_counter()
+        changer.advance(_STEP)
+        GL.glBeginQuery(GL.GL_TIME_ELAPSED, query)
+        try:
+            renderer.draw(camera, self.plan.size, _BAKE_SECONDS)
+            renderer.target.present() if self.plan.windowed else renderer.target.resolve()
+        finally:
+            GL.glEndQuery(GL.GL_TIME_ELAPSED)
+        submitted = time.perf_counter()
+        GL.glFinish()
+        finished = time.perf_counter()
+        nanoseconds = ctypes.c_uint64()
+        GL.glGetQueryObjectui64v(query, GL.GL_QUERY_RESULT, ctypes.byref(nanoseconds))
+        # Some drivers' timers give 0, or hours. The GPU was busy for at least as long as the CPU waited for it.
+        gpu = nanoseconds.value / 1e9
+        gpu = gpu if finished - submitted < gpu < finished - started else finished - submitted
+        return [1000 * (finished - started), 1000 * (submitted - started), 1000 * gpu]
+
+
+class _ClipChanger:
+    """Advances a crowd, and has a share of its robots blend to another clip each second."""
+
+    def __init__(self, crowd: Crowd, plan: StressPlan) -> None:
+        self._crowd = crowd
+        self._clips = [plan.recipe.clip] if plan.recipe.clip else showcase_clips(crowd.rig)
+        self._rate = plan.changing * len(crowd) if self._clips and not crowd.controllers else 0.0
+        self._random = np.random.default_rng(plan.recipe.seed)
+        self._owed = 0.0
+
+    def advance(self, seconds: float) -> None:
+        due, self._owed = divmod(self._owed + self._rate * seconds, 1)
+        if due:
+            ids = self._random.integers(len(self._crowd), size=int(due))
+            clip = self._clips[self._random.integers(len(self._clips))]
+            self._crowd.play_animation(clip, _BLEND, ids=np.unique(ids), start=self._random.random(), restart=True)
+        self._crowd.advance(seconds)
+
+
+def _summary(times: np.ndarray, crowd: Crowd, renderer: Renderer) -> Run:
+    whole, cpu, gpu = times.T
+    percentiles = np.percentile(whole, (50, 95, 99, 100)).round(3).tolist()
+    stats = renderer.stats
+    return Run(
+        len(crowd),
+        dict(zip(("p50", "p95", "p99", "worst"), percentiles, strict=True)),
+        round(float(np.median(cpu)), 3),
+        round(float(np.median(gpu)), 3),
+        stats.visible,
+        stats.triangles,
+        stats.draw_calls,
+        state_of(crowd).table.row_bytes,
+        renderer.rows.row_bytes,
+        stats.impostor_bytes,
+    )

@@ -1,0 +1,1 @@
+"""The pyglet window: its loop, input and cameras."""

@@ -1,0 +1,40 @@
+"""Running pyglet's event loop for one window."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyglet
+
+
+def run_frames(window: Any, frame: Callable[[], bool]) -> None:
+    """Call `frame` flat out until it returns False or the user closes the window, which stays open for clean-up.
+
+    It uses `app.run`, because polling for events by hand is unsafe on Apple silicon.
+    """
+    errors: list[BaseException] = []
+    going = True
+
+    def stop() -> bool:
+        nonlocal going
+        going = False
+        pyglet.app.exit()
+        return pyglet.event.EVENT_HANDLED
+
+    def draw() -> None:
+        try:
+            if going and not frame():
+                stop()
+        except BaseException as error:  # noqa: BLE001 - raised again below; Cocoa's loop would swallow it
+            errors.append(error)
+            stop()
+
+    window.push_handlers(on_draw=draw, on_close=stop)
+    try:
+        pyglet.app.run(0)
+    finally:
+        # pyglet leaves its redraw scheduled, so a second run would draw every frame twice.
+        pyglet.clock.unschedule(pyglet.app.event_loop._redraw_windows)
+        window.remove_handlers(on_draw=draw, on_close=stop)
+        window.switch_to()
+    if errors:
+        raise errors[0]

@@ -1,0 +1,53 @@
+"""Pacing: how much simulated time each frame gets, and how long frames take."""
+
+import time
+from collections import deque
+
+from robots.crowd.crowd import Crowd
+from robots.motion.timer import FrameTimer
+
+_STEPPING_BUDGET = 0.06  # seconds of controllers' work in a frame; beyond it the crowd slows down instead
+
+
+class Pacing:
+    def __init__(self) -> None:
+        self.paused = False
+        self.time_scale = 1.0
+        self.vsync = True
+        self.frame_cap = 144  # frames a second, or 0; windowed vsync does nothing on some systems
+        self.delay_ms = 0  # added to every frame, to show that speeds do not depend on the frame rate
+        self.frame_ms: deque[float] = deque(maxlen=120)
+        self.real_seconds = 0.0  # since the frame before, capped
+        self._timer = FrameTimer()
+        self._frame_started = time.perf_counter()
+        self._single_steps = 0
+        self._step_cost = 0.0
+
+    @property
+    def fps(self) -> float:
+        recent = list(self.frame_ms)[-20:]
+        return 1000 * len(recent) / sum(recent) if recent else 0.0
+
+    def step_once(self) -> None:
+        self.paused = True
+        self._single_steps += 1
+
+    def begin_frame(self, crowd: Crowd) -> float:
+        """Wait out the cap and the delay, and return the seconds by which to advance the crowd."""
+        time.sleep(self.delay_ms / 1000)
+        if self.frame_cap:
+            time.sleep(max(self._frame_started + 1 / self.frame_cap - time.perf_counter(), 0))
+        now = time.perf_counter()
+        self.frame_ms.append(1000 * (now - self._frame_started))
+        self._frame_started, self.real_seconds = now, self._timer.seconds_to_update()
+        if self.paused:
+            steps, self._single_steps = self._single_steps, 0
+            return steps / crowd.step_rate
+        affordable = max(_STEPPING_BUDGET / max(self._step_cost, 1e-9), 1) / crowd.step_rate
+        return min(self.real_seconds * self.time_scale, affordable)
+
+    def advance(self, crowd: Crowd, seconds: float) -> None:
+        started = time.perf_counter()
+        crowd.advance(seconds)
+        cost = (time.perf_counter() - started) / max(seconds * crowd.step_rate, 1)
+        self._step_cost += 0.5 * (cost - self._step_cost)
