@@ -1,15 +1,19 @@
 """The channels under an `<animation>`: which curve drives what."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from xml.etree.ElementTree import Element
 
 from robots.animation.curve import Curve
+from robots.arrays import Floats
 from robots.formats.collada.document import Document
 from robots.formats.collada.samplers import read_curve
-from robots.formats.collada.sources import inputs_of
-from robots.formats.errors import LoadError, quoted
+from robots.formats.collada.sources import array_of, float_rows, inputs_of
 
+_MOST_CHANNELS = 1_000_000  # over all clips, which may share them
+_CELL = re.compile(r"\((\d)\)\((\d)\)$")
 _SEMANTICS = {
     "input": "INPUT",
     "output": "OUTPUT",
@@ -23,31 +27,74 @@ _SEMANTICS = {
 @dataclass(frozen=True, eq=False)
 class Channel:
     node: str  # an id
-    address: str  # within the node, such as "rotateX.ANGLE"
+    address: str  # within the node, such as "rotateX.ANGLE"; a matrix's cell is "(row)(column)"
     inputs: dict[str, Element]
     where: str
+    document: Document
+    shared_times: dict[bytes, Floats]
 
-    def curve(self, document: Document) -> Curve:
-        return read_curve(document, self.inputs, self.where)
+    @cached_property
+    def curve(self) -> Curve:
+        return read_curve(self.document, self.inputs, self.where, self.shared_times)
+
+    @property
+    def has_keys(self) -> bool:
+        """Blender writes empty samplers for actions that it does not export."""
+        return not self.inputs or any((array_of(self.document, s).text or "").strip() for s in self.inputs.values())
 
 
-def channels_under(document: Document, parent: Element) -> Iterator[Channel]:
-    for animation in (parent, *parent.iterfind(".//{*}animation")):
-        elements = animation.findall("{*}channel")
+class Channels:
+    """A file's channels, each read once however many clips use it."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._by_animation: dict[Element, list[Channel]] = {}
+        self._shared_times: dict[bytes, Floats] = {}
+
+    def under(self, parent: Element) -> list[Channel]:
+        found = []
+        for animation in parent.iter("animation"):
+            if animation not in self._by_animation:
+                self._by_animation[animation] = [channel for channel in self._read(animation) if channel.has_keys]
+            found += self._by_animation[animation]
+            self._document.spend(len(self._by_animation[animation]) or 1, _MOST_CHANNELS, "channels in all clips")
+        return found
+
+    def _read(self, animation: Element) -> Iterator[Channel]:
+        document, elements = self._document, animation.findall("channel")
         for element in elements:
-            if (sampler := document.find(element.get("source"))) is None:
-                raise LoadError(f"{document.where(element)}: sampler {quoted(element.get('source'))} does not exist")
-            node, _, address = element.get("target", "").partition("/")
-            yield Channel(node, address, inputs_of(document, sampler), document.where(element))
-        if not elements and "." in animation.get("id", ""):
-            yield from _by_convention(document, animation)
+            node, address = self._split(element.get("target", "").strip())
+            if _CELL.search(address) and self._names_columns_first:
+                address = _CELL.sub(r"(\2)(\1)", address)
+            yield Channel(node, address, self._inputs(element), document.where(element), document, self._shared_times)
+        if elements or "." not in animation.get("id", ""):
+            return
+        # An excerpt has no channels: its animation's id, such as `neck.rotateX`, names the target.
+        endings = {source.get("id", "").rpartition("-")[2].lower(): source for source in animation.findall("source")}
+        if inputs := {_SEMANTICS[ending]: source for ending, source in endings.items() if ending in _SEMANTICS}:
+            node, _, address = animation.get("id", "").rpartition(".")
+            if address[:-1] in ("translate", "scale"):
+                address = f"{address[:-1]}.{address[-1]}"
+            yield Channel(node, address, inputs, document.where(animation), document, self._shared_times)
 
+    def _split(self, target: str) -> tuple[str, str]:
+        """An id ends at the first slash, unless the exporter left one in it."""
+        node, _, address = target.rpartition("/")
+        if not node or self._document.find(node, "node") is None:
+            node, _, address = target.partition("/")
+        return node, address
 
-def _by_convention(document: Document, animation: Element) -> Iterator[Channel]:
-    """An excerpt has no channels: its animation's id, such as `neck.rotateX`, names the target."""
-    endings = {source.get("id", "").rpartition("-")[2].lower(): source for source in animation.iterfind("{*}source")}
-    if inputs := {_SEMANTICS[ending]: source for ending, source in endings.items() if ending in _SEMANTICS}:
-        node, _, address = animation.get("id", "").rpartition(".")
-        if address[:-1] in ("translate", "scale"):
-            address = f"{address[:-1]}.{address[-1]}"
-        yield Channel(node, address, inputs, document.where(animation))
+    def _inputs(self, channel: Element) -> dict[str, Element]:
+        sampler = self._document.follow(channel, "source", "sampler", near=channel)
+        return inputs_of(self._document, sampler, "INPUT", "OUTPUT")
+
+    @cached_property
+    def _names_columns_first(self) -> bool:
+        """FCollada calls a matrix's X translation (3)(0). A last row never moves, so the keys tell the two apart."""
+        for channel in self._document.root.iter("channel"):
+            cell = _CELL.search(channel.get("target", "").strip())
+            if cell and cell.groups().count("3") == 1:
+                values = float_rows(self._document, self._inputs(channel)["OUTPUT"])
+                if (abs(values) > 1e-5).any():
+                    return cell[1] == "3"
+        return any(name in self._document.tool for name in ("fcollada", "colladamax", "colladamaya"))

@@ -1,62 +1,118 @@
-"""Open a Collada file with pycollada, after the checks that it does not make itself."""
+"""Open a Collada file as pycollada's XML tree, after the checks and repairs that it does not make itself.
+
+`collada.Collada` is not given the whole file: it drops what it cannot read, fails on habits of common exporters,
+and follows instances without a bound.
+"""
 
 import io
 import re
-from typing import Any
+from collections import Counter
+from functools import cached_property
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
-import collada
+from collada.xmlutil import createElementTree
 
+from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import decode
-from robots.formats.numbers import parse_floats
 
-_NAMESPACE = "http://www.collada.org/2005/11/COLLADASchema"
+_VERBATIM = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
+_CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+_CONTROL_REFERENCES = r"&#(?:x0*(?:1?[\da-fA-F])|0*(?:[12]?\d|3[01]));"
+_BARE_AMPERSAND = r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)"
 
 
 class Document:
-    """A parsed file, or a bare `<library_animations>` excerpt of one."""
+    """A parsed file, or a bare `<library_animations>` excerpt of one. Tags have no namespace."""
 
     def __init__(self, data: bytes, source: str) -> None:
         self.source = source
-        text = re.sub(r"\A\s*<\?xml[^>]*\?>", lambda found: "\n" * found[0].count("\n"), decode(data))
+        text = _repaired(decode(data))
         self.is_excerpt = not re.search(r"<(\w+:)?COLLADA[\s>/]", text)
         if self.is_excerpt:
             if "<animation" not in text and "<library_animations" not in text:
                 raise LoadError(f"{source}: this is not a Collada file; it has no <COLLADA> element")
-            text = f'<COLLADA xmlns="{_NAMESPACE}">{text}</COLLADA>'
-        _check_xml(text, source)
-        self.collada = _parse(text, source)
-        self.root: Element = self.collada.xmlnode.getroot()
-        self._by_id = {element.get("id"): element for element in reversed(list(self.root.iter()))}
+            text = f"<COLLADA>{text}</COLLADA>"
+        self.root = _parse(text, source)
+        self.parents = {child: parent for parent in self.root.iter("*") for child in parent}
+        self.arrays: dict[Element, Floats] = {}  # parsed once, however many sources share them
+        self._by_id: dict[tuple[str | Element | None, str], Element] = {}  # by tag, and by parent
+        self._spent: Counter[str] = Counter()
+        for element in self.root.iter("*"):
+            element.tag = element.tag.rpartition("}")[2]
+            if name := element.get("id"):
+                for scope in (element.tag, self.parents.get(element)):
+                    self._by_id.setdefault((scope, name), element)
 
-    def find(self, url: str | None) -> Element | None:
-        """The element that a `#id` reference names."""
-        return self._by_id.get(url.removeprefix("#")) if url else None
+    def find(self, url: str | None, *tags: str, near: Element | None = None) -> Element | None:
+        """The element with one of `tags` that a `#id` names. Exporters repeat ids, so the one beside `near` wins."""
+        written = (url or "").removeprefix("#")
+        scopes: list[str | Element | None] = [*tags]
+        if near is not None:
+            scopes = [near, self.parents.get(near), *tags]
+        for name in (written, unquote(written.strip().removeprefix("#"))):
+            for scope in scopes:
+                if (found := self._by_id.get((scope, name))) is not None and found.tag in tags:
+                    return found
+        return None
+
+    def follow(self, element: Element, attribute: str, *tags: str, near: Element | None = None) -> Element:
+        """What an attribute refers to, which must exist."""
+        url = element.get(attribute, "")
+        if (found := self.find(url, *tags, near=near)) is None:
+            cause = "is in another file, which is not read" if url.find("#") > 0 else "does not exist"
+            raise LoadError(f"{self.where(element)}: {tags[0]} {quoted(url)} {cause}")
+        return found
 
     def where(self, element: Element) -> str:
-        name = element.get("id") or element.get("sid") or element.get("target")
-        return f"{self.source}, <{tag(element)}> {quoted(name) if name else ''}".rstrip()
+        """The file and the element; for one with no name, also the nearest named element around it."""
+        named: Element | None = element
+        while named is not None and not _label(named):
+            named = self.parents.get(named)
+        if named is None:
+            return f"{self.source}, <{element.tag}>"
+        place = f"{self.source}, <{named.tag}> {quoted(_label(named))}"
+        return place if named is element else f"{place}, <{element.tag}>"
 
-    def unit(self) -> float | None:
-        """Metres to a unit, if the file says."""
-        element = self.root.find("{*}asset/{*}unit")
-        if element is None or not element.get("meter"):
-            return None
-        unit = float(parse_floats([element.get("meter", "").replace(",", ".")], self.where(element))[0])
-        if unit <= 0:
-            raise LoadError(f"{self.where(element)}: a unit must be more than 0 m, not {unit:g}")
-        return unit
+    def spend(self, count: int, limit: int, what: str) -> None:
+        """Count work towards a limit for the whole file, since references can multiply a small one."""
+        self._spent[what] += count
+        limits.require_at_most(self._spent[what], limit, what, self.source)
+
+    @cached_property
+    def tool(self) -> str:
+        """The programs that wrote the file, in lower case."""
+        return " ".join(text_of(tool) for tool in self.root.iterfind("asset/contributor/authoring_tool")).lower()
 
 
-def tag(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+def text_of(element: Element | None, path: str = ".") -> str:
+    return "" if element is None else (element.findtext(path) or "").strip()
 
 
-def _check_xml(text: str, source: str) -> None:
-    """Refuse a DOCTYPE, whose entities pycollada would expand, deep nesting, and XML that is not well formed."""
+def _label(element: Element) -> str | None:
+    return element.get("id") or element.get("target") or (element.get("name") if element.tag != "param" else None)
+
+
+def _repaired(text: str) -> str:
+    """Well-formed text from exporters that write names and paths unescaped. Line numbers stay."""
+
+    def blank(found: re.Match[str]) -> str:
+        return found[0] if found[0].startswith("<![") else "\n" * found[0].count("\n")
+
+    text = re.sub(r"\A\s*<\?xml[^>]*\?>", blank, re.sub(_CONTROLS, "", text))
+    if "<!--" in text:
+        text = re.sub(rf"{_VERBATIM}|<!--.*?(?:-->|\Z)", blank, text, flags=re.DOTALL)
+    if "&" in text:
+        text = re.sub(_CONTROL_REFERENCES, " ", text)
+        text = re.sub(f"({_VERBATIM})|{_BARE_AMPERSAND}", lambda found: found[1] or "&amp;", text, flags=re.DOTALL)
+    return text
+
+
+def _parse(text: str, source: str) -> Element:
+    """Refuses a DOCTYPE, whose entities pycollada would expand, deep nesting, and XML that is not well formed."""
     depth = 0
 
     def enter(*_: object) -> None:
@@ -71,18 +127,14 @@ def _check_xml(text: str, source: str) -> None:
 
     if re.search(r"<!(DOCTYPE|ENTITY)", text):
         raise LoadError(f"{source}: a DOCTYPE or XML entity is not allowed in a Collada file; remove it")
-    parser = expat.ParserCreate()
+    data = text.encode(errors="replace")
+    parser = expat.ParserCreate("utf-8", "}")
     parser.StartElementHandler, parser.EndElementHandler = enter, leave
     try:
-        parser.Parse(text.encode(errors="replace"), True)
+        parser.Parse(data, True)
+        return createElementTree(io.BytesIO(data)).getroot()
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
         raise LoadError(f"{source}, line {error.lineno}: the XML is cut short or broken ({cause})") from error
-
-
-def _parse(text: str, source: str) -> Any:
-    try:
-        return collada.Collada(io.BytesIO(text.encode(errors="replace")), ignore=[collada.DaeError])
-    except (collada.DaeError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
-        # pycollada lets Python's own errors out where a number or an attribute is malformed.
-        raise LoadError(f"{source}: the Collada is malformed ({error})") from error
+    except (SyntaxError, LookupError, ValueError) as error:  # the last two come from an unknown encoding
+        raise LoadError(f"{source}: the XML is broken ({error})") from error

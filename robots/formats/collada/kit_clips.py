@@ -8,6 +8,7 @@ import numpy as np
 from robots.animation.clip import Clip
 from robots.animation.tracks import NO_TURN, ConvertedTrack, Track
 from robots.arrays import Floats
+from robots.formats.collada.asset import unit_of
 from robots.formats.collada.channels import Channel
 from robots.formats.collada.document import Document
 from robots.formats.collada.sections import sections_of
@@ -45,9 +46,9 @@ def _bind(document: Document, channels: list[Channel], model: Model) -> dict[int
     bones = {folded(node.name): bone for bone, node in enumerate(model.nodes)}
     stacks: dict[int, Stack] = {}
     unbound: dict[str, None] = {}
-    unit = (document.unit() or model.unit) / model.unit
+    unit = (unit_of(document) or model.unit) / model.unit
     for channel in channels:
-        element = document.find(channel.node)
+        element = document.find(channel.node, "node")
         names = [channel.node] + ([] if element is None else [element.get("name", ""), element.get("sid", "")])
         names += [name.rpartition(":")[2] for name in names]  # Maya puts a referenced rig in a namespace
         bone = next((bones[key] for name in names if (key := folded(name)) in bones), None)
@@ -57,7 +58,7 @@ def _bind(document: Document, channels: list[Channel], model: Model) -> dict[int
             continue
         offset = model.nodes[bone].matrix[:3, 3] / unit
         stack = stacks.get(bone) or _stack(Stack(()) if element is None else read_stack(document, element), offset)
-        if driven := stack.driven(channel.address, channel.curve(document), channel.where):
+        if driven := stack.driven(channel.address, channel.curve, channel.where):
             stacks[bone] = driven
         else:
             model.ignored.append(f"{source}: channels that are not transforms, such as visibility")

@@ -6,6 +6,7 @@ import numpy as np
 
 from robots.animation.curve import Curve, Interpolation
 from robots.arrays import Floats
+from robots.formats import limits
 from robots.formats.collada.document import Document
 from robots.formats.collada.sources import float_rows, names_in
 from robots.formats.errors import LoadError
@@ -14,23 +15,33 @@ from robots.formats.numbers import require_key_times
 _KINDS = {"STEP": Interpolation.STEP, "BEZIER": Interpolation.BEZIER, "HERMITE": Interpolation.BEZIER}
 
 
-def read_curve(document: Document, inputs: dict[str, Element], where: str) -> Curve:
-    """`inputs` holds the sampler's sources by semantic. Keys are linear unless it says otherwise."""
+def read_curve(document: Document, inputs: dict[str, Element], where: str, shared_times: dict[bytes, Floats]) -> Curve:
+    """`inputs` holds the sampler's sources by semantic. Keys are linear unless it says otherwise.
+
+    Curves with equal key times get the same array, from `shared_times`.
+    """
     if "INPUT" not in inputs or "OUTPUT" not in inputs:
         raise LoadError(f"{where}: a sampler needs both key times (INPUT) and values (OUTPUT)")
     times = require_key_times(float_rows(document, inputs["INPUT"])[:, 0], where)
+    times = shared_times.setdefault(times.tobytes(), times)
+    document.spend(len(times), limits.BAKED_POSES, "keys")
     values = float_rows(document, inputs["OUTPUT"])
     if not values.size or values.size % len(times):
         raise LoadError(f"{where}: {values.size:,} values do not fit {len(times):,} key times")
     values = values.reshape(len(times), -1)
     words = names_in(document, inputs["INTERPOLATION"]) if "INTERPOLATION" in inputs else []
+    if len(words) == values.size:  # one for each number of a key
+        words = words[:: values.shape[1]]
     words = (words + (words[-1:] or ["LINEAR"]) * len(times))[: len(times)]
     kinds = np.array([_KINDS.get(word, Interpolation.LINEAR) for word in words], np.int8)
     curved = kinds == Interpolation.BEZIER
-    if not curved.any() or "IN_TANGENT" not in inputs or "OUT_TANGENT" not in inputs:
+    into, out = (
+        float_rows(document, inputs[semantic]) if curved.any() and semantic in inputs else np.zeros(0)
+        for semantic in ("IN_TANGENT", "OUT_TANGENT")
+    )
+    if not into.size or not out.size:
         return Curve(times, values, np.where(curved, np.int8(Interpolation.LINEAR), kinds))
     hermite = np.array(words) == "HERMITE"
-    into, out = (float_rows(document, inputs[semantic]) for semantic in ("IN_TANGENT", "OUT_TANGENT"))
     return Curve(
         times,
         values,

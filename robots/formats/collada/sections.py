@@ -7,10 +7,10 @@ from xml.etree.ElementTree import Element
 from robots.animation.clip import Clip
 from robots.animation.tracks import Track
 from robots.formats import limits
-from robots.formats.collada.channels import Channel, channels_under
+from robots.formats.collada.channels import Channel, Channels
 from robots.formats.collada.document import Document
-from robots.formats.errors import LoadError, quoted
-from robots.formats.numbers import parse_floats
+from robots.formats.collada.sources import real_number
+from robots.formats.errors import LoadError
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,28 +23,22 @@ class Section:
     end: float | None = None  # None: at the last key
 
     def clip(self, tracks: Mapping[int, Track]) -> Clip:
-        last_key = max(float(curve.times[-1]) for track in tracks.values() for curve in track.curves())
+        last_key = max((float(curve.times[-1]) for track in tracks.values() for curve in track.curves()), default=0)
         return Clip(self.name, max((last_key if self.end is None else self.end) - self.start, 0.0), tracks, self.start)
 
 
 def sections_of(document: Document) -> list[Section]:
-    elements = document.root.findall("{*}library_animation_clips/{*}animation_clip")
+    elements = document.root.findall("library_animation_clips/animation_clip")
     limits.require_at_most(len(elements), limits.CLIPS, "clips", document.source)
-    sections = [_section(document, element) for element in elements]
-    return sections or [Section("", list(channels_under(document, document.root)))]
+    channels = Channels(document)
+    sections = [_section(document, element, channels) for element in elements]
+    return sections or [Section("", channels.under(document.root))]
 
 
-def _section(document: Document, element: Element) -> Section:
-    where = document.where(element)
-    start, end = (
-        float(parse_floats([text], where)[0]) if (text := element.get(name)) else None for name in ("start", "end")
-    )
-    if end is not None and end < (start or 0):
-        raise LoadError(f"{where}: it ends at {end:g} s, before it starts")
-    channels: list[Channel] = []
-    for instance in element.iterfind("{*}instance_animation"):
-        if (animation := document.find(instance.get("url"))) is None:
-            raise LoadError(f"{where}: animation {quoted(instance.get('url'))} does not exist")
-        channels += channels_under(document, animation)
-    name = element.get("name") or element.get("id", "")
-    return Section(name, channels or list(channels_under(document, document.root)), start or 0.0, end)
+def _section(document: Document, element: Element, channels: Channels) -> Section:
+    start, end = real_number(document, element, "start") or 0.0, real_number(document, element, "end")
+    if end is not None and end < start:
+        raise LoadError(f"{document.where(element)}: it ends at {end:g} s, before it starts")
+    animations = [document.follow(item, "url", "animation") for item in element.findall("instance_animation")]
+    used = [channel for parent in dict.fromkeys(animations or [document.root]) for channel in channels.under(parent)]
+    return Section(element.get("name") or element.get("id", ""), list(dict.fromkeys(used)), start, end)

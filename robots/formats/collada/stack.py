@@ -10,14 +10,20 @@ import numpy as np
 from robots.animation.curve import Curve
 from robots.animation.tracks import Track, TrsTrack
 from robots.arrays import Floats
-from robots.formats.collada.document import Document, tag
+from robots.formats import limits
+from robots.formats.collada.document import Document
 from robots.formats.collada.sources import numbers_in
 from robots.formats.errors import LoadError, quoted
 from robots.rig import transforms
 from robots.rig.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION
 
-_WIDTHS = {"translate": 3, "rotate": 4, "scale": 3, "matrix": 16}
+_WIDTHS = {"translate": 3, "rotate": 4, "scale": 3, "matrix": 16, "lookat": 9, "skew": 7}
+_LETTERS = {"translate": "t", "rotate": "r", "scale": "s"}  # the kinds that are one part of a TRS
 _MEMBERS = {"X": 0, "Y": 1, "Z": 2, "ANGLE": 3}
+_OTHER_MEMBERS = {  # as FCollada names them
+    "lookat": {part + "XYZ"[i]: 3 * n + i for n, part in enumerate(("POSITION", "TARGET", "UP")) for i in range(3)},
+    "skew": {"ANGLE": 0} | {p + "XYZ"[i]: 1 + 3 * n + i for n, p in enumerate(("ROTATE", "AROUND")) for i in range(3)},
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +44,17 @@ class Step:
         elif indices:
             first = indices[0]
         elif member:
-            first = _MEMBERS.get(member[1:].upper(), len(self.values))
+            first = _OTHER_MEMBERS.get(self.kind, _MEMBERS).get(member[1:].upper(), len(self.values))
         else:
             first = 3 if (self.kind, width) == ("rotate", 1) else 0
         if first + width > len(self.values):
             raise LoadError(f"{where}: keys of {width} values do not fit {quoted(self.sid + member)}, a <{self.kind}>")
-        return replace(self, channels=(*self.channels, (first, curve)))
+        kept = (old for old in self.channels if not first <= old[0] <= first + width - old[1].values.shape[1])
+        return replace(self, channels=(*kept, (first, curve)))
+
+    @cached_property
+    def is_idle(self) -> bool:
+        return not self.channels and np.array_equal(self.matrices(np.zeros(1))[0], np.eye(4))
 
     @cached_property
     def _matrix_keys(self) -> TrsTrack | None:
@@ -65,7 +76,7 @@ class Step:
         return numbers
 
     def trs(self, times: Floats) -> Floats:
-        if self.kind == "matrix":
+        if self.kind not in _LETTERS:
             return self._matrix_keys.trs(times) if self._matrix_keys else transforms.decompose(self.matrices(times))
         trs, numbers = np.tile(IDENTITY, (len(times), 1)), self._numbers(times)
         if self.kind == "rotate":
@@ -75,8 +86,10 @@ class Step:
         return trs
 
     def matrices(self, times: Floats) -> Floats:
-        if self.kind != "matrix" or self._matrix_keys:
+        if self.kind in _LETTERS or self._matrix_keys:
             return transforms.compose(self.trs(times))
+        if self.kind != "matrix":
+            return (_looking if self.kind == "lookat" else _skewing)(self._numbers(times))
         matrices = self._numbers(times).reshape(-1, 4, 4)
         matrices[:, 3] = 0, 0, 0, 1
         return matrices
@@ -92,13 +105,12 @@ class Stack(Track):
     @cached_property
     def _active(self) -> list[Step]:
         """The steps that do anything. Maya writes many that do not."""
-        zero = np.zeros(1)
-        return [s for s in self.steps if s.channels or not np.array_equal(s.matrices(zero)[0], np.eye(4))]
+        return [step for step in self.steps if not step.is_idle]
 
     @cached_property
     def _is_trs(self) -> bool:
         """Whether the steps come as translations, rotations, then scales, so that no matrix need be split."""
-        return bool(re.fullmatch("t*r*s*", "".join(step.kind[0] for step in self._active)))
+        return bool(re.fullmatch("t*r*s*", "".join(_LETTERS.get(step.kind, "m") for step in self._active)))
 
     @property
     def may_shear(self) -> bool:
@@ -108,7 +120,7 @@ class Stack(Track):
         if len(self._active) == 1:
             return self._active[0].trs(times)
         if not self._is_trs:
-            return transforms.decompose(self.matrices(times))
+            return transforms.decompose(np.nan_to_num(self.matrices(times)).clip(-1e100, 1e100))  # refused later
         trs = np.tile(IDENTITY, (len(times), 1))
         for step in self._active:
             part = step.trs(times)
@@ -120,21 +132,45 @@ class Stack(Track):
     def matrices(self, times: Floats) -> Floats:
         return reduce(np.matmul, (s.matrices(times) for s in self._active), np.tile(np.eye(4), (len(times), 1, 1)))
 
-    def driven(self, address: str, curve: Curve, where: str) -> "Stack | None":
-        """The stack with one more channel, or None if `address`, such as "rotateX.ANGLE", is no transform of it."""
+    def place_of(self, address: str) -> int | None:
+        """The step that an address such as "rotateX.ANGLE" is in."""
         for index, step in enumerate(self.steps):
             member = address.removeprefix(step.sid)
             if step.sid and address.startswith(step.sid) and re.fullmatch(r"(\.\w+)?|(\(\d+\)){1,2}", member):
-                return Stack((*self.steps[:index], step.driven(member, curve, where), *self.steps[index + 1 :]))
+                return index
         return None
+
+    def driven(self, address: str, curve: Curve, where: str) -> "Stack | None":
+        """The stack with one more channel, or None if `address` is no transform of it."""
+        if (index := self.place_of(address)) is None:
+            return None
+        step = self.steps[index].driven(address.removeprefix(self.steps[index].sid), curve, where)
+        return Stack((*self.steps[:index], step, *self.steps[index + 1 :]))
 
 
 def read_stack(document: Document, node: Element) -> Stack:
-    steps = []
-    for element in node:
-        if (kind := tag(element)) in _WIDTHS:
-            values = numbers_in(document, element)
-            if len(values) != _WIDTHS[kind]:
-                raise LoadError(f"{document.where(node)}: a <{kind}> has {len(values)} numbers, not {_WIDTHS[kind]}")
-            steps.append(Step(kind, element.get("sid", ""), values))
-    return Stack(tuple(steps))
+    elements = [element for element in node if element.tag in _WIDTHS]
+    limits.require_at_most(len(elements), limits.NESTING, "transforms", document.where(node))
+    return Stack(tuple(Step(e.tag, e.get("sid", ""), numbers_in(document, e, _WIDTHS[e.tag])) for e in elements))
+
+
+def _looking(numbers: Floats) -> Floats:
+    """Matrices that stand at an eye and point -Z at a target."""
+    eye, target, up = numbers[:, :3], numbers[:, 3:6], numbers[:, 6:]
+    back = transforms.normalized(eye - target)
+    right = transforms.normalized(np.cross(up, back))
+    matrices = np.tile(np.eye(4), (len(numbers), 1, 1))
+    defined = right.any(1)
+    matrices[defined, :3, :3] = np.stack([right, np.cross(back, right), back], axis=-1)[defined]
+    matrices[:, :3, 3] = eye
+    return matrices
+
+
+def _skewing(numbers: Floats) -> Floats:
+    """RenderMan's skew: points slide along the second axis, so that the first turns towards it by the angle."""
+    first, along = transforms.normalized(numbers[:, 1:4]), transforms.normalized(numbers[:, 4:])
+    sine = (first * along).sum(1, keepdims=True).clip(-1, 1)
+    slope = np.tan(np.arcsin(sine) + np.radians(numbers[:, :1])) - np.tan(np.arcsin(sine))
+    matrices = np.tile(np.eye(4), (len(numbers), 1, 1))
+    matrices[:, :3, :3] += (slope * along)[:, :, None] * transforms.normalized(first - sine * along)[:, None]
+    return matrices

@@ -1,0 +1,64 @@
+"""A Collada file as a Model."""
+
+from pathlib import Path
+
+from robots.formats import limits
+from robots.formats.collada.asset import turn_of, unit_of
+from robots.formats.collada.clips import Clips
+from robots.formats.collada.controllers import Shapes
+from robots.formats.collada.document import Document
+from robots.formats.collada.materials import Materials, drop_masks_that_hide_everything
+from robots.formats.collada.scene import Scene
+from robots.formats.collada.sections import sections_of
+from robots.formats.collada.skins import bind_joints
+from robots.formats.collada.stand_ins import add_stand_ins
+from robots.formats.errors import LoadError
+from robots.formats.model import Model, Part, Skin
+
+_MOST_PARTS = 4 * limits.BONES
+_INSTANCES = {"instance_geometry": ("geometry", "controller"), "instance_controller": ("controller", "geometry")}
+
+
+def read_collada(path: Path, data: bytes, meshes: bool, character: Model | None = None) -> Model:
+    """A clip file with no scene takes what it lacks from `character`, which must not be standardized yet."""
+    document, model = Document(data, path.name), Model(path.name)
+    scene = Scene(document, model)
+    model.nodes += scene.nodes
+    defaults = character if character and not scene.nodes else model
+    model.unit = unit_of(document) or defaults.unit
+    model.turn = defaults.turn if (turn := turn_of(document)) is None else turn
+    if meshes:
+        if not scene.nodes and document.root.find("library_geometries/geometry") is not None:
+            raise LoadError(f"{path.name}: it has no <visual_scene> with nodes to place its meshes")
+        _add_parts(document, scene, path, model)
+        drop_masks_that_hide_everything(model)
+    sections = sections_of(document)
+    stand_ins = {} if meshes or scene.nodes else add_stand_ins(model, sections, character)
+    clips = Clips(document, scene, model, stand_ins)
+    model.clips = [clip for clip in map(clips.read, sections) if clip.tracks or clip.name]
+    if any(child.tag.startswith(("library_physics", "library_kinematics")) and len(child) for child in document.root):
+        model.ignore("physics and kinematics")
+    model.warnings, model.ignored = list(dict.fromkeys(model.warnings)), list(dict.fromkeys(model.ignored))
+    return model
+
+
+def _add_parts(document: Document, scene: Scene, path: Path, model: Model) -> None:
+    shapes, materials = Shapes(document, scene, model), Materials(document, path, model)
+    for element, nodes in scene.copies.items():
+        for instance in (child for child in element if child.tag in _INSTANCES):
+            shape = shapes.of(document.follow(instance, "url", *_INSTANCES[instance.tag]))
+            geometry, weights = shape.geometry, shape.weights
+            if not geometry.surfaces:
+                continue
+            triangles = sum(len(surface.triangles) for surface in geometry.surfaces)
+            document.spend(len(nodes) * triangles, limits.TRIANGLES, "triangles in all instances")
+            document.spend(len(nodes) * len(geometry.surfaces), _MOST_PARTS, "mesh parts")
+            joints = {node: bind_joints(document, scene, model, weights, instance, node) for node in nodes if weights}
+            for surface in geometry.surfaces:
+                material, uvs = materials.bind(instance, surface, geometry.double_sided)
+                positions = geometry.positions[surface.points]
+                for node in nodes:
+                    part = Part(node, positions, surface.triangles, material, surface.normals, uvs, surface.colors)
+                    if weights:
+                        part.skin = Skin(*joints[node], weights.joints[surface.points], weights.weights[surface.points])
+                    model.parts.append(part)

@@ -1,0 +1,105 @@
+"""Collada images as Textures, with the alpha that masks a surface."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+import numpy as np
+import PIL.Image
+
+from robots.arrays import Image, read_only
+from robots.formats import limits
+from robots.formats.collada.document import Document, text_of
+from robots.formats.collada.effects import Effect
+from robots.formats.errors import quoted
+from robots.formats.images import Images
+from robots.formats.model import Model
+from robots.rig.material import Texture, Wrap
+
+# NONE means a border, but exporters write it for "not set".
+_WRAPS: dict[str, Wrap] = {"CLAMP": "clamp", "BORDER": "clamp", "MIRROR": "mirror", "MIRROR_ONCE": "mirror"}
+_WHITE = np.full((1, 1, 4), 255, np.uint8)
+
+_Picture = tuple[str, Image]
+
+
+class Textures:
+    def __init__(self, document: Document, path: Path, model: Model) -> None:
+        self._document, self._model, self._images = document, model, Images(path, model)
+        self._pictures: dict[Element, _Picture | None] = {}
+        self._masked: dict[tuple[int, int, str], tuple[Image, bool]] = {}
+        self._textures: dict[tuple[int, Wrap, Wrap, bool], Texture] = {}
+
+    def read(self, effect: Effect, color: Element | None) -> tuple[Texture | None, bool]:
+        """The texture for the `<texture>` that holds the colour, and whether its alpha is a mask."""
+        transparent = effect.texture("transparent")
+        base, mask = self._picture(effect, color), self._picture(effect, transparent)
+        element, shown = (color, base) if base else (transparent, mask)
+        if element is None or shown is None:
+            return None, False
+        mode = "" if transparent is None else self._document.parents[transparent].get("opaque", "A_ONE")
+        key = (id(base and base[1]), id(mask and mask[1]), mode)
+        if key not in self._masked:
+            self._masked[key] = self._with_mask(base[1] if base else _WHITE, mask[1] if mask else None, mode)
+        pixels, masked = self._masked[key]
+        if pixels is _WHITE:
+            return None, False
+        sampler = effect.sampler(element)
+        across, down = (_wrap(text_of(sampler, f"wrap_{s}"), element, u) for s, u in ("sU", "tV"))
+        smooth = text_of(sampler, "magfilter") != "NEAREST"
+        texture = Texture(shown[0], pixels, (across, down), smooth)
+        return self._textures.setdefault((id(pixels), across, down, smooth), texture), masked
+
+    def _with_mask(self, base: Image, mask: Image | None, mode: str) -> tuple[Image, bool]:
+        alpha = base[..., 3]
+        if mask is None:
+            # Games keep other data in alpha, so one that is not declared must look like a cut-out.
+            return base, _cuts(alpha) and bool(((alpha < 16) | (alpha > 239)).mean() > 0.8)
+        if mask is base:
+            return base, _cuts(alpha)
+        if (mask[..., 3] < 255).any():
+            alpha, inverted = mask[..., 3], mode == "A_ZERO"
+        else:  # the FBX converter marks every map RGB_ZERO, though white is opaque in them
+            alpha, inverted = mask[..., :3].max(-1), mode == "RGB_ZERO" and "fbx" not in self._document.tool
+        alpha = 255 - alpha if inverted else alpha
+        if not _cuts(alpha):
+            return base, False
+        size = (max(base.shape[1], alpha.shape[1]), max(base.shape[0], alpha.shape[0]))
+        self._document.spend(size[0] * size[1], limits.TEXTURE_PIXELS, "pixels in masked textures")
+        layers = [PIL.Image.fromarray(np.ascontiguousarray(layer)).resize(size) for layer in (base[..., :3], alpha)]
+        return read_only(np.dstack([np.asarray(layer) for layer in layers])), True
+
+    def _picture(self, effect: Effect, texture: Element | None) -> _Picture | None:
+        if texture is None:
+            return None
+        if (image := effect.image(texture)) is None:
+            name = quoted(texture.get("texture", ""))
+            self._model.warn(f"texture {name} names no <image>; the surface is drawn without it")
+            return None
+        if image not in self._pictures:
+            self._pictures[image] = self._decode(image)
+        return self._pictures[image]
+
+    def _decode(self, image: Element) -> _Picture | None:
+        name = image.get("name") or image.get("id", "")
+        if digits := text_of(image, "data") or text_of(image, ".//hex"):
+            try:
+                data = bytes.fromhex("".join(digits.split()))
+            except ValueError:
+                data = b""  # reported as a broken image
+            pixels = self._images.from_bytes(data, name)
+        else:
+            reference = text_of(image, ".//ref") or text_of(image, "init_from") or name
+            name, pixels = reference.replace("\\", "/").rpartition("/")[2], self._images.from_reference(reference)
+        return None if pixels is None else (name, pixels)
+
+
+def _cuts(alpha: Image) -> bool:
+    """Whether a mask hides something, and not everything."""
+    return bool(alpha.min() < 128 <= alpha.max())
+
+
+def _wrap(mode: str, texture: Element, axis: str) -> Wrap:
+    """The sampler's mode, or else Maya's from the texture's `<extra>`."""
+    if not mode and text_of(texture, f".//mirror{axis}").lower() in ("1", "true"):
+        return "mirror"
+    return _WRAPS.get(mode, "repeat")
