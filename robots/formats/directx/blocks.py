@@ -6,15 +6,31 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from robots.arrays import Floats
-from robots.formats.errors import LoadError, quoted
+from robots.formats import limits
+from robots.formats.errors import LoadError, printable, quoted
+from robots.formats.numbers import require_finite
+
+# A small compressed file can hold any amount of these, so each has a limit of its own.
+MOST_BLOCKS = 1_000_000
+MOST_TOKENS = 10_000_000  # names, strings, comments and lists
+MOST_NUMBERS = 100_000_000
+LONGEST_NAME = 1024  # characters; the rest is dropped
+
+# The templates whose numbers are read. What any other holds is skipped unseen.
+_NUMERIC = {
+    *("frametransformmatrix", "mesh", "meshnormals", "meshtexturecoords", "meshvertexcolors", "decldata", "fvfdata"),
+    *("meshmateriallist", "material", "skinweights", "animationkey", "animtickspersecond"),
+}
+_NO_NUMBERS = np.zeros(0)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Block:
     kind: str  # the template's name in lower case; "" for a `{ name }` reference
     name: str
     where: str
-    numbers: Floats = field(default_factory=lambda: np.zeros(0))
+    guid: str = ""
+    numbers: Floats = field(default_factory=lambda: _NO_NUMBERS)
     strings: list[str] = field(default_factory=list)
     children: list["Block"] = field(default_factory=list)
 
@@ -31,14 +47,64 @@ class Block:
             pending += block.children[::-1]
 
 
-def describe(place: str, kind: str, name: str) -> str:
-    return f"{place}, {kind[:40]} {quoted(name)}" if name else f"{place}, {kind[:40]}"
+class TreeBuilder:
+    """Collects what a parser finds, and keeps it within the limits."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._open: list[tuple[Block, list[Floats]]] = [(Block("file", "", source), [])]
+        self._blocks = self._tokens = self._numbers = 0
+
+    @property
+    def current(self) -> Block:
+        return self._open[-1][0]
+
+    @property
+    def wants_numbers(self) -> bool:
+        return self.current.kind in _NUMERIC
+
+    def count_token(self) -> None:
+        self._tokens += 1
+        limits.require_at_most(self._tokens, MOST_TOKENS, "tokens", self._source)
+
+    def open(self, header: list[str], place: str) -> None:
+        """`header` is the template's name and then the words of the block's own; a reference has neither."""
+        self._blocks += 1
+        limits.require_at_most(self._blocks, MOST_BLOCKS, "blocks", self._source)
+        limits.require_at_most(len(self._open), limits.NESTING, "levels of nesting", self._source)
+        kind, name = header[0] if header else "", " ".join(header[1:])[:LONGEST_NAME]
+        where = f"{self._source}, {place}, {printable(kind[:40]) or 'reference'}"
+        block = Block(kind.lower(), name, f"{where} {quoted(name)}" if name else where)
+        self.current.children.append(block)
+        self._open.append((block, []))
+
+    def add_numbers(self, numbers: Floats) -> None:
+        self._numbers += len(numbers)
+        limits.require_at_most(self._numbers, MOST_NUMBERS, "numbers", self._source)
+        self._open[-1][1].append(numbers)
+
+    def close(self, place: str) -> None:
+        if len(self._open) == 1:
+            raise LoadError(f"{self._source}, {place}: this }} closes nothing")
+        block, numbers = self._open.pop()
+        if numbers:
+            block.numbers = np.concatenate(numbers, dtype=float)
+        if not block.kind:
+            block.name = (block.name or " ".join(block.strings) or block.guid)[:LONGEST_NAME]
+
+    def finish(self, unfinished_header: list[str]) -> Block:
+        if len(self._open) > 1:
+            raise LoadError(f"{self.current.where}: the file ends before this block does; it is cut short")
+        if unfinished_header:
+            raise LoadError(f"{self._source}: the file ends after {quoted(unfinished_header[0])}; it is cut short")
+        return self.current
 
 
 class Cursor:
     """Reads a block's numbers in order, never past their end."""
 
     def __init__(self, block: Block) -> None:
+        require_finite(block.numbers, block.where)
         self.block = block
         self.at = 0
 
@@ -62,3 +128,20 @@ class Cursor:
         """A count, then that many rows."""
         count = self.count(what)
         return self.take(count * width, f"a list of {count:,} {what}").reshape(count, width)
+
+    def matrix(self) -> Floats:
+        """An affine matrix for column vectors. The file's are for row vectors."""
+        return affine(self.take(16, "a matrix"))
+
+    def finish(self, last: str) -> None:
+        if self.left:
+            raise LoadError(
+                f"{self.block.where}: {self.left:,} numbers follow {last}; a count is wrong, or decimals have commas"
+            )
+
+
+def affine(cells: Floats) -> Floats:
+    """(..., 4, 4) matrices from (..., 16) numbers in the file's order."""
+    matrices = cells.reshape(*cells.shape[:-1], 4, 4).swapaxes(-1, -2).copy()
+    matrices[..., 3, :] = 0, 0, 0, 1
+    return matrices

@@ -1,38 +1,63 @@
-"""A .x Mesh block as parts, one a material."""
+"""A .x Mesh block as parts, one a material, still in the file's own axes."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from robots.arrays import Floats, Indices
 from robots.formats import limits
+from robots.formats.directx.attributes import read_attributes
 from robots.formats.directx.blocks import Block, Cursor
+from robots.formats.directx.document import forgiving_cursor
+from robots.formats.directx.materials import Materials
+from robots.formats.directx.skins import read_skin, skin_of
 from robots.formats.errors import LoadError, quoted
-from robots.formats.model import Part
+from robots.formats.model import Model, Part
 from robots.formats.numbers import require_indices
-from robots.rig.material import Material, srgb_to_linear
 from robots.rig.surface import face_normals, fan_triangles, smooth_normals
 
-_DEFAULT = Material()
+MOST_PARTS = 16_384  # meshes multiplied by their materials and their instances
 
 
-def read_mesh(block: Block, node: int, named: dict[str, Block]) -> list[Part]:
-    """`named` holds the file's materials, for those that the mesh only refers to."""
+def read_mesh(
+    block: Block, materials: Materials, node_named: Callable[[str], int | None] | None, model: Model
+) -> list[Part]:
+    """Parts that are on no node yet. With no `node_named`, skin weights are left out."""
     cursor = Cursor(block)
     positions = cursor.rows(3, "vertices")
     sizes, vertices = _faces(cursor, len(positions))
-    if cursor.left:
-        raise LoadError(f"{block.where}: {cursor.left:,} numbers follow the last face; a count is wrong")
+    cursor.finish("the last face")
+    if lines := np.count_nonzero(sizes < 3):
+        model.ignored.append(f"{block.where}: {lines:,} points and lines")
     corners, face = fan_triangles(sizes)
     if not len(corners):
         return []
-    normals = _normals(block, positions, vertices, corners)
+    attributes = read_attributes(block, len(positions), model)
+    if not (indexed := _normals(block, len(positions), vertices, model)):
+        packed = attributes.normals
+        indexed = smooth_normals(positions, vertices[corners]) if packed is None else packed, vertices
+    normals, normal_indices = indexed
     # Files come wound either way, so the normals say which side is the front.
-    if np.einsum("ti,tci->", face_normals(positions[vertices], corners), normals[corners]) < 0:
+    if np.einsum("ti,tci->", face_normals(positions, vertices[corners]), normals[normal_indices[corners]]) < 0:
         corners = corners[:, ::-1]
-    materials, chosen = _materials(block, len(sizes), named)
-    return [
-        Part(node, positions[vertices], corners[chosen[face] == index], material, normals)
-        for index, material in enumerate(materials)
-    ]
+    skin = read_skin(block, len(positions), node_named, model) if node_named else None
+    used, chosen = materials.of_faces(block, len(sizes), colored=attributes.colors is not None)
+    limits.require_at_most(len(used), MOST_PARTS, "materials", block.where)
+    pairs = (vertices * len(normals) + normal_indices)[corners[np.argsort(chosen[face], kind="stable")]]
+    ends = np.cumsum(np.bincount(chosen[face], minlength=len(used)))
+    parts = []
+    for material, group in zip(used, np.split(pairs, ends[:-1]), strict=True):
+        if not len(group):
+            continue
+        if material.texture and attributes.uvs is None:
+            model.warnings.append(f"{block.where}: it has no coordinates for texture {quoted(material.texture.name)}")
+        distinct, triangles = np.unique(group, return_inverse=True)
+        vertex, normal = np.divmod(distinct, len(normals))
+        uvs, colors = (None if values is None else values[vertex] for values in (attributes.uvs, attributes.colors))
+        part = Part(-1, positions[vertex], triangles.reshape(-1, 3), material, normals[normal], uvs, colors)
+        part.skin = skin_of(skin, vertex) if skin else None
+        parts.append(part)
+    return parts
 
 
 def _faces(cursor: Cursor, vertex_count: int) -> tuple[Indices, Indices]:
@@ -40,45 +65,38 @@ def _faces(cursor: Cursor, vertex_count: int) -> tuple[Indices, Indices]:
     count, where = cursor.count("faces"), cursor.block.where
     limits.require_at_most(count, limits.TRIANGLES, "faces", where)
     data = cursor.block.numbers[cursor.at :]
-    listed, starts, at = data.tolist(), [], 0
+    starts, end = _face_starts(data, count, where)
+    cursor.take(end, "the faces")
+    sizes = data[starts].astype(np.int64)
+    limits.require_at_most(int(np.maximum(sizes - 2, 0).sum()), limits.TRIANGLES, "triangles", where)
+    return sizes, require_indices(np.delete(data[:end], starts), vertex_count, where)
+
+
+def _face_starts(data: Floats, count: int, where: str) -> tuple[Indices, int]:
+    """Where each face's count of corners is, and where the last face ends."""
+    for step in (4, 5):  # all triangles, or all quads
+        if count * step <= len(data) and (data[: count * step : step] == step - 1).all():
+            return np.arange(count) * step, count * step
+    starts, at = [], 0
     for face in range(count):
-        if at >= len(listed) or not 0 <= listed[at] < len(listed) - at:
+        size = data.item(at) if at < len(data) else -1.0
+        if not 0 <= size < len(data) - at or size % 1:
             raise LoadError(f"{where}: it declares {count:,} faces, but the data ends at face {face:,}")
         starts.append(at)
-        at += int(listed[at]) + 1
-    cursor.take(at, "the faces")
-    return data[starts].astype(np.int64), require_indices(np.delete(data[:at], starts), vertex_count, where)
+        at += int(size) + 1
+    return np.array(starts), at
 
 
-def _normals(block: Block, positions: Floats, vertices: Indices, corners: Indices) -> Floats:
-    """One normal a face corner."""
-    if not (found := block.first("meshnormals")):
-        return smooth_normals(positions, vertices[corners])[vertices]
-    cursor = Cursor(found)
-    normals = cursor.rows(3, "normals")
-    _, indices = _faces(cursor, len(normals))
+def _normals(mesh: Block, vertex_count: int, vertices: Indices, model: Model) -> tuple[Floats, Indices] | None:
+    """The file's normals, and each face corner's index into them."""
+    if not (block := mesh.first("meshnormals")):
+        return None
+    cursor = forgiving_cursor(block, model)
+    if not len(normals := cursor.rows(3, "normals")):
+        return None
+    indices = _faces(cursor, len(normals))[1] if cursor.left else vertices[:0]
+    if not len(indices) and len(normals) == vertex_count:
+        return normals, vertices
     if len(indices) != len(vertices):
-        raise LoadError(f"{found.where}: it has {len(indices):,} face corners, but the mesh has {len(vertices):,}")
-    return normals[indices]
-
-
-def _materials(block: Block, face_count: int, named: dict[str, Block]) -> tuple[list[Material], Indices]:
-    found = block.first("meshmateriallist")
-    children = [child for child in found.children if child.kind in ("", "material")] if found else []
-    if not found or not children:
-        return [_DEFAULT], np.zeros(face_count, int)
-    if missing := [child.name for child in children if not child.kind and child.name not in named]:
-        raise LoadError(f"{found.where}: material {quoted(missing[0])} is not defined")
-    cursor = Cursor(found)
-    cursor.count("materials")
-    chosen = require_indices(cursor.rows(1, "face materials")[:face_count, 0], len(children), found.where)
-    # The last index stands for all the faces that follow.
-    chosen = np.append(chosen, np.full(face_count - len(chosen), chosen[-1] if len(chosen) else 0))
-    return [_material(child if child.kind else named[child.name]) for child in children], chosen
-
-
-def _material(block: Block) -> Material:
-    values = Cursor(block).take(11, "a material")
-    (red, green, blue), glow = srgb_to_linear(values[:3]).tolist(), srgb_to_linear(values[8:]).tolist()
-    gloss = float(np.clip(values[5:8].max(), 0, 1))
-    return Material(block.name or "unnamed", (red, green, blue, 1.0), emissive=(glow[0], glow[1], glow[2]), gloss=gloss)
+        raise LoadError(f"{block.where}: it has {len(indices):,} face corners, but the mesh has {len(vertices):,}")
+    return normals, indices

@@ -1,36 +1,36 @@
 """A .x file as the mesh of one bone of a kit."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from robots.formats.directx.blocks import Cursor
-from robots.formats.directx.meshes import read_mesh
-from robots.formats.directx.text import parse_text
+from robots.arrays import Floats
+from robots.formats.directx.document import Document
+from robots.formats.directx.frames import Frames
 from robots.formats.errors import LoadError
-from robots.formats.files import decode, read_bytes
+from robots.formats.files import read_bytes
 from robots.formats.model import Model, Part
-from robots.rig.transforms import transform_normals, transform_points
+from robots.rig.transforms import to_model_space, transform_normals, transform_points
 
 
 def read_rigid_parts(path: Path, node: int, scale: float, model: Model) -> list[Part]:
     """Every mesh in the file, moved by its frames and scaled, with no mirroring."""
-    text = decode(read_bytes(path)).lstrip()
-    if not text.startswith("xof ") or text[8:11] != "txt":
-        raise LoadError(f'{path.name}: this is not a text DirectX file, which starts like "xof 0303txt 0032"')
-    root = parse_text(text[16:], path.name)
-    named = {block.name: block for block in root.descendants() if block.kind == "material"}
-    parts: list[Part] = []
-    frames = [(root, np.diag([scale, scale, scale, 1.0]))]
-    for frame, outer in frames:
-        found = frame.first("frametransformmatrix")
-        matrix = outer @ Cursor(found).take(16, "a matrix").reshape(4, 4).T if found else outer
-        frames += [(child, matrix) for child in frame.every("frame")]
-        for part in (part for mesh in frame.every("mesh") for part in read_mesh(mesh, node, named)):
-            part.positions = transform_points(matrix, part.positions)
-            part.normals = None if part.normals is None else transform_normals(matrix, part.normals)
-            part.triangles = part.triangles[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else part.triangles
-            parts.append(part)
-    if not parts:
+    frames = Frames(Document(read_bytes(path), path.name))
+    if not (parts := frames.parts(path, model, skinned=False)):
         raise LoadError(f"{path.name}: there is no Mesh with faces in it")
-    return parts
+    local, parents = np.array([each.matrix for each in frames.nodes]), np.array([each.parent for each in frames.nodes])
+    matrices = np.diag([scale, scale, scale, 1.0]) @ to_model_space(local, parents)
+    if not np.abs(matrices).max() < 1e15:
+        raise LoadError(f"{path.name}: its transforms multiply to numbers too large to draw")
+    return [_moved(part, matrices[part.node], node) for part in parts]
+
+
+def _moved(part: Part, matrix: Floats, node: int) -> Part:
+    return replace(
+        part,
+        node=node,
+        positions=transform_points(matrix, part.positions),
+        normals=None if part.normals is None else transform_normals(matrix, part.normals),
+        triangles=part.triangles[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else part.triangles,
+    )

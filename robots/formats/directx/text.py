@@ -5,56 +5,70 @@ import re
 import numpy as np
 
 from robots.arrays import Floats
-from robots.formats import limits
-from robots.formats.directx.blocks import Block, describe
-from robots.formats.errors import LoadError
+from robots.formats.directx.blocks import LONGEST_NAME, Block, TreeBuilder
 from robots.formats.numbers import parse_floats
 
-_MARKS = re.compile(r'"[^"\n]*"|//[^\n]*|(?<!\w)#[^\n]*|<[^<>\n]*>|[{}]')
+# A # starts a comment, except in a name such as `Material #25` and in a number such as `1.#IND00`.
+_MARKS = re.compile(r'[{}]|"[^"\n]*"|//[^\n]*|#(?<![\w.]#)(?!\d+\s*[{}])[^\n]*|<\s*[\da-fA-F-]{8,40}\s*>')
+_FIRST_WORD = re.compile(r"(?<![^\s,])[^\W\d]")
+_SEPARATOR = re.compile(r"[\s,;]")
+_OPENING = re.compile(r"\s*\{")
+_ONLY_CLOSING = re.compile(r"[\s;}]*\Z")
+_WINDOWS_NAN = re.compile(r"1\.#(?:IND|INF|QNAN|SNAN)\d*")
+_SLICE = 2**20  # characters split into words at a time, since words take ten times their memory
 
 
 def parse_text(text: str, source: str) -> Block:
-    """Parse all that follows the 16-byte header. Commas and semicolons only separate, since exporters vary."""
-    stack = [Block("file", "", source)]
-    numbers: list[list[Floats]] = [[]]
-    pending, at, line = "", 0, 1
+    """Parse all that follows the header. Commas and semicolons only separate, since exporters vary."""
+    tree = TreeBuilder(source)
+    pending: list[str] = []
+    at, line = 0, 1
     for mark in _MARKS.finditer(text):
-        line += text.count("\n", at, mark.start())
-        pending += " " + text[at : mark.start()]
-        at, block = mark.end(), stack[-1]
-        if mark[0][0] == '"':
-            block.strings.append(mark[0][1:-1])
-        elif mark[0] == "{":
-            data, header = _split_header(pending)
-            _add_data(block, data, numbers[-1])
-            kind, name = (header[0], " ".join(header[1:])) if header else ("", "")
-            stack.append(Block(kind.lower(), name, describe(f"{source}, line {line}", kind or "reference", name)))
-            limits.require_at_most(len(stack), limits.NESTING, "levels of nesting", source)
-            block.children.append(stack[-1])
-            numbers.append([])
-            pending = ""
-        elif mark[0] == "}":
-            if len(stack) == 1:
-                raise LoadError(f"{source}, line {line}: this }} closes nothing")
-            _add_data(block, pending, numbers[-1])
-            stack.pop().numbers = np.concatenate([np.zeros(0), *numbers.pop()])
-            pending = ""
-    if len(stack) > 1:
-        raise LoadError(f"{stack[-1].where}: the file ends before this block does; it is cut short")
-    return stack[0]
+        tree.count_token()
+        line += text.count("\n", at, mark.end())
+        pending.append(text[at : mark.start()])
+        at, first = mark.end(), mark[0][0]
+        if first == '"':
+            is_name = _OPENING.match(text, at) and pending[-1].rstrip()[-1:].isalpha()
+            (pending if is_name else tree.current.strings).append(mark[0][1:-1])
+        elif first == "<":
+            tree.current.guid = mark[0][1:-1].strip().lower()
+        elif first == "{":
+            data, header = _split_header(" ".join(pending))
+            _add_data(tree, data)
+            tree.open(header, f"line {line}")
+            pending = []
+        elif first == "}":
+            _add_data(tree, " ".join(pending))
+            pending = []
+            if tree.current.kind == "file" and _ONLY_CLOSING.match(text, at):
+                return tree.finish([])
+            tree.close(f"line {line}")
+    return tree.finish(_split_header(" ".join([*pending, text[at:]]))[1])
 
 
 def _split_header(pending: str) -> tuple[str, list[str]]:
     """The data before a block, and the words that open it."""
-    cut = max(pending.rfind(";"), pending.rfind(",")) + 1
-    words = pending[cut:].split()
-    start = next((i for i, word in enumerate(words) if word[0].isalpha() or word[0] == "_"), len(words))
-    return f"{pending[:cut]} {' '.join(words[:start])}", words[start:]
+    word = _FIRST_WORD.search(after := pending[pending.rfind(";") + 1 :])
+    header = after[word.start() :] if word else ""
+    return pending[: len(pending) - len(header)], header[:LONGEST_NAME].split()
 
 
-def _add_data(block: Block, data: str, numbers: list[Floats]) -> None:
-    words = data.replace(",", " ").replace(";", " ").split()
-    if block.kind == "":
-        block.name = " ".join(words)
-    elif words and block.kind not in ("template", "file"):
-        numbers.append(parse_floats(words, block.where))
+def _add_data(tree: TreeBuilder, data: str) -> None:
+    if not tree.current.kind:
+        tree.current.name = " ".join(data.strip()[:LONGEST_NAME].replace(";", " ").split())
+    start = 0
+    while tree.wants_numbers and start < len(data):
+        separator = _SEPARATOR.search(data, start + _SLICE)
+        end = separator.end() if separator else len(data)
+        tree.add_numbers(_numbers(data[start:end], tree.current.where))
+        start = end
+
+
+def _numbers(data: str, where: str) -> Floats:
+    """NaN is let through: whether it matters depends on the block."""
+    words = (_WINDOWS_NAN.sub("nan", data) if "#" in data else data).replace(",", " ").replace(";", " ").split()
+    try:
+        return np.array(words, float)
+    except ValueError:
+        return parse_floats(words, where)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from support import directx_files as x
 from support.kit_files import SQUARE, write_kit
 
 import robots
@@ -44,7 +45,7 @@ def test_a_material_may_be_defined_elsewhere_in_the_file(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("txt", "bin", "not a text DirectX file"),
+        ("txt", "abc", "starts like"),
         ("}", "", "cut short"),
         ("0,1,2,3", "0,1,2,9", "index 9 is out of range"),
         ("4; 0;", "4000000000; 0;", "vertices"),
@@ -56,3 +57,15 @@ def test_a_material_may_be_defined_elsewhere_in_the_file(tmp_path):
 def test_an_error_names_the_file_and_the_cause(tmp_path, old, new, message):
     with pytest.raises(robots.LoadError, match=rf"arm\.x.*{message}"):
         load(tmp_path, SQUARE.replace(old, new))
+
+
+@pytest.mark.parametrize("encoding", x.ENCODINGS)
+def test_bones_share_a_texture_and_keep_their_vertex_colours(tmp_path, encoding):
+    painted = x.uvs(), x.vertex_colors({1: (0, 1, 0, 1)}), x.materials(x.material(texture="SKIN.png"))
+    data = x.encode([x.mesh(*painted, x.weights("elsewhere", {0: 1}))], encoding)
+    rig = robots.load(write_kit(tmp_path, {"arm.x": data, "root.x": data, "skin.png": x.image_bytes()}))
+    first, second = rig.mesh.materials
+    assert first.texture is second.texture is not None
+    assert_allclose(rig.vertices()[:4], x.CORNERS / 10 + (0, 1, 0))
+    assert_allclose(rig.mesh.uvs[:4], x.CORNERS[:, :2])
+    assert_allclose(rig.mesh.colors[:2], [(1, 1, 1, 1), (0, 1, 0, 1)])
