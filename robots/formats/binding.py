@@ -1,12 +1,24 @@
 """Adding the clips of an extra file to a character, by matching the names of nodes."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
+from robots.animation.tracks import Track, TrsTrack
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import folded
 from robots.formats.model import Model, Node
+
+# Names come before aliases, which exporters often just number: `joint3` may be another bone in the next file.
+_KEYS: tuple[Callable[[Node], list[str]], ...] = (
+    lambda node: [node.name],
+    lambda node: [_bare(node.name)],
+    lambda node: [node.name, *node.aliases],
+    lambda node: [_bare(name) for name in (node.name, *node.aliases)],
+)
+_MOST_COMPARED = 64  # nodes of one name; past that they pair up in file order
 
 
 def bind_clips(model: Model, extra: Model, path: Path) -> None:
@@ -24,7 +36,8 @@ def bind_clips(model: Model, extra: Model, path: Path) -> None:
     if unbound:
         extra.warn(f"{model.source} has no {listed(unbound)}, so their animation is left out")
     for clip in extra.clips:
-        tracks = {matches[node]: track for node, track in clip.tracks.items() if node in matches}
+        bound = {matches[node]: track for node, track in clip.tracks.items() if node in matches}
+        tracks = {node: _on_node(track, model.nodes[node]) for node, track in bound.items()}
         model.clips.append(
             replace(clip, name=clip.name if len(extra.clips) > 1 and clip.name else path.stem, tracks=tracks)
         )
@@ -32,26 +45,27 @@ def bind_clips(model: Model, extra: Model, path: Path) -> None:
     model.ignored += extra.ignored
 
 
+def _on_node(track: Track, node: Node) -> Track:
+    """What the clip does not animate stays as the character has it. A clip file need not hold a rest pose at all."""
+    return replace(track, rest=node.trs) if isinstance(track, TrsTrack) and node.trs is not None else track
+
+
 def _match(ours: list[Node], theirs: list[Node], wanted: list[int]) -> dict[int, int]:
-    """Their node to ours, one to one: by name, then by alias, then with case and an exporter's prefix left out."""
+    """Their node to ours, one to one."""
+    our_lineages, their_lineages = _lineages(ours), _lineages(theirs)
     matches: dict[int, int] = {}
-    for keys_of in (lambda n: [n.name], lambda n: [n.name, *n.aliases], lambda n: map(_bare, (n.name, *n.aliases))):
+    taken: set[int] = set()
+    for keys_of in _KEYS:
         candidates: dict[str, list[int]] = {}
         for index, node in enumerate(ours):
             for key in set(keys_of(node)) - {""}:
                 candidates.setdefault(key, []).append(index)
-        taken = set(matches.values())
         for index in (index for index in wanted if index not in matches):
-            free = [
-                ours_index
-                for key in keys_of(theirs[index])
-                for ours_index in candidates.get(key, [])
-                if ours_index not in taken
-            ]
-            if free:
+            named = (found for key in keys_of(theirs[index]) for found in candidates.get(key, []) if found not in taken)
+            if free := list(islice(named, _MOST_COMPARED)):
                 # Names repeat, as between a bone and the mesh on it; the one with the same ancestors is meant.
-                lineage = _lineage(theirs, index)
-                matches[index] = max(free, key=lambda candidate: _shared(_lineage(ours, candidate), lineage))
+                lineage = their_lineages[index]
+                matches[index] = max(free, key=lambda candidate: _shared(our_lineages[candidate], lineage))
                 taken.add(matches[index])
     return matches
 
@@ -62,12 +76,17 @@ def _bare(name: str) -> str:
     return re.sub(r"^(armature)?(mixamorig\d*)?(?=.)", "", re.sub(r"[\W_]", "", last))
 
 
-def _lineage(nodes: list[Node], index: int) -> list[str]:
-    names: list[str] = []
-    while index >= 0 and len(names) < 8:
-        names.append(_bare(nodes[index].name))
-        index = nodes[index].parent
-    return [*names, ""]
+def _lineages(nodes: list[Node]) -> list[list[str]]:
+    """Each node's bare name, and those of its nearest ancestors."""
+    names = [_bare(node.name) for node in nodes]
+    lineages = []
+    for index in range(len(nodes)):
+        lineage: list[str] = []
+        while index >= 0 and len(lineage) < 8:
+            lineage.append(names[index])
+            index = nodes[index].parent
+        lineages.append([*lineage, ""])
+    return lineages
 
 
 def _shared(a: list[str], b: list[str]) -> int:

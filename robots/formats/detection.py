@@ -1,5 +1,6 @@
 """Telling a file's format from its content, and naming the formats that are not read."""
 
+import codecs
 import re
 from pathlib import Path
 from typing import Literal
@@ -49,10 +50,11 @@ _EXPECTED = {".glb": "glTF", ".gltf": "glTF", ".dae": "Collada", ".x": "DirectX"
 
 def detect(path: Path, data: bytes) -> Format:
     """The content decides, so a file with the wrong ending still loads."""
-    suffix, start = path.suffix.lower(), decode(data[:8192]).lstrip()
+    # The cut may split a character; the rest then decodes as a Windows code page, which would keep the mark.
+    suffix, start = path.suffix.lower(), decode(data[:8192].removeprefix(codecs.BOM_UTF8)).lstrip()
     if data.startswith(b"glTF") or (start.startswith("{") and suffix not in _BY_SUFFIX):
         return "gltf"
-    if start.startswith("xof ") or data.startswith(b"xof "):
+    if start.startswith("xof "):
         return "directx"
     if re.match(r"<(!doctype\s+)?html", start, re.IGNORECASE):
         raise LoadError(f"{path.name}: this is a web page, not a character; download the raw file")

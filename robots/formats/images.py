@@ -1,8 +1,11 @@
 """Decoding a character's textures. One that is missing or broken is a warning; one past a limit is an error."""
 
 import io
+import struct
 import warnings
+from dataclasses import dataclass, field
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import PIL.Image
@@ -16,6 +19,28 @@ from robots.formats.references import References, is_url
 
 # Named, so that Pillow never hands a file to a plug-in that runs another program, as its EPS reader does.
 _FORMATS = ("PNG", "JPEG", "BMP", "DDS", "WEBP", "GIF", "TIFF", "TGA")
+# Pillow's decoders report damage with whatever error the line that meets it happens to raise.
+_DAMAGE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    RuntimeError,
+    EOFError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    struct.error,
+)
+
+
+@dataclass
+class _Decoded:
+    by_path: dict[Path, Image | None] = field(default_factory=dict)
+    pixels: int = 0
+
+
+# By model, since a kit is many files that share their images and one limit.
+_DECODED: WeakKeyDictionary[Model, _Decoded] = WeakKeyDictionary()
 
 
 class Images:
@@ -24,7 +49,7 @@ class Images:
     def __init__(self, character: Path, model: Model) -> None:
         self._references, self._model = References(character), model
         self._by_reference: dict[str, Image | None] = {}
-        self._pixels = 0
+        self._decoded = _DECODED.setdefault(model, _Decoded())
 
     def from_reference(self, reference: str) -> Image | None:
         """The image that a path or URI in the file names."""
@@ -37,16 +62,12 @@ class Images:
         try:
             with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as image:
                 limits.require_at_most(max(image.size), limits.TEXTURE_SIDE, "pixels a side", where)
-                self._pixels += image.width * image.height
-                limits.require_at_most(self._pixels, limits.TEXTURE_PIXELS, "pixels in all textures", where)
-                if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
-                    return read_only(
-                        np.asarray(PIL.Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)).convert("RGBA"))
-                    )
-                return read_only(np.asarray(image.convert("RGBA")))
+                self._decoded.pixels += image.width * image.height
+                limits.require_at_most(self._decoded.pixels, limits.TEXTURE_PIXELS, "pixels in all textures", where)
+                return read_only(_rgba(image))
         except PIL.Image.DecompressionBombError as error:
             raise LoadError(f"{where}: it is larger than the limit of {limits.TEXTURE_SIDE:,} pixels a side") from error
-        except (OSError, ValueError, SyntaxError, NotImplementedError, EOFError, TypeError, IndexError):
+        except _DAMAGE:
             self._skip(name, "is broken, or is not a PNG, JPEG, TGA, BMP, DDS, WebP, GIF or TIFF image")
             return None
 
@@ -55,6 +76,11 @@ class Images:
             cause = "is a URL, which is never opened" if is_url(reference) else "is not in the character's folder"
             self._skip(reference, cause)
             return None
+        if (real := path.resolve()) not in self._decoded.by_path:
+            self._decoded.by_path[real] = self._decode(path, reference)
+        return self._decoded.by_path[real]
+
+    def _decode(self, path: Path, reference: str) -> Image | None:
         try:
             data = read_bytes(path)
         except LoadError as error:
@@ -65,3 +91,9 @@ class Images:
     def _skip(self, name: str, cause: str) -> None:
         shown = name if len(name) <= 100 else "..." + name[-97:]
         self._model.warn(f"texture {quoted(shown, 100)} {cause}; the surface is drawn without it")
+
+
+def _rgba(image: PIL.Image.Image) -> Image:
+    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+        image = PIL.Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    return np.asarray(image.convert("RGBA"))

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import pytest
+
+from robots import LoadError
+from robots.formats.detection import detect
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "kind"),
+    [
+        ("a.dae", b"glTF\2\0\0\0", "gltf"),
+        ("a.GLB", b'\xef\xbb\xbf\n {"asset": {}}', "gltf"),
+        ("a", b"xof 0303bzip0032\xff\xfe\0", "directx"),
+        ("a.txt", "xof 0303txt 0032".encode("utf-16"), "directx"),
+        ("a.x", b"<?xml version='1.0'?><COLLADA>", "collada"),
+        ("a.dae", "<COLLADA>".encode("utf-16-be"), "collada"),
+        ("bones.TXT", b'"root"\n""\n0, 0, 0', "kit"),
+    ],
+)
+def test_content_decides(name, data, kind):
+    assert detect(Path(name), data) == kind
+
+
+@pytest.mark.parametrize("padding", range(3))
+def test_a_byte_order_mark_with_a_character_across_the_end_of_the_sample(padding):
+    assert detect(Path("a.dae"), ("<COLLADA>" + " " * padding + "腕" * 9000).encode("utf-8-sig")) == "collada"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.dae", b"Kaydara FBX Binary  \0", "FBX is not read.*glTF"),
+        ("a.FBX", b"anything", "FBX is not read"),
+        ("a.blend", b"\x28\xb5\x2f\xfd", "Blender file"),
+        ("a.drc", b"DRACO", "compression off"),
+        ("a.glb", b"PK\3\4", "archive"),
+        ("a.obj", b"v 0 0 0", "OBJ files are not read"),
+        ("a.png", b"\x89PNG", "an image"),
+        ("a.glb", b"\n<!DOCTYPE html>", "web page"),
+        ("a.x", b"xo", "does not start as a DirectX file"),
+        ("a.doc", b"hello", "the formats read are"),
+    ],
+)
+def test_what_is_not_read_is_named(name, data, cause):
+    with pytest.raises(LoadError, match=f"{name}: .*{cause}"):
+        detect(Path(name), data)

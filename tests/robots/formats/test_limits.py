@@ -1,0 +1,89 @@
+"""Each limit, at its real value, is refused quickly and in little memory."""
+
+import os
+import struct
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import directx_files as x
+
+import robots
+from robots.formats import limits
+
+HEADER = "xof 0303txt 0032\n"
+ARM = x.frame("arm", x.mesh())
+
+
+def moving(*ticks):
+    return x.clip("go", x.animation("arm", x.keys(2, dict.fromkeys(ticks, (0, 0, 0)))))
+
+
+def instances():
+    fan = x.mesh(name="fan", faces=[np.arange(10_002) % 4])
+    return [fan, x.frame("all", *[x.reference("fan")] * 10_000)]
+
+
+CASES = {
+    "bytes": lambda: HEADER,
+    "inflated bytes": lambda: b"xof 0303bzip0032" + struct.pack("<I", 99) + x.mszip(bytes(2**15))[4:] * 2**15,
+    "levels of nesting": lambda: HEADER + "Frame {" * 100_000,
+    "levels of bones": lambda: [x.frame(f"f{n}", x.reference(f"f{n + 1}")) for n in range(999)] + [x.frame("f999")],
+    "bones": lambda: HEADER + "Frame {}" * (limits.BONES + 1),
+    "triangles": instances,
+    "mesh parts": lambda: HEADER + "Mesh m {3; 0;0;0; 1;0;0; 0;1;0; 1; 3;0,1,2;} Frame {" + "{m}" * 17_000 + "}",
+    "pixels a side": lambda: [x.mesh(x.uvs(), x.materials(x.material(texture="wide.png")))],
+    "clips": lambda: HEADER + "AnimationSet {}" * (limits.CLIPS + 1),
+    "seconds": lambda: [ARM, x.rate(1), moving(0, limits.CLIP_SECONDS + 1)],
+    "bone poses": lambda: [ARM, *[["Frame", ""]] * 2000, x.rate(30), moving(*range(8001))],
+}
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("limits")
+    x.write(folder / "wide.png", x.image_bytes(np.zeros((1, limits.TEXTURE_SIDE + 1))))
+    paths = {what: x.write(folder / f"{index}.x", content()) for index, (what, content) in enumerate(CASES.items())}
+    os.truncate(paths["bytes"], limits.FILE_BYTES + 1)
+    yield paths
+    paths["bytes"].unlink()
+
+
+@pytest.mark.parametrize("what", CASES)
+def test_past_a_limit_is_refused_quickly(files, what):
+    start = time.process_time()
+    with pytest.raises(robots.LoadError, match=rf"{files[what].name}.*\d {what}.* is more than the limit of"):
+        robots.load(files[what])
+    assert time.process_time() - start < 3
+
+
+CAPPED = """
+import os, resource, sys
+import robots
+
+mapped = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+resource.setrlimit(resource.RLIMIT_AS, (mapped + 2**28,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+for path in sys.argv[1:]:
+    try:
+        robots.load(path)
+    except robots.LoadError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")
+def test_all_are_refused_under_a_cap_on_memory_and_time(files):
+    command, root = [sys.executable, "-c", CAPPED, *files.values()], Path(robots.__file__).parent.parent
+    result = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=120)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.count("is more than the limit") == len(CASES)
+
+
+def test_a_limit_itself_is_allowed_and_nan_is_not():
+    limits.require_at_most(5, 5, "bones", "hero.x")
+    with pytest.raises(robots.LoadError, match="nan seconds"):
+        limits.require_at_most(float("nan"), 5, "seconds", "hero.x")
