@@ -19,6 +19,7 @@ from robots.rig.surface import distinct_rows, fan_triangles
 _SURFACES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _WIDTHS = {"POSITION": 3, "NORMAL": 3, "TEXCOORD": 2, "COLOR": 3}
 _MOST_UV_SETS = 8
+MOST_PARTS = 4 * limits.BONES
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,11 @@ def is_double_sided(element: Element) -> bool:
     return any((flag.text or "").strip().lower() in ("1", "true") for flag in element.iter("double_sided"))
 
 
+def _shared_inputs(mesh: Element | None) -> list[Element]:
+    vertices = None if mesh is None else mesh.find("vertices")
+    return [] if vertices is None else vertices.findall("input")
+
+
 class Geometries:
     """A file's geometries, each read once."""
 
@@ -69,9 +75,10 @@ class Geometries:
 
     def positions(self, element: Element) -> Floats:
         """A geometry's positions alone, as a morph target has them."""
-        for item in element.iterfind("mesh/vertices/input[@semantic='POSITION']"):
-            source = self._document.follow(item, "source", "source", near=element.find("mesh"))
-            return self._values(source, "POSITION")
+        mesh = element.find("mesh")
+        for item in _shared_inputs(mesh):
+            if item.get("semantic") == "POSITION":
+                return self._values(self._document.follow(item, "source", "source", near=mesh), "POSITION")
         raise LoadError(f"{self._document.where(element)}: it has no <vertices> with a POSITION input")
 
     def _geometry(self, element: Element) -> Geometry:
@@ -94,6 +101,7 @@ class Geometries:
         if not (count := int(np.maximum(sizes - 2, 0).sum())):
             return None
         document.spend(count, limits.TRIANGLES, "triangles")
+        document.spend(1, MOST_PARTS, "primitives")
         inputs, positions = self._inputs(primitive, mesh), self.positions(geometry)
         if (vertex := next((item for item in inputs if item.semantic == "POSITION"), None)) is None:
             raise LoadError(f"{where}: it has no VERTEX input")
@@ -145,7 +153,7 @@ class Geometries:
         items = [(item, whole_number(document, item, "offset", 0)) for item in primitive.findall("input")]
         for item, offset in items:
             if item.get("semantic") == "VERTEX":
-                items += [(shared, offset) for shared in mesh.iterfind("vertices/input")]
+                items += [(shared, offset) for shared in _shared_inputs(mesh)]
                 break
         limits.require_at_most(len(items), limits.NESTING, "inputs", document.where(primitive))
         return [

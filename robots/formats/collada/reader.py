@@ -7,6 +7,7 @@ from robots.formats.collada.asset import turn_of, unit_of
 from robots.formats.collada.clips import Clips
 from robots.formats.collada.controllers import Shapes
 from robots.formats.collada.document import Document
+from robots.formats.collada.geometry import MOST_PARTS
 from robots.formats.collada.materials import Materials, drop_masks_that_hide_everything
 from robots.formats.collada.scene import Scene
 from robots.formats.collada.sections import sections_of
@@ -15,7 +16,6 @@ from robots.formats.collada.stand_ins import add_stand_ins
 from robots.formats.errors import LoadError
 from robots.formats.model import Model, Part, Skin
 
-_MOST_PARTS = 4 * limits.BONES
 _INSTANCES = {"instance_geometry": ("geometry", "controller"), "instance_controller": ("controller", "geometry")}
 
 
@@ -52,7 +52,7 @@ def _add_parts(document: Document, scene: Scene, path: Path, model: Model) -> No
                 continue
             triangles = sum(len(surface.triangles) for surface in geometry.surfaces)
             document.spend(len(nodes) * triangles, limits.TRIANGLES, "triangles in all instances")
-            document.spend(len(nodes) * len(geometry.surfaces), _MOST_PARTS, "mesh parts")
+            document.spend(len(nodes) * len(geometry.surfaces), MOST_PARTS, "mesh parts")
             joints = {node: bind_joints(document, scene, model, weights, instance, node) for node in nodes if weights}
             for surface in geometry.surfaces:
                 material, uvs = materials.bind(instance, surface, geometry.double_sided)

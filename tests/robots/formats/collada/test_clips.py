@@ -61,7 +61,7 @@ def test_lookat_and_skew_are_animated(tmp_path):
     channel = animation("body/lean.ANGLE", [0, 0.5], [0, 45])
     with pytest.warns(UserWarning, match="shears"):
         assert_allclose(corner(tmp_path, '<skew sid="lean">0 1 0 0 0 1 0</skew>', channel), (1, 1, 0))
-    channel = animation("body/aim(0)", [0, 1], [0, 10])
+    channel = animation("body/aim(0)", [0, 1], [2, 8])
     assert_allclose(corner(tmp_path, '<lookat sid="aim">0 0 0 0 0 0 0 1 0</lookat>', channel), (5, 0, -1))
 
 
