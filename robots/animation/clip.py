@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robots.animation.curve import Curve
-from robots.animation.tracks import Track
+from robots.animation.curve import Curve, sample_all
+from robots.animation.tracks import Track, TrsTrack
 from robots.arrays import Floats
 from robots.rig.skeleton import Skeleton
 
@@ -27,8 +27,16 @@ class Clip:
         """(T, bones, 10) local transforms at (T,) clip times, which are clamped."""
         pose = np.tile(skeleton.rest_trs, (len(times), 1, 1))
         on_curves = self._on_curves(times)
+        channels: list[tuple[int, slice, Curve]] = []
         for bone, track in self.tracks.items():
-            pose[:, bone] = track.trs(on_curves)
+            if isinstance(track, TrsTrack):
+                pose[:, bone] = track.rest
+                channels += [(bone, part, curve) for part, curve in track.parts()]
+            else:
+                pose[:, bone] = track.trs(on_curves)
+        samples = sample_all([curve for _, _, curve in channels], on_curves)
+        for (bone, part, _), values in zip(channels, samples, strict=True):
+            pose[:, bone, part] = values
         return pose
 
     def matrices(self, skeleton: Skeleton, times: Floats) -> Floats:

@@ -14,6 +14,8 @@ KEY_TOLERANCE = 1e-6
 
 
 class Interpolation(IntEnum):
+    """Hot paths give NumPy the `.value`, since it is slow to convert an enum."""
+
     STEP = 0
     LINEAR = 1
     BEZIER = 2
@@ -35,7 +37,7 @@ class Curve:
         cls, times: Floats, values: Floats, kind: Interpolation = Interpolation.LINEAR, *, quaternion: bool = False
     ) -> "Curve":
         """A curve that is STEP or LINEAR throughout."""
-        return cls(times, values, np.full(len(times), kind, np.int8), quaternion=quaternion)
+        return cls(times, values, np.full(len(times), kind.value, np.int8), quaternion=quaternion)
 
     @classmethod
     def hermite(cls, times: Floats, values: Floats, into: Floats, out: Floats, *, quaternion: bool = False) -> "Curve":
@@ -50,8 +52,10 @@ class Curve:
 
     @cached_property
     def is_constant(self) -> bool:
-        controls = [points[..., 1] for points in (self.into, self.out) if points is not None]
-        return all((values == self.values[0]).all() for values in (self.values, *controls))
+        first = self.values[0]
+        if np.count_nonzero(self.values != first):
+            return False
+        return all((points[..., 1] == first).all() for points in (self.into, self.out) if points is not None)
 
     @property
     def nbytes(self) -> int:
@@ -59,7 +63,7 @@ class Curve:
 
     def jumps(self) -> Floats:
         """The key times at which the value leaps."""
-        sudden = (self.kinds[:-1] == Interpolation.STEP) | (self.times[1:] == self.times[:-1])
+        sudden = (self.kinds[:-1] == Interpolation.STEP.value) | (self.times[1:] == self.times[:-1])
         if not sudden.any():
             return self.times[:0]
         return self.times[1:][sudden & (self.values[1:] != self.values[:-1]).any(1)]
@@ -68,11 +72,7 @@ class Curve:
         """(T, D) values at (T,) times."""
         if self.is_constant or len(self.times) == 1:
             return np.broadcast_to(self.values[0], (len(times), self.values.shape[1]))
-        following = self.times.searchsorted(times + KEY_TOLERANCE, "right")
-        key, following = np.maximum(following - 1, 0), np.minimum(following, len(self.times) - 1)
-        kinds = np.where(key == following, Interpolation.STEP, self.kinds[key])
-        span = np.maximum(self.times[following] - self.times[key], 1e-12)
-        share = (np.maximum(times - self.times[key], 0) / span * (kinds != Interpolation.STEP))[:, None]
+        key, following, kinds, span, share = self._locate(times)
         start, end = self.values[key], self.values[following]
         values = slerp(start, end, share) if self.quaternion else start + (end - start) * share
         if self.into is not None and self.out is not None and (curved := kinds == Interpolation.BEZIER).any():
@@ -84,6 +84,41 @@ class Curve:
             found = _cubic(start[curved], out[..., 1], into[..., 1], end[curved], parameter)
             values[curved] = normalized(found) if self.quaternion else found
         return values
+
+    def _locate(self, times: Floats) -> tuple[Indices, Indices, Indices, Floats, Floats]:
+        """The keys around each time, the interpolation and the seconds between them, and (T, 1) the second's share."""
+        following = self.times.searchsorted(times + KEY_TOLERANCE, "right")
+        key, following = np.maximum(following - 1, 0), np.minimum(following, len(self.times) - 1)
+        kinds = np.where(key == following, Interpolation.STEP.value, self.kinds[key])
+        span = np.maximum(self.times[following] - self.times[key], 1e-12)
+        share = (np.maximum(times - self.times[key], 0) / span * (kinds != Interpolation.STEP.value))[:, None]
+        return key, following, kinds, span, share
+
+
+def sample_all(curves: list[Curve], times: Floats) -> list[Floats]:
+    """Each curve's values at (T,) times: (T, D), or (D,) where it is constant.
+
+    Exporters key most bones at the same times, and curves that share their times array are sampled in one pass.
+    """
+    samples = [curve.values[0] for curve in curves]
+    groups: dict[tuple[object, ...], list[int]] = {}
+    for index, curve in enumerate(curves):
+        if curve.is_constant:
+            continue
+        if curve.into is None and len(curve.times) <= 2 * len(times):  # stacking copies every key
+            keying = (id(curve.times), curve.kinds.tobytes(), curve.quaternion, curve.values.shape)
+            groups.setdefault(keying, []).append(index)
+        else:
+            samples[index] = curve.sample(times)
+    for members in groups.values():
+        first = curves[members[0]]
+        key, following, _, _, share = first._locate(times)
+        values = np.array([curves[index].values for index in members])
+        start, end = values[:, key], values[:, following]
+        mixed = slerp(start, end, share) if first.quaternion else start + (end - start) * share
+        for index, rows in zip(members, mixed, strict=True):
+            samples[index] = rows
+    return samples
 
 
 def _cubic(a: Floats | float, b: Floats, c: Floats, d: Floats | float, s: Floats) -> Floats:

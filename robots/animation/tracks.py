@@ -50,9 +50,15 @@ class TrsTrack(Track):
 
     def trs(self, times: Floats) -> Floats:
         trs = np.empty((len(times), 10))
-        for part, curve in ((TRANSLATION, self.translation), (ROTATION, self.rotation), (SCALE, self.scale)):
-            trs[:, part] = self.rest[part] if curve is None else curve.sample(times)
+        trs[:] = self.rest
+        for part, curve in self.parts():
+            trs[:, part] = curve.sample(times)
         return trs
+
+    def parts(self) -> list[tuple[slice, Curve]]:
+        """Each curve, with the columns of a TRS that it fills."""
+        parts = ((TRANSLATION, self.translation), (ROTATION, self.rotation), (SCALE, self.scale))
+        return [(part, curve) for part, curve in parts if curve is not None]
 
 
 @dataclass(frozen=True, eq=False)
