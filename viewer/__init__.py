@@ -3,6 +3,7 @@
 from viewer.camera import Camera
 from viewer.errors import GraphicsError
 from viewer.offscreen import Offscreen
+from viewer.recording import record
 from viewer.showing import show
 
-__all__ = ["Camera", "GraphicsError", "Offscreen", "show"]
+__all__ = ["Camera", "GraphicsError", "Offscreen", "record", "show"]

@@ -49,11 +49,14 @@ def open_window(**options: Any) -> Any:
     """A pyglet window whose OpenGL 3.3 core context is current."""
     has_display()
     try:
+        import pyglet.display
         import pyglet.gl
         import pyglet.window
 
         config = pyglet.gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)
-        window = pyglet.window.Window(config=config, **options)
+        # pyglet would share objects with the current context. Nothing needs that, and a shared one outlives its window.
+        config = pyglet.display.get_display().get_default_screen().get_best_config(config)
+        window = pyglet.window.Window(config=config, context=config.create_context(None), **options)
     except Exception as error:  # pyglet's errors here share no base class: ImportError, plain Exception and more
         raise GraphicsError(
             f"OpenGL 3.3 is not available ({error or type(error).__name__}). {_DRIVER_ADVICE}"

@@ -1,12 +1,14 @@
 """Cameras that fit robots into a picture."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from robots.arrays import Floats, Mask
 from robots.crowd.crowd import Crowd
 from robots.rig.extent import extent_of
+from robots.rig.transforms import turn_about_y
 from viewer.camera import Camera, axes_along, direction_at
 
 AZIMUTH = math.radians(20)
@@ -30,9 +32,7 @@ def frame_box(
     """The nearest camera from a direction that sees the whole box, right of the share that a panel has `covered`."""
     back = direction_at(azimuth, natural_elevation(box) if elevation is None else elevation)
     axes = axes_along(-back)
-    corners = np.where((np.arange(8)[:, None] >> np.arange(3)) & 1, box[1], box[0])
-    seen = (corners - box.mean(0)) @ axes.T
-    edges = math.tan(math.radians(Camera().fov) / 2) * np.array([size[0] / size[1], 1])
+    seen, edges = _corners_seen(box, axes), _edges(size)
     above, below = _FILL * edges, -(_FILL - np.array([2 * covered, 0])) * edges
     # The planes of the frustum are pushed in until each touches a corner; the eye is where opposite ones meet.
     high, low = (seen[:, :2] - above * seen[:, 2:]).max(0), (seen[:, :2] - below * seen[:, 2:]).min(0)
@@ -61,3 +61,31 @@ def ground_camera(crowd: Crowd) -> Camera:
     middle = (low + high) / 2
     eye = np.array([middle[0] + 0.4 * height, 1.4 * height, max(middle[2] + 0.45 * (high[2] - low[2]), 3 * height)])
     return Camera(eye, eye + np.array([-1.0, -1.0, -6.0]) * height)
+
+
+def frame_from_all_sides(crowd: Crowd, size: tuple[int, int]) -> Camera:
+    """A camera that is aimed at the crowd's middle, and keeps it all in view while it circles."""
+    box = bounds_of(crowd)
+    middle, elevation, distance = box.mean(0), natural_elevation(box), 0.0
+    for azimuth in np.arange(36) * np.pi / 36:
+        seen = _corners_seen(box, axes_along(-direction_at(azimuth, elevation)))
+        distance = max(distance, float((np.abs(seen[:, :2]) / _edges(size) - seen[:, 2:]).max()))
+    return Camera(middle + direction_at(AZIMUTH, elevation) * distance, middle)
+
+
+def orbiting(camera: Camera, period: float) -> Callable[[float], Camera]:
+    """The camera at any time, as it circles its target once in `period` seconds."""
+    arm = np.subtract(camera.eye, camera.target)
+    return lambda seconds: Camera(
+        turn_about_y(arm, math.tau * seconds / period) + camera.target, camera.target, camera.fov
+    )
+
+
+def _corners_seen(box: Floats, axes: Floats) -> Floats:
+    """(8, 3) a box's corners from its middle, along a camera's axes."""
+    return (np.where((np.arange(8)[:, None] >> np.arange(3)) & 1, box[1], box[0]) - box.mean(0)) @ axes.T
+
+
+def _edges(size: tuple[int, int]) -> Floats:
+    """The slopes of the picture's right and top edge."""
+    return math.tan(math.radians(Camera().fov) / 2) * np.array([size[0] / size[1], 1])

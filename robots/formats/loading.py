@@ -84,10 +84,12 @@ def _read_clips(path: Path, model: Model, into_kit: bool) -> Model | None:
     data = read_bytes(path)
     kind = detect(path, data)
     if kind == "kit":
-        raise LoadError(f"{path.name}: this is not a clip file; give glTF, Collada or DirectX files after the character")
+        raise LoadError(
+            f"{path.name}: this is not a clip file; give glTF, Collada or DirectX files after the character"
+        )
     if kind == "collada" and into_kit:
         add_clip_file(model, path)
         return None
-    extra = _READERS[kind](path, data, False)
+    extra = read_collada(path, data, False, model) if kind == "collada" else _READERS[kind](path, data, False)
     standardize(extra)
     return extra

@@ -21,16 +21,18 @@ class Legs:
 
     def __init__(self, rig: Rig, idle: str | None, walk: str | None, run: str | None) -> None:
         self._clips = (idle, walk or idle, run or walk or idle)
-        strides = [measure_stride(rig, clip) if clip else None for clip in self._clips[1:]]
-        self._matched = np.array([False, *(stride is not None for stride in strides)])
+        walking = measure_stride(rig, self._clips[1]) if self._clips[1] else None
+        running = walking
+        if self._clips[2] and self._clips[2] != self._clips[1]:
+            running = measure_stride(rig, self._clips[2], walking.direction if walking else None)
+        self._matched = np.array([False, walking is not None, running is not None])
+        self._natural = np.array([1.0, *(stride.speed if stride else 1.0 for stride in (walking, running))])
         self._indices = np.array([rig.animations.index(clip) if clip else 0 for clip in self._clips])
-        self.walk_speed = strides[0].speed if strides[0] else 0.6 * extent_of(rig).diameter
-        self.run_speed = strides[1].speed if strides[1] else self.walk_speed
-        self._natural = np.array([1.0, self.walk_speed, self.run_speed])
-        self.runs = self._clips[2] != self._clips[1]
-        if self.run_speed < 1.3 * self.walk_speed:  # no run, or one with no longer stride: hurry the clip along
-            self.run_speed = (2 if self.runs else 1.5) * self.walk_speed
-        self.facing = next((stride.direction for stride in strides if stride), 0.0)
+        self.facing = next((stride.direction for stride in (walking, running) if stride), 0.0)
+        # The speeds to go at. They are the clips' own, unless a cartoon's stride would be a crawl or a blur.
+        size = extent_of(rig).diameter
+        self.walk_speed = float(np.clip(walking.speed / size if walking else 0.6, 0.3, 0.9)) * size
+        self.run_speed = max(min(running.speed if running else 0, 1.8 * size), 1.6 * self.walk_speed)
 
     @classmethod
     def of(cls, rig: Rig) -> "Legs":

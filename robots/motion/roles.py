@@ -5,15 +5,30 @@ from dataclasses import dataclass
 
 from robots.rig.rig import Rig
 
+# The first two words of each role are the surest.
 _WORDS = {
-    "idle": ("idle", "stand", "standing", "survey", "breathing", "breathe", "wait"),
+    "idle": ("idle", "idling", "stand", "standing", "survey", "breathing", "breathe", "wait"),
     "walk": ("walk", "walking", "march", "stroll"),
     "run": ("run", "running", "sprint", "jog", "jogging", "gallop"),
-    "attack": ("attack", "punch", "punching", "slash", "chop", "melee", "kick", "strike", "fight", "shoot", "bite"),
+    "attack": (
+        "attack",
+        "attacking",
+        "punch",
+        "punching",
+        "slash",
+        "chop",
+        "melee",
+        "kick",
+        "strike",
+        "fight",
+        "shoot",
+        "bite",
+    ),
     "die": ("die", "death", "dying", "dead", "defeat", "fall", "lay"),
     "jump": ("jump", "jumping", "leap"),
     "cheer": ("dance", "dancing", "cheer", "victory", "wave", "waving"),
 }
+_ASIDES = {"block", "back", "backward", "backwards", "strafe", "left", "right", "pose", "start", "land", "hit"}
 _SHORTEST = 0.15  # seconds; anything briefer is a pose that was saved as a clip
 
 
@@ -53,8 +68,17 @@ def _best(names: list[str], wanted: tuple[str, ...]) -> str | None:
     """The plainest name with one of the words: "Walking_A" rather than "Walking_Backwards"."""
     scored = []
     for name in names:
-        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name.rpartition("|")[2])]
         whole = [rank for rank, word in enumerate(wanted) if word in words]
         if whole or (len(wanted[0]) > 3 and wanted[0] in name.lower()):
-            scored.append((not whole, sum(len(word) > 1 for word in words), min(whole, default=0), len(name), name))
+            scored.append(
+                (
+                    not whole,
+                    bool(_ASIDES.intersection(words)),
+                    min(whole, default=0) // 2,
+                    sum(len(word) > 1 for word in words),
+                    len(name),
+                    name,
+                )
+            )
     return min(scored)[-1] if scored else None

@@ -19,8 +19,11 @@ class Stride:
     direction: float  # the heading in which it walks; 0 for a character that faces +Z
 
 
-def measure_stride(rig: Rig, clip: str) -> Stride | None:
-    """The velocity at which the ground must pass under the clip, played in place, for its planted feet to hold."""
+def measure_stride(rig: Rig, clip: str, facing: float | None = None) -> Stride | None:
+    """The velocity at which the ground must pass under the clip, played in place, for its planted feet to hold.
+
+    Where the character's `facing` is known, a foot that brushes the ground on its way forward is not taken as planted.
+    """
     index = rig.animations.index(clip)
     baked, duration = rig.animations.baked[index], rig.animations[clip].duration
     if duration <= 0:
@@ -37,6 +40,10 @@ def measure_stride(rig: Rig, clip: str) -> Stride | None:
         planted = (levels <= lowest + 0.25 * _CONTACT * height) & (lowest <= floor + _CONTACT * height)
         steps = np.diff(points[..., ::2], axis=0) * planted[..., None]
         grounded = planted.any(1)
+        if facing is not None:
+            grounded &= steps.sum(1) @ (math.sin(facing), math.cos(facing)) < 0
+        if not grounded.any():
+            return None
         velocity = -np.median(steps[grounded].sum(1) / planted[grounded].sum(1, keepdims=True), axis=0)
         velocity *= _SAMPLES / duration
     speed, direction = math.hypot(*velocity), math.atan2(*velocity)

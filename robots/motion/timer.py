@@ -23,7 +23,7 @@ class FrameTimer:
         self._remainder = 0.0  # of a step
 
     def seconds_to_update(self) -> float:
-        """The time since the last call of either method, capped. It suits `Crowd.advance`, which keeps the remainder."""
+        """The time since the last call of either method, capped. `Crowd.advance` keeps its own remainder."""
         now = self._clock()
         seconds, self._last = now - self._last, now
         return min(max(seconds, 0.0), max(_LONGEST_CATCH_UP, 1 / self._fps))

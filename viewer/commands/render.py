@@ -1,23 +1,93 @@
-"""`robot-crowd render`: a picture, with no display."""
+"""`robot-crowd render`: a picture or a video, with no display."""
 
+import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
-from PIL import Image
 
-from viewer.commands.options import CONTEXT, OUTPUT, count_option, crowd_options, make_recipe
-from viewer.offscreen import Offscreen
-from viewer.output.files import replacing, require_writable
+from robots.crowd.crowd import Crowd
+from viewer.camera import Camera
+from viewer.commands.options import CONTEXT, OUTPUT, Number, count_option, crowd_options, make_recipe
+from viewer.framing import frame_crowd, frame_from_all_sides, ground_camera, orbiting
+from viewer.output.frames import numbered
+from viewer.recording import frame_range, record
+
+_VIDEO_SECONDS = 5.0
+Point = tuple[float, ...]
+
+
+def _parse_point(_: click.Context, __: click.Parameter, text: str | None) -> Point | None:
+    if text is None:
+        return None
+    try:
+        point = tuple(float(word) for word in text.split(","))
+    except ValueError:
+        point = ()
+    if len(point) != 3 or not all(math.isfinite(value) and abs(value) < 1e9 for value in point):
+        raise click.BadParameter(f"{text} is not a point in metres, such as 4,3,8.")
+    return point
 
 
 @click.command(context_settings=CONTEXT)
-@click.option("-o", "--output", type=OUTPUT, required=True, help="The PNG file to write.")
+@click.option("-o", "--output", type=OUTPUT, required=True, help="A .png, .gif or .mp4; or frames, as shot_%04d.png.")
+@click.option("--duration", type=Number(0, 1e6), help="Seconds.  [default: 5 for GIF and MP4; a still for PNG]")
+@click.option("--fps", type=Number(0.01, 1000), default=30, help="Frames a second.")
+@click.option("--start", type=Number(0, 1e6), default=0, help="Seconds to simulate before the first frame.")
+@click.option(
+    "--camera",
+    type=click.Choice(["overview", "ground", "orbit"]),
+    default="overview",
+    help="See all, stand among them, or circle the target.",
+)
+@click.option("--orbit-period", type=Number(0.1, 1e6), default=30, help="Seconds for one circle.")
+@click.option("--eye", metavar="X,Y,Z", callback=_parse_point, help="Put the camera here.")
+@click.option("--target", metavar="X,Y,Z", callback=_parse_point, help="Aim it here.")
+@click.option("--transparent", is_flag=True, help="Leave out ground and sky (PNG only).")
 @count_option
 @crowd_options
-def render(output: Path, count: int, size: tuple[int, int], quality: str, **crowd: Any) -> None:
-    """Render a picture of a crowd. It needs no display."""
-    require_writable(output)
-    with Offscreen(make_recipe(count, **crowd).build(), size, quality) as screen, replacing(output) as draft:
-        Image.fromarray(screen.render()).save(draft, "PNG")
-    click.echo(f"Wrote {output}")
+def render(
+    output: Path,
+    duration: float | None,
+    fps: float,
+    start: float,
+    camera: str,
+    orbit_period: float,
+    eye: Point | None,
+    target: Point | None,
+    transparent: bool,
+    count: int,
+    size: tuple[int, int],
+    quality: str,
+    **options: Any,
+) -> None:
+    """Render a picture or a video of a crowd. It needs no display.
+
+    Time steps exactly, so frames rendered with --start equal the same frames of a whole run.
+    """
+    is_png = output.suffix.lower() == ".png"
+    if duration is None:
+        duration = 0.0 if is_png else _VIDEO_SECONDS
+    crowd = make_recipe(count, **options).build()
+    shot = _shot(crowd, size, camera, orbit_period, eye, target)
+    extras: dict[str, Any] = {"start": start, "quality": quality, "transparent": transparent, "progress": True}
+    record(crowd, output, duration=duration, fps=fps, camera=shot, size=size, **extras)
+    frames = frame_range(start, duration, fps)
+    written = f"{numbered(output, frames[0])} to {numbered(output, frames[-1])}" if is_png and duration else output
+    click.echo(f"Wrote {written}")
+
+
+def _shot(
+    crowd: Crowd, size: tuple[int, int], kind: str, period: float, eye: Point | None, target: Point | None
+) -> Camera | Callable[[float], Camera]:
+    fitted = (
+        ground_camera(crowd)
+        if kind == "ground"
+        else (frame_from_all_sides if kind == "orbit" else frame_crowd)(crowd, size)
+    )
+    try:
+        camera = Camera(eye or fitted.eye, target or fitted.target)
+    except ValueError as error:
+        raise click.ClickException(str(error)) from error
+    return orbiting(camera, period) if kind == "orbit" else camera

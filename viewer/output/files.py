@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -53,6 +53,16 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
 
 
-def unused_path(folder: Path, stem: str, suffix: str) -> Path:
-    """The first of stem-001.suffix, stem-002.suffix and so on that does not exist."""
-    return next(path for n in count(1) if not os.path.lexists(path := folder / f"{stem}-{n:03}{suffix}"))
+@contextmanager
+def new_file(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
+    """Claim the first of stem-001.suffix, stem-002.suffix and so on that is free. It goes again if the block fails."""
+    for number in count(1):
+        path = folder / f"{stem}-{number:03}{suffix}"
+        with explained(path), suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    try:
+        yield path
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise

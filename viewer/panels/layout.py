@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from imgui_bundle import imgui
 
-from viewer.panels import camera, detail, keys, overlay, playing, statistics, timing
+from viewer.panels import camera, capture, coloring, detail, keys, overlay, picture, playing, statistics, timing
 from viewer.panels import widgets as ui
 from viewer.panels.crowd import CrowdPanel
 from viewer.panels.inspector import Inspector
@@ -15,7 +15,7 @@ from viewer.window.stage import Stage
 
 WIDTH = 21.0  # of the main panel, in font heights
 _MARGIN = 0.55
-_NOTICE_SECONDS = 8
+_NOTICE_SECONDS = 5
 _FIXED = (
     imgui.WindowFlags_.no_move
     | imgui.WindowFlags_.always_auto_resize
@@ -36,7 +36,8 @@ class Panels:
         self._sections: list[tuple[str, bool, list[Callable[[Stage], None]]]] = [
             ("Play a clip", True, [playing.draw]),
             ("Crowd", True, [CrowdPanel().draw, timing.draw]),
-            ("View", True, [camera.draw]),
+            ("View", True, [camera.draw, coloring.draw, capture.draw]),
+            ("Picture", False, [picture.draw]),
             ("Level of detail", False, [detail.draw]),
             ("Frame rate", False, [timing.draw_rates]),
             ("Stress test", False, [self._stress.draw]),
@@ -52,10 +53,12 @@ class Panels:
             self._window("robot-crowd", (0, 0), WIDTH, self._main, imgui.WindowFlags_.no_title_bar)
         if stage.show_panels and not stage.stress_running:
             self._window("Inspector", (1, 0), 17, self._inspector.draw)
+            if coloring.has_legend(stage):
+                self._window("legend", (1, 1), 12, coloring.draw_legend, imgui.WindowFlags_.no_title_bar)
             if stage.selection.chosen is not None:
                 overlay.draw_marker(stage, stage.selection.chosen)
         if stage.notice or stage.loading:
-            self._window("notice", (1, 1), 30, _notice, imgui.WindowFlags_.no_title_bar)
+            self._window("notice", (0.55, 1), 32, _notice, imgui.WindowFlags_.no_title_bar)
 
     def _main(self, stage: Stage) -> None:
         if stage.stress_running:
@@ -71,7 +74,7 @@ class Panels:
                 imgui.pop_id()
 
     def _window(
-        self, title: str, corner: tuple[int, int], width: float, content: Callable[[Stage], None], flags: int = 0
+        self, title: str, corner: tuple[float, float], width: float, content: Callable[[Stage], None], flags: int = 0
     ) -> None:
         """A window of a fixed width in a corner, as tall as its content or the picture allows."""
         size, margin = self._stage.size, ui.em(_MARGIN)

@@ -1,12 +1,13 @@
 """The stress test, with its live curve."""
 
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from viewer.output.files import OutputError, unused_path
+from viewer.output.files import OutputError, new_file
 from viewer.panels import widgets as ui
 from viewer.recipe import Recipe
 from viewer.stress.plan import CAMERAS, StressPlan
@@ -72,9 +73,10 @@ def _results(stage: Stage, report: Report) -> None:
     if not stage.stress_running and ui.button(
         "Save the report", "As JSON, CSV and a chart, in the working folder.", -1
     ):
-        paths = [unused_path(Path(), "stress", suffix) for suffix in (".json", ".csv", ".png")]
         try:
-            save_report(report, *paths)
+            with ExitStack() as files:
+                paths = [files.enter_context(new_file(Path(), "stress", end)) for end in (".json", ".csv", ".png")]
+                save_report(report, *paths)
             stage.tell(f"Saved {', '.join(map(str, paths))}")
         except OutputError as error:
             stage.tell(str(error), is_error=True)

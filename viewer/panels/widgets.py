@@ -107,6 +107,7 @@ def slider(
     label(name)
     flags = imgui.SliderFlags_.always_clamp | (imgui.SliderFlags_.logarithmic if log else 0)
     (low, high), current = bounds, getattr(owner, attribute)
+    value: float
     if isinstance(low, int) and isinstance(high, int):
         changed, value = imgui.slider_int(f"##{name}", round(current), low, high, pattern, flags)
     else:

@@ -79,7 +79,8 @@ class StressTest:
         query = int(np.ravel(GL.glGenQueries(1))[0])
         try:
             with closing(Renderer(Crowd(self.plan.recipe.rig), self.plan.settings)) as renderer:
-                for self.count in self._counts():
+                for count in self._counts():
+                    self.count = count
                     yield from self._measure(renderer, query)
                     renderer.show(Crowd(self.plan.recipe.rig))
         finally:
@@ -100,7 +101,8 @@ class StressTest:
             settled = 0 if renderer.stats.pages_to_bake else settled + 1
             yield True
         times = []
-        for self.timed in range(1, plan.frames + 1):
+        while self.timed < plan.frames:
+            self.timed += 1
             times.append(self._frame(renderer, changer, camera, query))
             if self.timed == plan.frames:
                 self.report.runs.append(_summary(np.array(times), crowd, renderer))

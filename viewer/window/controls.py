@@ -11,7 +11,8 @@ import numpy as np
 from imgui_bundle import imgui
 
 from viewer.picking import robot_at, robots_in_box
-from viewer.window.stage import Stage
+from viewer.window.stage import Notice, Stage
+from viewer.window.steering import Steering
 
 _TURN = 3.2  # radians for a drag as long as the picture is high
 _LEFT, _RIGHT, _MIDDLE = range(3)
@@ -31,6 +32,7 @@ def _toggle_pause(stage: Stage) -> None:
 
 def _toggle_panels(stage: Stage) -> None:
     stage.show_panels = not stage.show_panels
+    stage.notice = None if stage.show_panels else Notice("H shows the panels again.")
 
 
 def _cycle_camera(stage: Stage) -> None:
@@ -46,6 +48,8 @@ SHORTCUTS = (
     Shortcut(imgui.Key.home, "Home", "Frame all", lambda stage: stage.frame()),
     Shortcut(imgui.Key.c, "C", "Orbit, fly or follow", _cycle_camera),
     Shortcut(imgui.Key.escape, "Esc", "Select nothing", lambda s: s.select(np.zeros(len(s.crowd), bool))),
+    Shortcut(imgui.Key.p, "P", "Screenshot", lambda stage: stage.capture.take_screenshot()),
+    Shortcut(imgui.Key.v, "V", "Record a video", lambda stage: stage.capture.toggle_recording()),
     Shortcut(imgui.Key.h, "H", "Hide the panels", _toggle_panels),
 )
 GESTURES = (
@@ -54,6 +58,8 @@ GESTURES = (
     ("Wheel", "Zoom"),
     ("Click", "Select a robot; Ctrl adds"),
     ("Shift drag", "Select with a box"),
+    ("W A S D, Q E", "Fly; Shift is faster"),
+    ("Arrows", "Drive the chosen robot; Shift walks"),
     ("1 to 9, 0", "Play a clip"),
     ("Drop files", "Load a character, or clips"),
 )
@@ -63,15 +69,18 @@ class Controls:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._in_view = [False] * 3  # whether each button went down over the scene
+        self._steering = Steering(stage)
         self._boxing = False
         self._pressed_at = (0.0, 0.0)
 
-    def update(self) -> None:
-        """Call it once an ImGui frame."""
+    def update(self, seconds: float) -> None:
+        """Call it once an ImGui frame, before the crowd advances by `seconds`."""
         io = imgui.get_io()
         self._mouse(io)
-        if not io.want_capture_keyboard and not (io.key_ctrl or io.key_alt or io.key_super):
+        listening = not (io.want_capture_keyboard or io.key_ctrl or io.key_alt or io.key_super)
+        if listening:
             self._keys()
+        self._steering.update(listening, seconds)
 
     def _mouse(self, io: imgui.IO) -> None:
         stage, navigator, here = self._stage, self._stage.navigator, (io.mouse_pos.x, io.mouse_pos.y)

@@ -74,7 +74,8 @@ class Director:
     def _remember(self, crowd: Crowd, ids: Indices) -> None:
         before, playback = self._before(crowd), state_of(crowd).playback
         ids = ids[before[ids, 0] == 0]
-        before[ids] = np.column_stack([playback.field(name, 0)[ids] for name in ("clip", "loop", "speed")]) + (1, 0, 0)
+        before[ids] = np.column_stack([playback.field(name, 0)[ids] for name in ("clip", "loop", "speed")])
+        before[ids, 0] += 1
         self._returning = True
 
     @staticmethod

@@ -1,5 +1,6 @@
 """Pacing: how much simulated time each frame gets, and how long frames take."""
 
+import math
 import time
 from collections import deque
 
@@ -32,19 +33,24 @@ class Pacing:
         self.paused = True
         self._single_steps += 1
 
-    def begin_frame(self, crowd: Crowd) -> float:
-        """Wait out the cap and the delay, and return the seconds by which to advance the crowd."""
+    def begin_frame(self, crowd: Crowd, exact_fps: float | None) -> float:
+        """Wait out the cap and the delay, and return the seconds by which to advance the crowd.
+
+        With `exact_fps`, as for a recording, every frame counts as the same time however long it took.
+        """
         time.sleep(self.delay_ms / 1000)
-        if self.frame_cap:
-            time.sleep(max(self._frame_started + 1 / self.frame_cap - time.perf_counter(), 0))
+        if cap := exact_fps or self.frame_cap:
+            time.sleep(max(self._frame_started + 1 / cap - time.perf_counter(), 0))
         now = time.perf_counter()
         self.frame_ms.append(1000 * (now - self._frame_started))
         self._frame_started, self.real_seconds = now, self._timer.seconds_to_update()
+        if exact_fps:
+            self.real_seconds = 1 / exact_fps
         if self.paused:
             steps, self._single_steps = self._single_steps, 0
             return steps / crowd.step_rate
         affordable = max(_STEPPING_BUDGET / max(self._step_cost, 1e-9), 1) / crowd.step_rate
-        return min(self.real_seconds * self.time_scale, affordable)
+        return min(self.real_seconds * self.time_scale, math.inf if exact_fps else affordable)
 
     def advance(self, crowd: Crowd, seconds: float) -> None:
         started = time.perf_counter()

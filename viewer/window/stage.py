@@ -20,6 +20,8 @@ from viewer.render.capabilities import Capabilities
 from viewer.render.renderer import Renderer
 from viewer.render.settings import Settings
 from viewer.stress.runner import StressTest
+from viewer.window.capture import Capture
+from viewer.window.coloring import Coloring
 from viewer.window.director import Director
 from viewer.window.loading import Loading
 from viewer.window.navigation import Navigator
@@ -54,6 +56,7 @@ class Stage:
         self.settings = Settings.interactive(self.capabilities.is_software, quality)
         self.renderer = Renderer(crowd, self.settings)
         self.pacing, self.director, self.selection = Pacing(), Director(), Selection(crowd)
+        self.coloring, self.capture = Coloring(), Capture(self.tell)
         self.panel_width = panel_width  # pixels that the panel covers on the left
         self.show_panels = True
         self.robot_scale = 1.0
@@ -66,6 +69,7 @@ class Stage:
         self._followed: tuple[int, np.ndarray] | None = None
 
     def close(self) -> None:
+        self.capture.finish()
         self.stop_stress()
         self.renderer.close()
 
@@ -95,9 +99,12 @@ class Stage:
             if self.stress.step():
                 return
             self.stop_stress()
+        self.coloring.update(self.crowd)
+        self.renderer.colors = self.coloring.colors
         self.renderer.selected = self.selection.mask if self.selection.count else None
         try:
-            self.renderer.draw(self.navigator.camera, self.size, _BAKE_SECONDS)
+            self.renderer.draw(self.navigator.camera, self.size, None if self.capture.wants_picture else _BAKE_SECONDS)
+            self.capture.save(self.renderer.target)
             self.renderer.target.present()
         except GraphicsError as error:
             self.tell(str(error), is_error=True)

@@ -10,6 +10,7 @@ from pyglet.window import key
 from viewer.panels.layout import Panels
 from viewer.showing import OnFrame, OnKey
 from viewer.window.app import picture_size
+from viewer.window.capture import FPS
 from viewer.window.controls import Controls
 from viewer.window.gui import Gui
 from viewer.window.loop import run_frames
@@ -37,7 +38,7 @@ class Viewer:
 
     def _frame(self) -> bool:
         stage = self._stage
-        seconds = stage.pacing.begin_frame(stage.crowd)
+        seconds = stage.pacing.begin_frame(stage.crowd, FPS if stage.capture.recording else None)
         stage.size = picture_size(self._window)
         if self._vsync != (vsync := stage.pacing.vsync and not stage.stress_running):
             self._vsync = vsync
@@ -45,7 +46,7 @@ class Viewer:
         self._gui.begin()
         if not stage.stress_running:
             self._run_script(seconds)
-            self._controls.update()
+            self._controls.update(seconds)
             stage.advance(seconds)
         self._panels.draw()
         stage.draw()

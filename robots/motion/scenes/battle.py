@@ -33,7 +33,7 @@ def battle(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     line = (front - (fronts - 1) / 2) * depth
     back = cast.height * (_GAP + column % _RANKS * _RANK_DEPTH)
     homes = np.column_stack([(column - (lanes - 1) / 2) * lane, line - toward * back])
-    crowd = cast.crowd(homes, np.pi * side - cast.walker.legs.facing, np.where(side, RED, BLUE))
+    crowd = cast.crowd(homes, np.pi * side - cast.walker.legs.facing, np.where(side, RED, BLUE), wash=0.6)
     controller = Battle(cast, random)
     controller.plans(crowd)[:, :3] = np.column_stack([homes, line])
     crowd.controllers += [controller.machine, controller]
@@ -67,7 +67,7 @@ class Battle:
         self.machine = StateMachine(states, self._transitions(), initial="wait")
 
     def plans(self, crowd: Crowd) -> Floats:
-        """(N, 7): home x and z, the front line's z; and for this round the duel's z, the delay, its length, and 1 to lose."""
+        """(N, 7): home x and z, the front line's z; then this round's duel: z, delay, length, and 1 to lose it."""
         return crowd.column("battle.plan", np.float64, (np.nan, np.nan, np.nan, 0, 0, 0, 0))
 
     def _transitions(self) -> list[Transition]:

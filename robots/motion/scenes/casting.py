@@ -53,13 +53,13 @@ class Cast:
         """Between robots that stand in rows."""
         return max(self.height * 1.2, self.width * 1.15)
 
-    def crowd(self, ground: Floats, headings: ArrayLike, tints: ArrayLike) -> Crowd:
+    def crowd(self, ground: Floats, headings: ArrayLike, tints: ArrayLike, wash: float = 0.12) -> Crowd:
         """Robots at (N, 2) x and z, with tints by number."""
         crowd = Crowd(self.rig, in_place=True)
         materials = self.rig.mesh.materials
         has_own_colors = any(material.texture or np.ptp(material.color[:3]) > 0.1 for material in materials)
-        # A character that is coloured already, and marks no surface for the tint, takes only a wash of it.
-        strength = 0.35 if has_own_colors and not any(material.asks_for_tint for material in materials) else 1.0
+        # A character that is coloured already, and marks no surface for the tint, takes only a `wash` of it.
+        strength = wash if has_own_colors and not any(material.asks_for_tint for material in materials) else 1.0
         palette = 1 - strength * (1 - _TINTS)
         crowd.spawn(np.insert(ground, 1, self.lift, axis=1), headings, self.scale, palette[np.asarray(tints)])
         return crowd

@@ -19,7 +19,7 @@ _FEWEST_TRIANGLES = 100
 _MOST_TRIANGLES = 24_000
 _STEP = 0.6  # of the level before
 _CELL = 160  # pixels across each of the views that a level is judged by
-_COVERAGE = (0.9, 1.1)  # of the full mesh's; a level outside it is discarded
+_MOST_MISPLACED = 0.17  # of the full mesh's coverage; a level that is further off is discarded, with all after it
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +59,11 @@ def _build(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Shee
         # Simplifying cuts corners off, so push the surface out until it covers as much as before.
         geometry = simplified.inflated(judge.shrinkage(mesh))
         mesh.replace(geometry)
-        coverage, error = judge.compare(mesh)
-        if _COVERAGE[0] < coverage < _COVERAGE[1]:
-            levels = [level for level in levels if level.error < error] + [Level(geometry, error)]
-            count = geometry.triangle_count
+        misplaced, error = judge.compare(mesh)
+        if misplaced > _MOST_MISPLACED:
+            break
+        levels = [level for level in levels if level.error < error] + [Level(geometry, error)]
+        count = geometry.triangle_count
     return Levels(tuple(levels), judge.area)
 
 
@@ -86,13 +87,13 @@ class _Judge:
         return (self._covered - float(self._pictures(mesh)[0].sum())) / self._edges[0] * self._pixel
 
     def compare(self, mesh: GpuMesh) -> tuple[float, float]:
-        """The share of the full mesh's pixels that this one covers, and its error in metres."""
+        """The pixels that only one of the meshes covers, as a share of the full mesh's; and its error in metres."""
         pictures = self._pictures(mesh)
         shifts = [
             float(np.abs(ours - theirs).sum()) / edges
             for ours, theirs, edges in zip(pictures, self._reference, self._edges, strict=True)
         ]
-        return float(pictures[0].sum()) / self._covered, max(shifts[0], float(np.mean(shifts))) * self._pixel
+        return shifts[0] * self._edges[0] / self._covered, max(shifts) * self._pixel
 
     def _pictures(self, mesh: GpuMesh) -> list[Floats]:
         """Coverage, and then colour and tint under a light from above, each (channels, height, width)."""

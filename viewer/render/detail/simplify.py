@@ -8,11 +8,14 @@ import numpy as np
 from robots.arrays import Floats, Indices
 from robots.rig.material import Texture, srgb_to_linear
 from robots.rig.rig import Rig
-from robots.rig.surface import distinct_rows, face_normals, smooth_normals, sum_by, weld
+from robots.rig.surface import distinct_rows, face_normals, pieces, smooth_normals, sum_by, weld
 from robots.rig.transforms import normalized, to_model_space, transform_normals, transform_points
+from viewer.render.detail.seams import with_fins
 from viewer.render.geometry import Finish, Geometry, vertex_materials
 
 _WEIGHTS = 4
+_MOST_STRETCH = 1.6
+_GLOW_EMPHASIS = 8.0
 _COLOR_STEPS = 5  # a channel; surfaces whose colours differ by about a step keep a sharp edge between them
 # Where a triangle's texture is sampled, as shares of its corners; rows 2k and 2k + 1 lie toward corner k.
 _TAPS = np.array([[4, 1, 1], [3, 2, 1], [1, 4, 1], [1, 3, 2], [1, 1, 4], [2, 1, 3]]) / 6
@@ -28,7 +31,7 @@ class Simplified:
 
 
 class Simplifier:
-    """Works on the rest pose, welded within each material and rigid part. Textures become vertex colours."""
+    """Works on the rest pose, welded within each rigid part. Textures become vertex colours."""
 
     def __init__(self, rig: Rig, full: Geometry) -> None:
         mesh = self._mesh = rig.mesh
@@ -40,28 +43,57 @@ class Simplifier:
         self._faces, self._colors, self._two_sided = (np.concatenate(parts) for parts in zip(*groups, strict=True))
         self._normals = transform_normals(matrices, mesh.normals)
         self._areas = np.linalg.norm(face_normals(rest, self._faces), axis=1) / self._size**2 + 1e-12
-        first, self._welded = weld(rest, vertex_materials(rig) * len(mesh.palette_bones) + mesh.joints[:, 0])
+        self._materials = vertex_materials(rig)
+        first, self._welded = weld(rest, mesh.joints[:, 0])
         self._middle = rest.mean(0)
         # The library's error thresholds are absolute, so every mesh is brought to one size.
         self._points = (rest[first] - self._middle) / self._size
         self._map = np.arange(len(first))
-        self._triangles = _distinct_faces(self._welded[self._faces])[1]
+        self._survivors, self._triangles = _distinct_faces(self._welded[self._faces])
+        self._pieces = pieces(self._triangles, len(first))
+        self._original = self._points
+        # Glowing pieces, such as eyes, are small but seen from afar. Enlarged, they keep more of their triangles.
+        glow = np.bincount(self._pieces, full.surfaces[first, 1], len(first)) / np.bincount(
+            self._pieces, minlength=len(first)
+        ).clip(1)
+        self._emphasis = np.where(glow > 0.3, _GLOW_EMPHASIS, 1.0)[:, None]
+        self._points = self._enlarged = self._original * self._emphasis[self._pieces]
+        self._looks = np.column_stack(
+            [np.sqrt(np.clip(self._colors.mean(1), 0, 1)), full.surfaces[self._faces[:, 0], :2]]
+        )
 
     def reduce(self, target: int) -> Simplified | None:
         """Simplify further, to about `target` triangles. None if nothing is left."""
         if len(self._triangles) > target:
             used, triangles = np.unique(self._triangles, return_inverse=True)
-            points, triangles = self._points[used], triangles.reshape(-1, 3).astype(np.int32)
+            points, triangles = with_fins(self._points[used], triangles.reshape(-1, 3), self._looks[self._survivors])
             collapses = fast_simplification.simplify(points, triangles, target_count=target, return_collapses=True)[2]
             moved, _, merged = fast_simplification.replay_simplification(
                 points.astype(np.float32), triangles, collapses
             )
             step = np.full(len(self._points) + 1, -1)  # the extra entry keeps -1 at -1
-            step[used] = np.where(merged < len(moved), merged, -1)
+            step[used] = np.where(merged < len(moved), merged, -1)[: len(used)]
             self._points, self._map = moved.astype(float), step[self._map]
         corners = self._map[self._welded[self._faces]]
         survivors, self._triangles = _distinct_faces(corners)
+        self._survivors = survivors
         return self._dress(corners, survivors) if len(survivors) and np.isfinite(self._points).all() else None
+
+    def _refitted(self) -> Floats:
+        """The points, with each separate piece stretched back toward its original box, so that small ones last."""
+        alive = self._map >= 0
+        piece = np.zeros(len(self._points), np.intp)
+        piece[self._map[alive]] = self._pieces[alive]
+        # A quadric that is nearly singular can throw a point far out, so each stays among those it stands for.
+        points = (
+            np.clip(self._points, *_boxes(self._enlarged[alive], self._map[alive], len(piece))) / self._emphasis[piece]
+        )
+        used = np.unique(self._triangles)
+        before = _boxes(self._original, self._pieces, len(self._pieces))[:, piece]
+        after = _boxes(points[used], piece[used], len(self._pieces))[:, piece]
+        stretch = np.clip((before[1] - before[0]) / np.maximum(after[1] - after[0], 1e-9), 1, _MOST_STRETCH)
+        shift = np.clip(before.mean(0) - after.mean(0), -(after[1] - after[0]) / 4, (after[1] - after[0]) / 4)
+        return after.mean(0) + shift + (points - after.mean(0)) * stretch
 
     def _dress(self, corners: Indices, survivors: Indices) -> Simplified:
         """Give the simplified triangles the attributes of the original corners that merged into theirs."""
@@ -70,7 +102,9 @@ class Simplifier:
         area, count = np.repeat(self._areas, 3)[alive, None], len(self._points)
 
         shades = np.rint(np.sqrt(np.clip(self._colors.mean(1), 0, 1)) * _COLOR_STEPS).astype(np.int64)
-        _, wedge = distinct_rows(np.column_stack([corners.ravel(), np.repeat(shades, 3, axis=0)]))
+        _, wedge = distinct_rows(
+            np.column_stack([corners.ravel(), self._materials[self._faces].ravel(), np.repeat(shades, 3, axis=0)])
+        )
         values = np.column_stack(
             [self._colors.reshape(-1, 3)[alive], self._full.surfaces[source], self._normals[source]]
         )
@@ -88,7 +122,7 @@ class Simplifier:
         outward = smooth_normals(self._points, self._triangles)[at]
         two_sided, triangles = self._two_sided[survivors], triangles.reshape(-1, 3)
         geometry = Geometry(
-            transform_points(unskin, self._points[at] * self._size + self._middle),
+            transform_points(unskin, self._refitted()[at] * self._size + self._middle),
             transform_normals(unskin, normalized(means[:, 6:] + 0.1 * outward)),
             np.column_stack([means[:, :3], np.ones(len(at))]),
             means[:, 3:6],
@@ -98,6 +132,15 @@ class Simplifier:
             {Finish(two_sided=side): triangles[two_sided == side] for side in np.unique(two_sided).tolist()},
         )
         return Simplified(geometry, np.einsum("vij,vj->vi", unskin[:, :3, :3], outward))
+
+
+def _boxes(points: Floats, groups: Indices, count: int) -> Floats:
+    """(2, count, 3) each group's lowest and highest corner; zeros for an empty group."""
+    boxes = np.zeros((2, count, 3))
+    boxes[:, groups] = points
+    np.minimum.at(boxes[0], groups, points)
+    np.maximum.at(boxes[1], groups, points)
+    return boxes
 
 
 def _distinct_faces(corners: Indices) -> tuple[Indices, Indices]:

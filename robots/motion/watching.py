@@ -1,0 +1,37 @@
+"""Telling robots' velocities from their positions, however often those are set."""
+
+import numpy as np
+
+from robots.arrays import Floats
+from robots.crowd.crowd import Crowd, state_of
+
+_SMOOTHING = 0.06  # seconds over which velocity is averaged
+_LONGEST_WAIT = 4.0  # seconds for the next move, after which a robot has stopped whatever its rate was
+
+
+def ground_velocities(crowd: Crowd, watcher: str, fastest: float = np.inf) -> Floats:
+    """(N, 2) x and z, from when and how far each robot last moved. Each `watcher` has its own memory.
+
+    A move faster than `fastest`, in the rig's own metres a second, is taken for a teleport. A robot has stopped once
+    its next move is overdue.
+    """
+    table = state_of(crowd).table
+    ground, placed_at = table["position"][:, ::2], table["placed_at"]
+    last = crowd.column(f"{watcher}.position", np.float64, (np.nan, np.nan))
+    moved_at = crowd.column(f"{watcher}.moved_at", np.float64)
+    patience = crowd.column(f"{watcher}.patience", np.float32)
+    velocities = crowd.column(f"{watcher}.velocity", np.float32, (0, 0))
+    teleports = crowd.column(f"{watcher}.teleports", np.uint8)
+
+    moved = np.flatnonzero((ground[:, 0] != last[:, 0]) | (ground[:, 1] != last[:, 1]))
+    interval = np.maximum(placed_at[moved] - moved_at[moved], 1e-9)[:, None]
+    measured = (ground[moved] - last[moved]) / interval
+    # A new robot's NaN compares as false.
+    walked = np.hypot(measured[:, 0], measured[:, 1]) < fastest * np.maximum(crowd.scales[moved], 1e-12)
+    walked &= table["teleports"][moved] == teleports[moved]
+    before = velocities[moved]
+    velocities[moved] = np.where(walked[:, None], before - (measured - before) * np.expm1(-interval / _SMOOTHING), 0)
+    patience[moved] = np.minimum(1.6 * interval[:, 0] + 0.05, _LONGEST_WAIT)
+    last[moved], moved_at[moved], teleports[:] = ground[moved], placed_at[moved], table["teleports"]
+    velocities[crowd.time - moved_at > patience] = 0
+    return velocities

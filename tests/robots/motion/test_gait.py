@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+import robots
+from robots.motion.driving import Driver
+from robots.motion.stride import measure_stride
+
+
+def crowd_with_gait(rig, count=1, scale=1.0, **options):
+    crowd = robots.Crowd(rig, in_place=True)
+    crowd.spawn(np.zeros((count, 3)), scales=scale)
+    crowd.controllers.append(robots.Gait(**options))
+    return crowd
+
+
+def move(crowd, velocities, seconds, rate):
+    for _ in range(round(seconds * rate)):
+        crowd.place(crowd.positions + np.divide(velocities, rate))
+        crowd.advance(1 / rate)
+
+
+def slip(crowd, speed):
+    """How far the planted foot slides, as a share of the ground covered."""
+    slid, before = 0.0, crowd[0].vertices()
+    for _ in range(240):
+        move(crowd, (0, 0, speed), 1 / 120, 120)
+        now = crowd[0].vertices()
+        planted = np.maximum(now[:, 1], before[:, 1]) < 0.003 * crowd.scales[0]
+        if planted.any():
+            slid += np.linalg.norm((now - before)[planted][:, ::2], axis=1).mean()
+        before = now
+    assert slid > 0
+    return slid / (2 * speed)
+
+
+@pytest.mark.parametrize(
+    ("speed", "scale", "clip"), [(0.7, 1, "walk"), (1.3, 1, "walk"), (3.6, 1, "run"), (3, 2, "walk")]
+)
+def test_planted_feet_hold(rig, speed, scale, clip):
+    crowd = crowd_with_gait(rig, scale=scale)
+    move(crowd, (0, 0, speed), 1, 120)
+    assert crowd[0].clip == clip
+    assert slip(crowd, speed) < 0.1
+
+
+def test_stride_is_measured_on_the_clip(rig):
+    assert [measure_stride(rig, clip).speed for clip in ("walk", "run")] == pytest.approx([1.3, 3.6], rel=0.02)
+    assert measure_stride(rig, "idle") is None
+
+
+@pytest.mark.parametrize("rate", [1, 10, 45, 144])
+def test_a_script_may_place_at_any_rate(rig, rate):
+    crowd = crowd_with_gait(rig, 3)
+    velocities = [(0, 0, 0), (1.0, 0, 0), (0, 0, -4.0)]
+    move(crowd, velocities, 3, rate)
+    for _ in range(rate):
+        move(crowd, velocities, 1 / rate, rate)
+        assert [robot.clip for robot in crowd] == ["idle", "walk", "run"]
+    assert np.abs(crowd.headings) == pytest.approx([0, np.pi / 2, np.pi], abs=0.01)
+    before = crowd[1].time
+    crowd.advance(0.01)
+    assert (crowd[1].time - before) % rig.animations["walk"].duration == pytest.approx(0.01 / 1.3, rel=0.05)
+    crowd.advance(2)
+    assert crowd.playing("idle").all()
+
+
+def test_a_teleport_is_not_a_stride(rig):
+    crowd = crowd_with_gait(rig)
+    crowd.advance(1)
+    crowd.place((1, 0, 0), teleport=True)
+    crowd.advance(0.1)
+    assert (crowd[0].clip, crowd.headings[0]) == ("idle", 0)
+
+
+def test_facing_is_optional_and_a_wrong_name_is_an_error(rig):
+    crowd = crowd_with_gait(rig, face_motion=False)
+    move(crowd, (1, 0, 0), 1, 30)
+    assert (crowd[0].clip, crowd.headings[0]) == ("walk", 0)
+    with pytest.raises(ValueError, match="stroll"):
+        crowd_with_gait(rig, walk="stroll").advance(0.1)
+
+
+def test_a_driven_robot_walks_runs_and_stops(rig):
+    crowd = robots.scene("wander", rig, 2)
+    driver, clips = Driver(crowd, 1), []
+    for frame in range(150):
+        driver.update(np.array([float(frame < 75), 0, 0]), True, 1 / 60)
+        crowd.advance(1 / 60)
+        clips += [crowd[1].clip] * (clips[-1:] != [crowd[1].clip])
+    assert clips == ["idle", "walk", "run", "walk", "idle"]
+    assert not driver.velocity.any()
+    assert crowd.headings[1] == pytest.approx(np.pi / 2)

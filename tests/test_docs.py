@@ -1,0 +1,33 @@
+"""The Python in the manual runs as it is written, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support.live_window import LiveWindow, virtual_display
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = {
+    f"{page.stem}-{index}": code
+    for page in PAGES
+    for index, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
+}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_example(name, tmp_path, monkeypatch):
+    code = EXAMPLES[name]
+    if re.search(r"^viewer\.show\(", code, re.MULTILINE):
+        with virtual_display() as display, LiveWindow(display, tmp_path, "--script", code) as window:
+            assert window.ask("stage.renderer.stats.visible") > 0
+    else:
+        assert "\nassert " in code
+        monkeypatch.chdir(tmp_path)
+        exec(code, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
