@@ -22,10 +22,6 @@ class Extent:
     radius: float  # of that sphere
     stray: float  # how far from that centre a pose's own centre gets
 
-    def box(self, rig: Rig, clip: int, time: float) -> Floats:
-        row, following, share = rig.animations.baked[clip].locate(time)
-        return self.boxes[clip][row] * (1 - share) + self.boxes[clip][following] * share
-
 
 _EXTENTS: WeakKeyDictionary[Rig, Extent] = WeakKeyDictionary()
 

@@ -32,6 +32,10 @@ class FrameBlock:
         rows[15] = 0
         self.project(view.projection(1, 2))
 
+    def backdrop_inputs(self) -> bytes:
+        """The camera, the picture's size, the haze and the switches."""
+        return self._rows[9:15].tobytes()
+
     def set_shadow(self, matrix: Floats, strength: float, texel: float, blur: float) -> None:
         """`texel` is a shadow texel's size in metres, and `blur` the same as a share of the map."""
         self._rows[4:8] = matrix.T

@@ -134,7 +134,7 @@ class Renderer:
         if settings.scenery:
             GL.glDisable(GL.GL_DEPTH_TEST)
             self._block.project(view.projection(1, 2))
-            self._scenery.draw_backdrop(shadowed)
+            self._scenery.draw_backdrop(self.target, self._block.backdrop_inputs(), shadowed)
             if settings.contact_shadows:
                 diameter, in_place = self._extent.diameter, self._state.in_place
                 self._scenery.draw_contact_shadows(rows.vertex_array, visible.grounded, in_place, diameter)

@@ -4,6 +4,7 @@ from robots.arrays import Indices
 from viewer.render.device import Device, attribute
 from viewer.render.opengl import GL
 from viewer.render.posing import RECORD_BYTES, PosePass
+from viewer.render.target import Target
 
 CONTACT_PIXELS = 8.0  # a robot smaller than this across has no contact shadow; it fades in above
 
@@ -11,15 +12,31 @@ CONTACT_PIXELS = 8.0  # a robot smaller than this across has no contact shadow; 
 class Scenery:
     def __init__(self, device: Device, poses: PosePass) -> None:
         self._device, self._poses = device, poses
+        self._copy, self._copied, self._drawn = Target(device), b"", b""
         self._quads = device.vertex_array()
         GL.glBindVertexArray(self._quads)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, poses.records)
         for location in range(3):
             attribute(location, 4, RECORD_BYTES, 16 * location, each=1)
 
-    def draw_backdrop(self, shadowed: bool) -> None:
-        self._device.program("backdrop", SHADOWED=shadowed).use()
-        self._device.draw_screen()
+    def draw_backdrop(self, target: Target, inputs: bytes, shadowed: bool) -> None:
+        """`inputs` stands for all that an unshadowed backdrop depends on.
+
+        Shading every pixel is half a software renderer's frame, so while the camera is still a copy is used.
+        """
+        reusable = self._device.capabilities.is_software and not shadowed and target.samples == 1
+        if reusable and inputs == self._copied:
+            self._copy.copy_into(target)
+        else:
+            self._device.program("backdrop", SHADOWED=shadowed).use()
+            self._device.draw_screen()
+            if reusable and inputs == self._drawn:
+                self._copied = b""
+                self._copy.resize(target.size, 1)
+                target.copy_into(self._copy)
+                self._copied = inputs
+        self._drawn = inputs
+        target.bind()
 
     def draw_contact_shadows(self, vertex_array: int, ids: Indices, in_place: bool, diameter: float) -> None:
         GL.glEnable(GL.GL_BLEND)

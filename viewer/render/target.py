@@ -58,6 +58,11 @@ class Target:
         self._copy_to(0)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
 
+    def copy_into(self, other: "Target") -> None:
+        """Copy the colours to a target of the same size and one sample."""
+        self.resolve()
+        self._copy_to(other._drawn)
+
     @staticmethod
     def present_blank() -> None:
         """Clear the window, for when there is no picture."""

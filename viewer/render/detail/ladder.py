@@ -30,6 +30,8 @@ class Ladder:
             (allowance * diameter / max(level.error, 1e-6 * diameter)) ** (1 / (1 + _ERROR_FALL)) / diameter
             for level in levels.simplified
         ]
+        caps = [CELLS[0] * _SPRITE_CELLS / diameter if level.rough else np.inf for level in levels.simplified]
+        self._sizes = np.minimum.accumulate(np.minimum(self._sizes, caps)).tolist()
         self.meshes = [full, *(GpuMesh(device, poses, level.geometry) for level in levels.simplified)]
         self.area = max(levels.area, 1e-4 * diameter**2)
         # A page is 64 views of the mesh, so a finer one than the cells need is taken only while it is cheap.

@@ -19,13 +19,15 @@ _FEWEST_TRIANGLES = 100
 _MOST_TRIANGLES = 24_000
 _STEP = 0.6  # of the level before
 _CELL = 160  # pixels across each of the views that a level is judged by
-_MOST_MISPLACED = 0.17  # of the full mesh's coverage; a level that is further off is discarded, with all after it
+# Shares of the full mesh's coverage that a level misplaces. Past the first it is rough, and past the second discarded.
+_ROUGH, _BROKEN = 0.17, 0.26
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
     geometry: Geometry
     error: float  # metres: how far its edges, of outline, colour or shading, lie from the full mesh's on average
+    rough: bool  # fit only for a robot that would be an impostor if it were not blending
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +62,9 @@ def _build(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Shee
         geometry = simplified.inflated(judge.shrinkage(mesh))
         mesh.replace(geometry)
         misplaced, error = judge.compare(mesh)
-        if misplaced > _MOST_MISPLACED:
+        if misplaced > _BROKEN:
             break
-        levels = [level for level in levels if level.error < error] + [Level(geometry, error)]
+        levels = [level for level in levels if level.error < error] + [Level(geometry, error, misplaced > _ROUGH)]
         count = geometry.triangle_count
     return Levels(tuple(levels), judge.area)
 

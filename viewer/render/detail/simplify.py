@@ -65,8 +65,8 @@ class Simplifier:
     def reduce(self, target: int) -> Simplified | None:
         """Simplify further, to about `target` triangles. None if nothing is left."""
         if len(self._triangles) > target:
-            used, triangles = np.unique(self._triangles, return_inverse=True)
-            points, triangles = with_fins(self._points[used], triangles.reshape(-1, 3), self._looks[self._survivors])
+            used, compact = np.unique(self._triangles, return_inverse=True)
+            points, triangles = with_fins(self._points[used], compact.reshape(-1, 3), self._looks[self._survivors])
             collapses = fast_simplification.simplify(points, triangles, target_count=target, return_collapses=True)[2]
             moved, _, merged = fast_simplification.replay_simplification(
                 points.astype(np.float32), triangles, collapses
