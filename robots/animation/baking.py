@@ -6,7 +6,7 @@ import numpy as np
 
 from robots.animation.clip import Clip
 from robots.animation.curve import KEY_TOLERANCE
-from robots.arrays import Floats
+from robots.arrays import Floats, Indices
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
 from robots.rig.transforms import compose, mix, to_model_space
@@ -31,12 +31,16 @@ class BakedClip:
     def nbytes(self) -> int:
         return self.times.nbytes + self.poses.nbytes
 
+    def locate_all(self, times: Floats) -> tuple[Indices, Indices, Floats]:
+        """The rows around each clip time, and the second one's share."""
+        rows = np.maximum(self.times.searchsorted(times + _JUMP_WIDTH + KEY_TOLERANCE, "right") - 1, 0)
+        following = np.minimum(rows + 1, len(self.times) - 1)
+        spans = np.where(following > rows, self.times[following] - self.times[rows], np.inf)
+        return rows, following, np.clip((times - self.times[rows]) / spans, 0, 1)
+
     def locate(self, time: float) -> tuple[int, int, float]:
-        """The rows around a clip time, and the second one's share."""
-        row = max(int(self.times.searchsorted(time + _JUMP_WIDTH + KEY_TOLERANCE, "right")) - 1, 0)
-        following = min(row + 1, len(self.times) - 1)
-        span = self.times[following] - self.times[row]
-        return row, following, float(np.clip((time - self.times[row]) / span, 0, 1)) if span > 0 else 0.0
+        rows, following, shares = self.locate_all(np.array([time]))
+        return int(rows[0]), int(following[0]), float(shares[0])
 
     def pose(self, time: float) -> Floats:
         row, following, share = self.locate(time)

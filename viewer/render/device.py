@@ -97,7 +97,9 @@ class Device:
         """
         count = min(1 + (end - start) * triangles_each // _PIECE_TRIANGLES, _PIECES)
         software = self.capabilities.is_software
-        for low, high in pairwise(np.linspace(start, end, 1 + (max(count, 1) if software else 1)).astype(int).tolist()):
+        # They shrink toward the end, since nothing overlaps the filling of the last.
+        left = np.linspace(1, 0, 1 + (max(count, 1) if software else 1)) ** 1.6
+        for low, high in pairwise((end - (end - start) * left).astype(int).tolist()):
             if low < high:
                 yield low, high
                 if software:

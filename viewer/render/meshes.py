@@ -10,10 +10,12 @@ from robots.rig.material import Texture
 from viewer.render.device import Device, attribute, bind, set_storage, switch, upload
 from viewer.render.geometry import Geometry
 from viewer.render.opengl import GL
-from viewer.render.posing import RECORD, RECORD_BYTES, PosePass
+from viewer.render.posing import BANKED_RECORD, RECORD, PosePass
 
 _WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
-_LOOK = 9  # the attribute that holds a record's `look`
+# Locations, as shaders/skinning.glsl has them.
+_BITS = 1
+_RECORD_ATTRIBUTES = {"place": 7, "facing": 8, "look": 9, "view": 10}
 
 
 class GpuMesh:
@@ -30,19 +32,24 @@ class GpuMesh:
         self._weights = next(width for width in (1, 2, 4, 8) if width >= geometry.joints.shape[1])
         padding = ((0, 0), (0, self._weights - geometry.joints.shape[1]))
         joints, weights = np.pad(geometry.joints, padding), np.pad(geometry.weights, padding)
-        columns: list[Array] = [geometry.positions, geometry.normals, geometry.colors, geometry.surfaces, geometry.uvs]
-        columns += [
-            values[:, first : first + 4] for first in range(0, self._weights, 4) for values in (joints, weights)
-        ]
-        vertices = np.ascontiguousarray(np.concatenate(columns, axis=1), np.float32)
+        first = np.column_stack([geometry.positions, joints[:, 0]]).astype(np.float32)
+        skin = [values[:, at : at + 4] for at in range(0, self._weights, 4) for values in (joints, weights)]
+        columns: list[Array] = [first, _packed(geometry).view(np.float32), geometry.uvs, *skin]
+        vertices = np.ascontiguousarray(
+            np.concatenate([column.astype(np.float32, copy=False) for column in columns], 1)
+        )
         GL.glBindVertexArray(self._vertex_array)
         upload(self._vertices, vertices)
-        offset = 0
+        offset, stride = 0, vertices.shape[1] * 4
         for location, column in enumerate(columns):
-            attribute(location, column.shape[1], vertices.shape[1] * 4, offset)
+            attribute(location, column.shape[1], stride, offset)
+            if location == _BITS:
+                GL.glVertexAttribIPointer(location, 3, GL.GL_INT, stride, ctypes.c_void_p(offset))
             offset += 4 * column.shape[1]
         triangles = np.ascontiguousarray(np.concatenate(list(geometry.groups.values())), np.uint32)
         upload(self._indices, triangles, GL.GL_ELEMENT_ARRAY_BUFFER)
+        # A flat-shaded mesh shares no vertices, so indices would only cost time.
+        self._in_order = np.array_equal(triangles.ravel(), np.arange(triangles.size))
 
     def draw(
         self, shader: str, first: int, count: int, defines: dict[str, int], **uniforms: float | tuple[float, ...]
@@ -50,9 +57,11 @@ class GpuMesh:
         """Draw `count` instances, starting at the pose pass's record `first`."""
         GL.glBindVertexArray(self._vertex_array)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._poses.records)
-        # OpenGL 3.3 has no base instance, so the attribute itself is moved. All views of one robot share its record.
-        look = first * RECORD_BYTES + 16 * RECORD.index("look")
-        attribute(_LOOK, 4, RECORD_BYTES, look, each=count if shader == "sheet" else 1)
+        # OpenGL 3.3 has no base instance, so the attributes themselves move. All views of one robot share its record.
+        stride = 16 * len(BANKED_RECORD if defines["BANKED"] else RECORD)
+        for name, location in _RECORD_ATTRIBUTES.items():
+            at = first * stride + 16 * RECORD.index(name)
+            attribute(location, 4, stride, at, each=count if shader == "sheet" else 1)
         start = 0
         for finish, triangles in self.geometry.groups.items():
             if finish.texture:
@@ -61,18 +70,33 @@ class GpuMesh:
                 "mesh" if shader == "small_mesh" and (finish.texture or finish.alpha_cutoff) else shader,
                 ENTRIES=self._poses.entries,
                 WEIGHTS=self._weights,
+                DISTORTS=self._poses.distorts,
                 TEXTURED=finish.texture is not None,
                 MASKED=finish.alpha_cutoff > 0,
                 TWO_SIDED=finish.two_sided,
                 **defines,
             ).use(first_robot=first, alpha_cutoff=float(finish.alpha_cutoff), **uniforms)
             switch(GL.GL_CULL_FACE, not finish.two_sided)
-            offset = ctypes.c_void_p(12 * start)
-            GL.glDrawElementsInstanced(GL.GL_TRIANGLES, triangles.size, GL.GL_UNSIGNED_INT, offset, count)
+            if self._in_order:
+                GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 3 * start, triangles.size, count)
+            else:
+                offset = ctypes.c_void_p(12 * start)
+                GL.glDrawElementsInstanced(GL.GL_TRIANGLES, triangles.size, GL.GL_UNSIGNED_INT, offset, count)
             start += len(triangles)
             self._device.work.draw_calls += 1
         GL.glDisable(GL.GL_CULL_FACE)
         self._device.work.triangles += start * count
+
+
+def _packed(geometry: Geometry) -> Array:
+    """(V, 3) int32: the normal, the colour's square root, and the surface."""
+    fields = (
+        (np.rint(geometry.normals.clip(-1, 1) * 511) + 511, 10),
+        (np.rint(np.sqrt(geometry.colors.clip(0, 1)) * 255), 8),
+        (np.rint(geometry.surfaces.clip(0, 1) * 255), 8),
+    )
+    words = [(values.astype(np.int64) << bits * np.arange(values.shape[1])).sum(1) for values, bits in fields]
+    return np.column_stack(words).astype(np.uint32).view(np.int32)
 
 
 def _upload_texture(device: Device, texture: Texture) -> int:

@@ -11,12 +11,14 @@ import numpy as np
 from robots.arrays import Floats, Indices
 from robots.rig.extent import Extent
 from robots.rig.rig import Rig
+from robots.rig.transforms import SCALE
 from viewer.render.device import Device, allocating, attach, bind, set_storage, upload
 from viewer.render.opengl import GL
 
 # A robot's texels, as resolve.glsl writes them.
-RECORD = ("place", "facing", "footprint", "look", "mix0", "mix1", "mix2", "mix3")
+RECORD = ("place", "facing", "look", "view", "footprint", "mix0", "mix1", "mix2", "mix3")
 RECORD_BYTES = 16 * len(RECORD)
+BANKED_RECORD = RECORD[:4]  # all that a robot posed from the bank needs
 _CHUNK_TEXELS = 2**19  # bones posed at once: 48 MB of matrices
 _MATRIX_SAMPLERS = ("matrix_x", "matrix_y", "matrix_z")
 
@@ -38,9 +40,10 @@ def table_texels(rig: Rig) -> int:
 
 class PosePass:
     def __init__(self, device: Device, rig: Rig, extent: Extent) -> None:
-        self._device, self._rig = device, rig
+        self._device, self._rig, self._middle = device, rig, extent.middle
         bones = posed_bones(rig)
         self._bones, self.entries = len(bones), len(rig.mesh.palette_bones)
+        self.distorts = _distorts(rig)
         counts = [len(baked.times) for baked in rig.animations.baked]
         self._first_rows = np.cumsum(counts) - counts
         with allocating(f"the clips of {rig.name}"):
@@ -62,13 +65,17 @@ class PosePass:
         for sampler, texture in self._tables.items():
             bind(sampler, texture)
 
-    def resolve(self, vertex_array: int, ids: Indices, in_place: bool) -> Iterator[tuple[int, int]]:
+    def resolve(
+        self, vertex_array: int, ids: Indices, in_place: bool, banked: bool = False
+    ) -> Iterator[tuple[int, int]]:
         """Fill `records` for one chunk of robots after another, yielding each chunk's range of `ids`."""
         for first in range(0, len(ids), self.chunk):
             chunk = ids[first : first + self.chunk]
             GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.records)
             GL.glBufferData(GL.GL_ARRAY_BUFFER, len(chunk) * RECORD_BYTES, None, GL.GL_STREAM_COPY)
-            self._device.program("resolve", RECORD).use(in_place=float(in_place))
+            self._device.program(
+                "resolve", BANKED_RECORD if banked else RECORD, BANKED=banked, SEARCH=in_place or not banked
+            ).use(in_place=float(in_place), middle=self._middle)
             GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, self.records)
             GL.glEnable(GL.GL_RASTERIZER_DISCARD)
             GL.glBeginTransformFeedback(GL.GL_POINTS)
@@ -84,7 +91,8 @@ class PosePass:
         """Pose a single robot at the origin."""
         row, _, share = self._rig.animations.baked[clip].locate(time)
         record = np.zeros((len(RECORD), 4), np.float32)
-        record[0, 3], record[1, 0], record[4] = 1, 1, (self._first_rows[clip] + row, share, 1, 0)
+        record[RECORD.index("place"), 3] = record[RECORD.index("facing"), 0] = 1
+        record[RECORD.index("mix0")] = self._first_rows[clip] + row, share, 1, 0
         upload(self.records, record, usage=GL.GL_STREAM_DRAW)
         self.pose(1)
 
@@ -101,7 +109,7 @@ class PosePass:
         for (name, per_robot), (framebuffer, textures) in zip(steps, self._stages, strict=True):
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
             GL.glViewport(0, 0, min(width, count * per_robot), -(-count * per_robot // width))
-            self._device.program(name, BONES=self._bones, ENTRIES=self.entries).use(robots=count)
+            self._device.program(name, RECORD=len(RECORD), BONES=self._bones, ENTRIES=self.entries).use(robots=count)
             self._device.draw_screen()
             for sampler, texture in zip(_MATRIX_SAMPLERS, textures, strict=True):
                 bind(sampler, texture)
@@ -114,6 +122,13 @@ class PosePass:
                     set_storage(texture, GL.GL_RGBA32F, (width, -(-count * per_robot // width)))
                 attach(framebuffer, textures)
         self._capacity = count
+
+
+def _distorts(rig: Rig) -> bool:
+    """Whether any palette matrix can be more than a turn and a uniform scale. Only then do normals need cofactors."""
+    scales = np.abs(np.concatenate([baked.poses[..., SCALE] for baked in rig.animations.baked]))
+    stretches = np.linalg.svd(rig.mesh.inverse_binds[:, :3, :3], compute_uv=False)
+    return any(bool((np.ptp(sizes, axis=-1) > 1e-3 * sizes.max(-1)).any()) for sizes in (scales, stretches))
 
 
 def _row_texels(rig: Rig, extent: Extent) -> Floats:

@@ -14,7 +14,7 @@ UNITS = {
     for unit, name in enumerate(
         (
             *("scratch", "clips", "rows", "poses", "bones", "records", "matrix_x", "matrix_y", "matrix_z"),
-            *("base_color", "shadow_map", "frames", "boxes", "atlas_color", "atlas_surface"),
+            *("base_color", "shadow_map", "frames", "boxes", "bank", "bank_frames", "atlas_color", "atlas_surface"),
         )
     )
 }

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from robots.arrays import Array, Indices, Mask
+from robots.arrays import Array, Mask
 from robots.crowd.crowd import Crowd, state_of
 from robots.rig.extent import extent_of
 from robots.rig.material import srgb_to_linear
@@ -18,14 +18,16 @@ from viewer.render.device import Device, allocating, switch
 from viewer.render.frame_block import FrameBlock
 from viewer.render.geometry import full_geometry
 from viewer.render.impostors.usage import ClipUsage
+from viewer.render.mesh_pass import MeshPass, Run
 from viewer.render.meshes import GpuMesh
 from viewer.render.opengl import GL
+from viewer.render.pose_bank import PoseBank
 from viewer.render.posing import PosePass, table_texels
 from viewer.render.scenery import CONTACT_PIXELS, Scenery
 from viewer.render.settings import Settings
 from viewer.render.shadows import ShadowMap, fit_shadow_box
 from viewer.render.target import Target
-from viewer.render.visibility import Slab, Thresholds, Visible, find_visible
+from viewer.render.visibility import Meshes, Slab, Thresholds, Visible, find_visible
 
 Color = tuple[float, float, float]
 _MESH_COLORS: list[Color] = [(0.9, 0.2, 0.2), (1, 0.55, 0.1), (0.95, 0.9, 0.2), (0.55, 0.9, 0.2), (0.1, 0.7, 0.35)]
@@ -36,17 +38,6 @@ _OFF = (
     *(GL.GL_BLEND, GL.GL_SCISSOR_TEST, GL.GL_CULL_FACE, GL.GL_DITHER),
     *(GL.GL_RASTERIZER_DISCARD, GL.GL_SAMPLE_ALPHA_TO_COVERAGE, GL.GL_SAMPLE_ALPHA_TO_ONE),
 )
-
-
-@dataclass(frozen=True)
-class _Run:
-    """A range of a list of robots that is drawn alike."""
-
-    mesh: GpuMesh
-    shader: str
-    start: int
-    end: int
-    color: Color | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +74,7 @@ class Renderer:
                 self.target = Target(self.device)
                 self.rows = CrowdBuffers(self.device, self._state, self._extent.middle)
                 self._poses = PosePass(self.device, crowd.rig, self._extent)
+                self._bank = PoseBank(self.device, crowd.rig)
                 self._full = GpuMesh(self.device, self._poses, full_geometry(crowd.rig))
                 self._scenery, self._block = Scenery(self.device, self._poses), FrameBlock(self.device)
         except BaseException:
@@ -159,8 +151,9 @@ class Renderer:
         """Sort the robots into levels, and bake the impostors that they need."""
         state, rows = self._state, self.rows
         plan = self.ladder.plan(self._usage.clips()) if self.settings.quality == "auto" else None
-        small = _SMALL_PIXELS / self._extent.diameter / self.settings.detail
-        thresholds = self.ladder.thresholds(plan, self.settings.detail, small) if plan else Thresholds((), small)
+        detail = self.settings.detail
+        thresholds = Thresholds((), _SMALL_PIXELS / self._extent.diameter / detail, self._bank.largest / detail)
+        thresholds = self.ladder.thresholds(plan, detail, thresholds) if plan else thresholds
         visible = find_visible(
             rows.spheres[:, : rows.count],
             rows.lots[: rows.count],
@@ -194,17 +187,14 @@ class Renderer:
         self._block.project(box.matrix)
         shadows.bind_target()
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        self._draw_meshes(box.casters, [_Run(mesh, "caster", 0, len(box.casters))], False, shadows.bind_target)
+        self._mesh_pass(shadows.bind_target, False).draw(box.casters, [Run(mesh, "caster", 0, len(box.casters))])
         shadows.bind_texture()
         return True
 
     def _draw_slab(self, slab: Slab, thresholds: Thresholds, shadowed: bool) -> None:
-        runs, end = [], 0
-        for level, (mesh, count) in enumerate(zip(self._meshes, slab.level_counts, strict=True)):
-            start, end = end, end + count
-            runs.append(_Run(mesh, "mesh", start, min(end, slab.large), _mesh_color(level)))
-            runs.append(_Run(mesh, "small_mesh", max(start, slab.large), end, _mesh_color(level)))
-        self._draw_meshes(slab.meshes, runs, shadowed, self.target.bind)
+        meshes = self._mesh_pass(self.target.bind, shadowed)
+        meshes.draw(slab.posed.ids, self._runs(slab.posed))
+        meshes.draw(slab.banked.ids, self._runs(slab.banked), self._bank)
         smooth = self.target.samples > 1
         for ids, dots, color in ((slab.sprites, False, _SPRITE_COLOR), (slab.dots, True, _DOT_COLOR)):
             if len(ids):
@@ -220,24 +210,27 @@ class Renderer:
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
         GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
 
-    def _draw_meshes(self, ids: Indices, runs: list[_Run], shadowed: bool, bind_target: Callable[[], None]) -> None:
-        """Pose and draw robots a chunk at a time."""
-        for first, last in self._poses.resolve(self.rows.vertex_array, ids, self._state.in_place):
-            self._poses.pose(last - first)
-            bind_target()
-            for run in runs:
-                start, end = max(run.start, first), min(run.end, last)
-                for low, high in self.device.pieces(start - first, end - first, run.mesh.geometry.triangle_count):
-                    run.mesh.draw(run.shader, low, high - low, {"SHADOWED": shadowed}, paint=self._paint(run.color))
+    def _mesh_pass(self, bind_target: Callable[[], None], shadowed: bool) -> MeshPass:
+        return MeshPass(self.device, self._poses, self.rows.vertex_array, self._state.in_place, bind_target, shadowed)
 
-    def _paint(self, color: Color | None) -> tuple[float, ...]:
-        return (*srgb_to_linear(color).tolist(), 1.0) if color and self.settings.show_levels else (0.0, 0.0, 0.0, 0.0)
+    def _runs(self, meshes: Meshes) -> list[Run]:
+        runs, end = [], 0
+        for level, (mesh, count) in enumerate(zip(self._meshes, meshes.level_counts, strict=True)):
+            start, end, paint = end, end + count, self._paint(_mesh_color(level))
+            runs.append(Run(mesh, "mesh", start, min(end, meshes.large), paint))
+            runs.append(Run(mesh, "small_mesh", max(start, meshes.large), end, paint))
+        return runs
+
+    def _paint(self, color: Color) -> tuple[float, ...]:
+        return (*srgb_to_linear(color).tolist(), 1.0) if self.settings.show_levels else (0.0, 0.0, 0.0, 0.0)
 
     def _count(self, visible: Visible) -> FrameStats:
         slabs, work = visible.slabs, self.device.work
         levels = [
             LevelCount(
-                f"{mesh.geometry.triangle_count:,} triangles", _mesh_color(k), sum(s.level_counts[k] for s in slabs)
+                f"{mesh.geometry.triangle_count:,} triangles",
+                _mesh_color(k),
+                sum(s.posed.level_counts[k] + s.banked.level_counts[k] for s in slabs),
             )
             for k, mesh in enumerate(self._meshes)
         ]

@@ -3,7 +3,7 @@
 from robots.arrays import Indices
 from viewer.render.device import Device, attribute
 from viewer.render.opengl import GL
-from viewer.render.posing import RECORD_BYTES, PosePass
+from viewer.render.posing import RECORD, RECORD_BYTES, PosePass
 from viewer.render.target import Target
 
 CONTACT_PIXELS = 8.0  # a robot smaller than this across has no contact shadow; it fades in above
@@ -16,8 +16,8 @@ class Scenery:
         self._quads = device.vertex_array()
         GL.glBindVertexArray(self._quads)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, poses.records)
-        for location in range(3):
-            attribute(location, 4, RECORD_BYTES, 16 * location, each=1)
+        for location, name in enumerate(("place", "facing", "footprint")):
+            attribute(location, 4, RECORD_BYTES, 16 * RECORD.index(name), each=1)
 
     def draw_backdrop(self, target: Target, inputs: bytes, shadowed: bool) -> None:
         """`inputs` stands for all that an unshadowed backdrop depends on.

@@ -36,7 +36,7 @@ class Sheet:
             self._resize(side * cell)
         GL.glViewport(0, 0, self.pixels, self.pixels)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        mesh.draw("sheet", 0, side * side, {"VIEWS": side}, sphere=tuple(sphere.tolist()))
+        mesh.draw("sheet", 0, side * side, {"VIEWS": side, "BANKED": 0}, sphere=tuple(sphere.tolist()))
 
     def _resize(self, pixels: int) -> None:
         self.pixels = 0

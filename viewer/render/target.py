@@ -14,6 +14,7 @@ class Target:
         self._drawn, self._resolved = device.framebuffer(), device.framebuffer()
         self._color, self._depth, self._resolved_color = (device.renderbuffer() for _ in range(3))
         self.size, self.samples = (0, 0), 0
+        self._bottom_up: Image = np.empty((0, 0, 4), np.uint8)
 
     def resize(self, size: tuple[int, int], samples: int) -> None:
         samples = max(1, min(samples, self._capabilities.samples))
@@ -48,9 +49,10 @@ class Target:
     def read(self) -> Image:
         """(height, width, 4) pixels, top row first. Colour is multiplied by alpha where samples were averaged."""
         self.resolve()
-        pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer(pixels))
-        return np.ascontiguousarray(pixels[::-1])
+        if self._bottom_up.shape[1::-1] != self.size:
+            self._bottom_up = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer(self._bottom_up))
+        return self._bottom_up[::-1].copy()
 
     def present(self) -> None:
         """Copy the picture to the window, and leave the window's framebuffer bound."""

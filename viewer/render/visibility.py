@@ -20,10 +20,18 @@ class Thresholds:
 
     meshes: tuple[float, ...]  # level k + 1 takes over from level k below meshes[k]
     small: float  # below it, a mesh is lit at its vertices
+    bank: float  # below it, a mesh that is not blending takes its pose from the bank
     sprite: float = 0.0  # below it, a robot is a sprite
     blending_sprite: float = 0.0  # and below this, even while it blends
     dot: float = 0.0
     area: float = np.inf  # square metres; where that is under a pixel, it is a robot's chance of being kept
+
+
+@dataclass
+class Meshes:
+    ids: Indices  # by level, nearest first
+    level_counts: list[int]
+    large: int  # how many of them are lit at each pixel
 
 
 @dataclass
@@ -32,9 +40,8 @@ class Slab:
 
     near: float
     far: float
-    meshes: Indices  # by level, nearest first
-    level_counts: list[int]
-    large: int  # how many of the meshes are lit at each pixel
+    posed: Meshes
+    banked: Meshes
     sprites: Indices
     dots: Indices
 
@@ -108,11 +115,14 @@ def _sort(
     dots, larger = ids[is_dot], np.flatnonzero(~is_dot)
     ids, sizes = ids[larger], sizes[larger]
     is_mesh = sizes >= thresholds.sprite
-    if (undecided := np.flatnonzero(~is_mesh & (sizes >= thresholds.blending_sprite))).size:
-        is_mesh[undecided] = blending(ids[undecided])
-    order = np.argsort(-sizes[is_mesh], kind="stable")
-    ends = np.searchsorted(-sizes[is_mesh][order], [-size for size in thresholds.meshes], "right")
-    counts = np.diff([0, *ends, len(order)]).tolist()
-    return Slab(
-        near, far, ids[is_mesh][order], counts, int((sizes[is_mesh] >= thresholds.small).sum()), ids[~is_mesh], dots
-    )
+    is_posed = is_mesh & (sizes >= thresholds.bank)
+    if (undecided := np.flatnonzero(~is_posed & (sizes >= thresholds.blending_sprite))).size:
+        is_posed[undecided] = blending(ids[undecided])
+    posed, banked = (_by_level(ids[mask], sizes[mask], thresholds) for mask in (is_posed, is_mesh & ~is_posed))
+    return Slab(near, far, posed, banked, ids[~(is_mesh | is_posed)], dots)
+
+
+def _by_level(ids: Indices, sizes: Floats, thresholds: Thresholds) -> Meshes:
+    order = np.argsort(-sizes)
+    ends = np.searchsorted(-sizes[order], [-size for size in thresholds.meshes], "right")
+    return Meshes(ids[order], np.diff([0, *ends, len(order)]).tolist(), int((sizes >= thresholds.small).sum()))

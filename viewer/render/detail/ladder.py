@@ -1,5 +1,7 @@
 """Ladder: every way to draw one rig below full detail, and the size on screen at which each takes over."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from robots.rig.rig import Rig
@@ -50,11 +52,12 @@ class Ladder:
             self._planned = clips, self.budget, make_plan(clips, self.atlas.counts, self.budget, layers)
         return self._planned[2]
 
-    def thresholds(self, plan: Plan, detail: float, small: float) -> Thresholds:
-        meshes = tuple(size / detail for size in self._sizes)
+    def thresholds(self, plan: Plan, detail: float, full: Thresholds) -> Thresholds:
+        """Add the levels to the thresholds of full detail."""
+        meshes = replace(full, meshes=tuple(size / detail for size in self._sizes))
         if not plan.frames:
-            return Thresholds(meshes, small)
+            return meshes
         pixels = min(plan.cell * _SPRITE_CELLS / max(detail, 0.5), self._device.capabilities.point_size / 2)
         sprite = pixels / self._diameter
         dot = min(float(np.sqrt(_DOT_PIXELS / self.area)) / max(detail, 1) ** 0.5, sprite / 2)
-        return Thresholds(meshes, small, sprite, sprite / 2, dot, self.area * _AREA_MARGIN)
+        return replace(meshes, sprite=sprite, blending_sprite=sprite / 2, dot=dot, area=self.area * _AREA_MARGIN)

@@ -8,8 +8,8 @@
 #include "skinning.glsl"
 
 void main() {
-    gl_Position = projection * vec4(vec4(position, 1.0) * instance_skin(), 1.0);
-    pass_on_texturing(uv, color.a);
+    gl_Position = projection * vec4(skinned_position(instance_skin()), 1.0);
+    pass_on_texturing(uv, vertex_color().a);
 }
 #endif
 

@@ -21,7 +21,7 @@ void main() {
     int index = (int(gl_FragCoord.y) << TABLE_SHIFT) + int(gl_FragCoord.x);
     int robot = index / BONES;
     int bone = index - robot * BONES;
-    int texel = 8 * min(robot, robots - 1) + 4;
+    int texel = RECORD * (min(robot, robots - 1) + 1) - 4;
     vec3 t = vec3(0.0);
     vec4 q = vec4(0.0);
     vec3 s = vec3(0.0);

@@ -14,7 +14,9 @@ VARYING vec4 position_and_flags;
 
 void main() {
     mat3x4 matrix = instance_skin();
-    vec3 world = vec4(position, 1.0) * matrix;
+    vec3 world = skinned_position(matrix);
+    vec4 color = vertex_color();
+    vec3 surface = vertex_surface();
     vec4 look = repainted(instance_look);
     gl_Position = projection * vec4(world, 1.0);
     albedo_and_gloss = vec4(tinted(color.rgb, surface.x, look), surface.z);

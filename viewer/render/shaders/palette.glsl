@@ -27,10 +27,9 @@ void main() {
     for (int bone = int(fetch(bones, entry).x); bone >= 0; bone = int(fetch(bones, bone).x)) {
         matrix = then(matrix, matrix_at(robot * BONES + bone));
     }
-    vec4 place = texelFetch(records, 8 * robot);
-    vec2 facing = texelFetch(records, 8 * robot + 1).xy * place.w;
-    row_x = facing.x * matrix[0] + facing.y * matrix[2] + vec4(0.0, 0.0, 0.0, place.x);
-    row_y = place.w * matrix[1] + vec4(0.0, 0.0, 0.0, place.y);
-    row_z = facing.x * matrix[2] - facing.y * matrix[0] + vec4(0.0, 0.0, 0.0, place.z);
+    matrix = placed(matrix, texelFetch(records, RECORD * robot), texelFetch(records, RECORD * robot + 1).xy);
+    row_x = matrix[0];
+    row_y = matrix[1];
+    row_z = matrix[2];
 }
 #endif

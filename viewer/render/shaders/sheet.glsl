@@ -19,8 +19,10 @@ void main() {
         ? view_axes(float(view & 15) * TAU / 16.0, LOWEST_ELEVATION + ELEVATION_STEP * float(view >> 4))
         : view_axes(0.3 + 1.75 * float(view), 0.15 + 0.2 * float(view));
     mat3x4 matrix = skin(0);
-    vec3 seen = clamp((vec4(position, 1.0) * matrix - sphere.xyz) * axes / sphere.w, -1.0, 1.0);
+    vec3 seen = clamp((skinned_position(matrix) - sphere.xyz) * axes / sphere.w, -1.0, 1.0);
     gl_Position = vec4((seen.xy + 1.0 + 2.0 * vec2(view % VIEWS, view / VIEWS)) / VIEWS - 1.0, -0.9 * seen.z, 1.0);
+    vec4 color = vertex_color();
+    vec3 surface = vertex_surface();
     albedo_and_tint = vec4(color.rgb, surface.x);
     normal_and_glow = vec4(skinned_normal(matrix) * axes, surface.y);
     pass_on_texturing(uv, color.a);

@@ -2,42 +2,88 @@
 
 #include "matrices.glsl"
 
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 color;
-layout(location = 3) in vec3 surface;  // takes the tint, glow, gloss
-layout(location = 4) in vec2 uv;
-layout(location = 5) in vec4 joints;
-layout(location = 6) in vec4 weights;
-layout(location = 7) in vec4 more_joints;
-layout(location = 8) in vec4 more_weights;
+// A software renderer gathers each attribute lane by lane, which costs more than unpacking, so there are few.
+layout(location = 0) in vec4 position_and_joint;  // the first joint
+layout(location = 1) in ivec3 bits;  // the normal, 10 bits an axis; the colour's square root and the surface, 8 a channel
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec4 joints;
+layout(location = 4) in vec4 weights;
+layout(location = 5) in vec4 more_joints;
+layout(location = 6) in vec4 more_weights;
+// From the robot's record; see resolve.glsl.
+layout(location = 7) in vec4 instance_place;
+layout(location = 8) in vec4 instance_facing;
 layout(location = 9) in vec4 instance_look;
+layout(location = 10) in vec4 instance_view;
+
+vec4 bytes_of(int word) {
+    return vec4((ivec4(word) >> ivec4(0, 8, 16, 24)) & 255) * (1.0 / 255.0);
+}
+
+vec4 vertex_color() {
+    vec4 root = bytes_of(bits.y);
+    return root * root;
+}
+
+// How much it takes the tint, glows, and shines.
+vec3 vertex_surface() {
+    return bytes_of(bits.z).xyz;
+}
 
 uniform int first_robot;
 
+#if BANKED
+uniform isampler2D bank;  // a texel a matrix: a word a column, 10 bits a row
+uniform vec4 bank_steps;
+
+mat3x4 entry_at(int index) {
+    ivec4 words = texelFetch(bank, wrapped(index), 0);
+    return mat3x4(
+        vec4((words & 1023) - 511) * bank_steps,
+        vec4(((words >> 10) & 1023) - 511) * bank_steps,
+        vec4((words >> 20) - 511) * bank_steps
+    );
+}
+#else
+#define entry_at matrix_at
+#endif
+
 mat3x4 skin(int first) {
 #if WEIGHTS == 1
-    return matrix_at(first + int(joints.x));
+    return entry_at(first + int(position_and_joint.w));
 #else
-    mat3x4 sum = matrix_at(first + int(joints.x)) * weights.x + matrix_at(first + int(joints.y)) * weights.y;
+    mat3x4 sum = entry_at(first + int(joints.x)) * weights.x + entry_at(first + int(joints.y)) * weights.y;
 #if WEIGHTS > 2
-    sum += matrix_at(first + int(joints.z)) * weights.z + matrix_at(first + int(joints.w)) * weights.w;
+    sum += entry_at(first + int(joints.z)) * weights.z + entry_at(first + int(joints.w)) * weights.w;
 #endif
 #if WEIGHTS > 4
-    for (int k = 0; k < 4; k++) sum += matrix_at(first + int(more_joints[k])) * more_weights[k];
+    for (int k = 0; k < 4; k++) sum += entry_at(first + int(more_joints[k])) * more_weights[k];
 #endif
     return sum;
 #endif
 }
 
+vec3 skinned_position(mat3x4 matrix) {
+    return vec4(position_and_joint.xyz, 1.0) * matrix;
+}
+
 mat3x4 instance_skin() {
+#if BANKED
+    return placed(skin(int(instance_facing.z) * ENTRIES), instance_place, instance_facing.xy);
+#else
     return skin((first_robot + gl_InstanceID) * ENTRIES);
+#endif
 }
 
 // Cofactors turn normals correctly under non-uniform scale; the determinant's sign undoes a mirror.
 vec3 skinned_normal(mat3x4 matrix) {
+    vec3 normal = vec3(((ivec3(bits.x) >> ivec3(0, 10, 20)) & 1023) - 511);
+#if DISTORTS
     vec3 x = matrix[0].xyz, y = matrix[1].xyz, z = matrix[2].xyz;
     vec3 yz = cross(y, z);
-    vec3 facing = vec3(dot(yz, normal), dot(cross(z, x), normal), dot(cross(x, y), normal));
-    return facing * (inversesqrt(max(dot(facing, facing), 1e-36)) * (dot(x, yz) < 0.0 ? -1.0 : 1.0));
+    normal = vec3(dot(yz, normal), dot(cross(z, x), normal), dot(cross(x, y), normal)) * (dot(x, yz) < 0.0 ? -1.0 : 1.0);
+#else
+    normal = normal * mat3(matrix);
+#endif
+    return normal * inversesqrt(max(dot(normal, normal), 1e-36));
 }

@@ -5,7 +5,7 @@
 #include "lighting.glsl"
 #include "texturing.glsl"
 
-centroid VARYING vec3 shade;
+centroid VARYING vec4 color_and_haze;
 
 #ifdef VERTEX
 #include "skinning.glsl"
@@ -13,18 +13,24 @@ centroid VARYING vec3 shade;
 
 void main() {
     mat3x4 matrix = instance_skin();
-    vec3 world = vec4(position, 1.0) * matrix;
-    vec3 facing = skinned_normal(matrix);
+    vec3 world = skinned_position(matrix);
+    vec3 normal = skinned_normal(matrix);
+    // The robot is small enough for one direction to the eye, and one haze, to serve all of it.
+    float to_eye = dot(normal, instance_view.xyz);
 #if TWO_SIDED
     // A vertex on the outline faces a little away from the eye even on the front of a surface.
-    facing = dot(facing, normalize(world)) > 0.6 ? -facing : facing;
+    float side = to_eye < -0.6 ? -1.0 : 1.0;
+    normal *= side;
+    to_eye *= side;
 #endif
+    float to_sun = dot(normal, sun.xyz);
+    vec4 facing = vec4(to_sun, normal.y, to_eye, (to_sun + to_eye) * instance_view.w);
     vec4 look = repainted(instance_look);
-    float selected = is_selected(look.w);
-    vec3 albedo = tinted(color.rgb, surface.x, look);
+    vec3 surface = vertex_surface();
+    vec3 albedo = tinted(vertex_color().rgb, surface.x, look);
     gl_Position = projection * vec4(world, 1.0);
-    vec3 lit_color = lit(albedo, facing_of(facing, world), surface.y, surface.z, sunlight(world, facing), selected);
-    shade = displayed(lit_color, haze_at(world));
+    vec3 color = lit(albedo, facing, surface.y, surface.z, sunlight(world, normal), is_selected(look.w));
+    color_and_haze = vec4(color, instance_facing.w);
 }
 #endif
 
@@ -32,6 +38,6 @@ void main() {
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(shade, 1.0);
+    pixel = vec4(displayed(color_and_haze.rgb, color_and_haze.a), 1.0);
 }
 #endif
