@@ -93,7 +93,7 @@ def _gif(path: Path, fps: float) -> Iterator[Write]:
     yield lambda image: images.append(image[..., :3].copy())
     # One palette and no dithering: what stands still is then the same in every frame, and costs nothing.
     sample = PIL.Image.fromarray(np.concatenate(images[:: 1 + len(images) // 8]))
-    palette = sample.quantize(255, PIL.Image.Quantize.MAXCOVERAGE, kmeans=2)
+    palette = sample.quantize(255, PIL.Image.Quantize.MEDIANCUT)
     first, *rest = (
         PIL.Image.fromarray(image).quantize(palette=palette, dither=PIL.Image.Dither.NONE) for image in images
     )

@@ -78,8 +78,13 @@ def _two_sided(rig: Rig) -> np.ndarray:
     if (mirrored != mirrored[0]).any():  # a clip turns a bone inside out
         return np.ones(len(mesh.triangles), bool)
     said = np.array([{True: 1, False: 0, None: -1}[m.double_sided] for m in mesh.materials])[mesh.triangle_materials]
-    if (said >= 0).all():
+    if not said.any():
         return said == 1
     rest = mesh.skin(to_model_space(rig.skeleton.rest, rig.skeleton.parents))
     first, welded = weld(rest, mesh.joints[:, 0])
-    return np.where(said < 0, ~in_closed_solid(rest[first], welded[mesh.triangles]), said == 1)
+    # Blender marks nearly every material double-sided, but a closed solid's inside shows only through a mask's holes.
+    opaque = np.array([material.alpha_cutoff == 0 for material in mesh.materials])[mesh.triangle_materials]
+    hidden = np.zeros(len(opaque), bool)
+    if opaque.any():
+        hidden[opaque] = in_closed_solid(rest[first], welded[mesh.triangles[opaque]])
+    return (said != 0) & ~hidden

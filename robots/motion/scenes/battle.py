@@ -12,7 +12,7 @@ from robots.motion.state_machine import State, StateMachine, Transition
 
 _RANKS = 3
 # In heights of a robot:
-_GAP, _RANK_DEPTH, _MELEE_DEPTH = 3.6, 1.2, 1.6
+_GAP, _RANK_DEPTH, _MELEE_DEPTH = 3.8, 1.2, 2.7
 _FIGHT_SECONDS = (2.0, 6.0)
 _LYING_SECONDS = 3.0
 

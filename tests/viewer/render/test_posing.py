@@ -14,7 +14,7 @@ def drawn_vertices(renderer, crowd):
     """The first robot's vertices, from the palette that the pose pass leaves bound."""
     middle = crowd[0].vertices().mean(0)
     camera = Camera(middle + np.array([0, 1, 6]), middle)
-    renderer.draw(camera, (16, 16))
+    renderer.draw(camera, (8, 2000))  # large on screen, so that it is not posed from the bank
     assert renderer.stats.visible == 1
     mesh, rows = crowd.rig.mesh, []
     for sampler in ("matrix_x", "matrix_y", "matrix_z"):
