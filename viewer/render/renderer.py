@@ -1,7 +1,6 @@
 """Renderer: one crowd's passes, in order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -26,36 +25,16 @@ from viewer.render.posing import PosePass, table_texels
 from viewer.render.scenery import CONTACT_PIXELS, Scenery
 from viewer.render.settings import Settings
 from viewer.render.shadows import ShadowMap, fit_shadow_box
+from viewer.render.stats import DOT_COLOR, SPRITE_COLOR, Color, FrameStats, count_frame, mesh_color
 from viewer.render.target import Target
 from viewer.render.visibility import Meshes, Slab, Thresholds, Visible, find_visible
 
-Color = tuple[float, float, float]
-_MESH_COLORS: list[Color] = [(0.9, 0.2, 0.2), (1, 0.55, 0.1), (0.95, 0.9, 0.2), (0.55, 0.9, 0.2), (0.1, 0.7, 0.35)]
-_SPRITE_COLOR, _DOT_COLOR = (0.2, 0.55, 1.0), (0.75, 0.35, 0.95)
 _SHADOW_TRIANGLES = 1_000_000
 _SMALL_PIXELS = 110  # a robot smaller than this across is lit at its vertices
 _OFF = (
     *(GL.GL_BLEND, GL.GL_SCISSOR_TEST, GL.GL_CULL_FACE, GL.GL_DITHER),
     *(GL.GL_RASTERIZER_DISCARD, GL.GL_SAMPLE_ALPHA_TO_COVERAGE, GL.GL_SAMPLE_ALPHA_TO_ONE),
 )
-
-
-@dataclass(frozen=True)
-class LevelCount:
-    name: str
-    color: Color
-    robots: int
-
-
-@dataclass(frozen=True)
-class FrameStats:
-    visible: int = 0
-    triangles: int = 0
-    draw_calls: int = 0
-    uploaded_bytes: int = 0
-    levels: list[LevelCount] = field(default_factory=list)
-    impostor_bytes: int = 0
-    pages_to_bake: int = 0
 
 
 class Renderer:
@@ -136,7 +115,8 @@ class Renderer:
                 GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
             self._block.project(view.projection(slab.near, slab.far))
             self._draw_slab(slab, thresholds, shadowed)
-        self.stats = self._count(visible)
+        atlas = self.ladder.atlas if settings.quality == "auto" else None
+        self.stats = count_frame(visible, work, self._meshes, atlas)
 
     @property
     def _meshes(self) -> list[GpuMesh]:
@@ -196,7 +176,7 @@ class Renderer:
         meshes.draw(slab.posed.ids, self._runs(slab.posed))
         meshes.draw(slab.banked.ids, self._runs(slab.banked), self._bank)
         smooth = self.target.samples > 1
-        for ids, dots, color in ((slab.sprites, False, _SPRITE_COLOR), (slab.dots, True, _DOT_COLOR)):
+        for ids, dots, color in ((slab.sprites, False, SPRITE_COLOR), (slab.dots, True, DOT_COLOR)):
             if len(ids):
                 switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, smooth and not dots)
                 # Coverage has used the alpha by then, so the picture's own alpha must not take it again.
@@ -216,38 +196,13 @@ class Renderer:
     def _runs(self, meshes: Meshes) -> list[Run]:
         runs, end = [], 0
         for level, (mesh, count) in enumerate(zip(self._meshes, meshes.level_counts, strict=True)):
-            start, end, paint = end, end + count, self._paint(_mesh_color(level))
+            start, end, paint = end, end + count, self._paint(mesh_color(level))
             runs.append(Run(mesh, "mesh", start, min(end, meshes.large), paint))
             runs.append(Run(mesh, "small_mesh", max(start, meshes.large), end, paint))
         return runs
 
     def _paint(self, color: Color) -> tuple[float, ...]:
         return (*srgb_to_linear(color).tolist(), 1.0) if self.settings.show_levels else (0.0, 0.0, 0.0, 0.0)
-
-    def _count(self, visible: Visible) -> FrameStats:
-        slabs, work = visible.slabs, self.device.work
-        levels = [
-            LevelCount(
-                f"{mesh.geometry.triangle_count:,} triangles",
-                _mesh_color(k),
-                sum(s.posed.level_counts[k] + s.banked.level_counts[k] for s in slabs),
-            )
-            for k, mesh in enumerate(self._meshes)
-        ]
-        if self.settings.quality == "full":
-            return FrameStats(visible.count, work.triangles, work.draw_calls, work.uploaded_bytes, levels)
-        levels.append(LevelCount("impostors", _SPRITE_COLOR, sum(len(slab.sprites) for slab in slabs)))
-        levels.append(LevelCount("dots", _DOT_COLOR, visible.count - sum(level.robots for level in levels)))
-        atlas = self.ladder.atlas
-        return FrameStats(
-            visible.count, work.triangles, work.draw_calls, work.uploaded_bytes, levels, atlas.nbytes, atlas.pending
-        )
-
-
-def _mesh_color(level: int) -> Color:
-    red, green, blue = _MESH_COLORS[level % len(_MESH_COLORS)]
-    dim = 0.55 ** (level // len(_MESH_COLORS))
-    return red * dim, green * dim, blue * dim
 
 
 def _reset_state() -> None:

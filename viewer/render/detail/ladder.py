@@ -37,7 +37,7 @@ class Ladder:
         self.meshes = [full, *(GpuMesh(device, poses, level.geometry) for level in levels.simplified)]
         self.area = max(levels.area, 1e-4 * diameter**2)
         # A page is 64 views of the mesh, so a finer one than the cells need is taken only while it is cheap.
-        finer, enough = (self.mesh_for(cells * CELLS[0] / diameter) for cells in (2.5, 1.5))
+        finer, enough = (self.mesh_for(cells * CELLS[0] / diameter) for cells in (2.5, 2.0))
         self.atlas = Atlas(device, rig, poses, finer if finer.geometry.triangle_count < 1000 else enough, sheet)
         self.budget = BUDGET_BYTES
         self._planned: tuple[list[int], int, Plan] | None = None

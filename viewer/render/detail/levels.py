@@ -66,6 +66,8 @@ def _build(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Shee
             break
         levels = [level for level in levels if level.error < error] + [Level(geometry, error, misplaced > _ROUGH)]
         count = geometry.triangle_count
+        if levels[-1].rough:
+            break
     return Levels(tuple(levels), judge.area)
 
 
