@@ -105,6 +105,8 @@ def _upload_texture(device: Device, texture: Texture) -> int:
         pixels = np.asarray(Image.fromarray(pixels).resize((min(pixels.shape[1], most), min(pixels.shape[0], most))))
     handle = device.texture(smooth=texture.smooth)
     set_storage(handle, GL.GL_SRGB8_ALPHA8, (pixels.shape[1], pixels.shape[0]), np.ascontiguousarray(pixels))
+    # A character's texture is an atlas, and its smallest mipmaps would mix the islands with their background.
+    GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, max(4, (max(pixels.shape[:2]) // 128).bit_length()))
     GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
     GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
     for name, wrap in zip((GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T), texture.wrap, strict=True):
