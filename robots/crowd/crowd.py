@@ -127,6 +127,8 @@ class Crowd:
             None if turns is None else picked(turns, free),
         )
         self._state.placement.place(rows, places, turns, self.time, glide=self._state.stepping and not teleport)
+        if places is not None and not self._state.stepping:
+            self._state.script_placed_at, self._state.script_frame = self.time, 0.0
         if teleport and places is not None:
             self._state.table["teleports"][rows] += 1
 
@@ -179,6 +181,8 @@ class Crowd:
         if self._state.stepping:
             raise RuntimeError("a controller cannot advance its own crowd")
         state, end = self._state, self.time + number(seconds, "seconds")
+        if state.script_placed_at == state.time:
+            state.script_frame = end - state.time
         try:
             while self._steps < (due := self._steps_by(end)):
                 self._steps = self._steps + 1 if self.controllers else due
@@ -210,7 +214,9 @@ class Crowd:
 
     def release(self, ids: ArrayLike | None = None) -> None:
         """Give held robots back to the controllers."""
-        self._state.table["held"][select(ids, len(self))] = False
+        table, rows = self._state.table, select(ids, len(self))
+        table["releases"][rows] += table["held"][rows]
+        table["held"][rows] = False
 
     def playing(self, clip: str) -> Mask:
         """(N,) whether each robot's current clip is this one."""

@@ -16,11 +16,14 @@ class CrowdState:
         self.in_place = in_place
         self.table = Table()
         self.table.add("held", np.bool_, False)
+        self.table.add("releases", np.uint8, 0)  # a count that wraps; a hold may begin and end between two steps
         self.placement = Placement(self.table)
         self.playback = Playback(self.table, rig.animations.durations)
         self.time = 0.0
         self.stepping = False  # inside a controller
         self.step_share = 0.0  # how far the clock is into the next fixed step; 1 inside a controller
+        self.script_placed_at = -np.inf  # when positions were last set from outside a controller
+        self.script_frame = 0.0  # the seconds of the `advance` that followed
 
     def positions(self, rows: Rows) -> Floats:
         return self.placement.positions(rows, self.step_share)

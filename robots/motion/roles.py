@@ -58,8 +58,12 @@ def real_clips(rig: Rig) -> list[str]:
 def roles_of(rig: Rig) -> Roles:
     names = real_clips(rig)
     found = {role: _best(names, words) for role, words in _WORDS.items()}
-    unclaimed = next((name for name in names if name not in found.values()), None)
-    idle = found["idle"] or unclaimed or found["walk"] or next(iter(names), None)
+    unclaimed = [name for name in names if not any(_best([name], words) for words in _WORDS.values())]
+    alive = [name for name in names if not _best([name], _WORDS["die"])]
+    still_idle = _best(list(rig.animations), _WORDS["idle"])
+    idle = next(
+        filter(None, (found["idle"], still_idle, *unclaimed, found["walk"], found["run"], *alive, *names)), None
+    )
     walk = found["walk"] or found["run"] or idle
     return Roles(**found | {"idle": idle, "walk": walk, "run": found["run"] or walk})
 

@@ -93,13 +93,17 @@ class StateMachine:
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         self._bound(crowd)
-        current, entered, was_held = self._columns(crowd)
+        # Checked here and not in the queries, which the window still makes after a step has failed.
+        for state in self._states.values():
+            if state.clip is not None:
+                crowd.rig.animations.index(state.clip)
+        current, entered, releases_seen = self._columns(crowd)
         free = ~crowd.held
         self._enter(crowd, self._initial, np.flatnonzero((current == _NEW) & free), 0)
-        released = np.flatnonzero(was_held & free)
+        releases = state_of(crowd).table["releases"]
+        released = np.flatnonzero((releases != releases_seen) & free)
         for index in np.unique(current[released]).tolist():
             self._enter(crowd, index, released[current[released] == index], _RESUME_BLEND)
-        was_held[:] = ~free
         # Every condition sees the crowd as it was before this step's transitions.
         taken = []
         for transition in self._transitions:
@@ -118,17 +122,18 @@ class StateMachine:
     def _enter(self, crowd: Crowd, index: int, ids: Indices, blend: float) -> None:
         number(blend, "blend")
         if len(ids):
-            state, (current, entered, _) = self._states[self.names[index]], self._columns(crowd)
+            state, (current, entered, releases_seen) = self._states[self.names[index]], self._columns(crowd)
             if state.clip is not None:
                 crowd.play_animation(state.clip, blend, state.loop, ids=ids, speed=state.speed, restart=True)
             current[ids], entered[ids] = index, crowd.time
+            releases_seen[ids] = state_of(crowd).table["releases"][ids]
 
     def _columns(self, crowd: Crowd) -> tuple[Array, Array, Array]:
-        """Each robot's state, when it entered it, and whether it was held at the last step."""
+        """Each robot's state, when it entered it, and its count of releases at that time."""
         return (
             crowd.column(f"{self._key}.state", np.int16, _NEW),
             crowd.column(f"{self._key}.entered", np.float64),
-            crowd.column(f"{self._key}.was_held", np.bool_),
+            crowd.column(f"{self._key}.releases", np.uint8),
         )
 
     def _bound(self, caller: Crowd | None = None) -> Crowd:
@@ -136,9 +141,6 @@ class StateMachine:
             crowd = crowd_with_controller(self) if caller is None else caller
             if crowd is None:
                 raise RuntimeError("this StateMachine drives no crowd yet; append it to `crowd.controllers` first")
-            for state in self._states.values():
-                if state.clip is not None:
-                    crowd.rig.animations.index(state.clip)
             self._crowd = crowd
         if caller is not None and caller is not self._crowd:
             raise RuntimeError("a StateMachine drives one crowd; make another for this one")

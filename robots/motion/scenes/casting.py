@@ -29,18 +29,22 @@ class Cast:
     height: float
     scale: float
     lift: float  # the y at which its feet are on the ground
-    width: float  # the longer side of its footprint while it idles
+    width: float  # the longer side of its footprint while it idles, and more if it stands beside its origin
     walker: Walker
 
     @classmethod
     def of(cls, rig: Rig, height: float) -> "Cast":
         roles, boxes = roles_of(rig), extent_of(rig).boxes
-        idle = boxes[rig.animations.index(roles.idle) if roles.idle else 0]
+        index = rig.animations.index(roles.idle) if roles.idle else 0
+        idle = boxes[index] - rig.animations.travels[index][:, None]
         size, rest = np.median(idle[:, 1] - idle[:, 0], axis=0), boxes[0][0, 1, 1] - boxes[0][0, 0, 1]
         # The rest pose is the one to measure, unless the file's clips stand the character up or scale it.
         tall = rest if 0.75 * size[1] < rest < 1.33 * size[1] else size[1]
         scale = height / max(float(tall), 0.2 * float(size.max()), 1e-9)
         lift, width = -scale * float(np.median(idle[:, 0, 1])), scale * float(size[::2].max())
+        # Such a character swings round its origin as it turns. A weapon held out shifts the box too, but by less.
+        aside = scale * float(np.linalg.norm(np.median(idle.mean(1), axis=0)[::2]))
+        width += 2.2 * aside * (aside > 0.4 * max(width, 0.5 * height))
         return cls(rig, roles, height, scale, lift, width, Walker(Legs.of(rig), scale))
 
     @property

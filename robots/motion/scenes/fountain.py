@@ -54,9 +54,10 @@ class Fountain:
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         velocities = self.velocities(crowd)
-        moved, velocities[:] = fall(velocities, _GRAVITY, self.drag, seconds)
-        velocities[crowd.held] = 0
+        free = ~crowd.held
+        moved, reached = fall(velocities, _GRAVITY, self.drag, seconds)
+        np.copyto(velocities, reached, where=free[:, None])
         crowd.place(crowd.positions + moved)
-        landed = np.flatnonzero(crowd.positions[:, 1] < self._cast.lift)
+        landed = np.flatnonzero((crowd.positions[:, 1] < self._cast.lift) & free)
         positions, velocities[landed], headings = self.launch(len(landed))
         crowd.place(positions, headings, landed, teleport=True)

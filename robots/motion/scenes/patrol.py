@@ -62,7 +62,7 @@ class Patrol:
         along, top = self.columns(crowd)
         speeds = self.speeds(along + self.speeds(along, top) * seconds / 2, top)
         before = self.track(along)[0]
-        along[:] = (along + speeds * seconds) % self.lap
+        along[:] = (along + speeds * seconds * ~crowd.held) % self.lap
         offsets, courses = self.track(along)
         positions = crowd.positions.copy()
         positions[:, ::2] += offsets - before

@@ -90,3 +90,18 @@ def test_a_driven_robot_walks_runs_and_stops(rig):
     assert clips == ["idle", "walk", "run", "walk", "idle"]
     assert not driver.velocity.any()
     assert crowd.headings[1] == pytest.approx(np.pi / 2)
+
+
+@pytest.mark.parametrize("ahead", [False, True])
+def test_uneven_frames_do_not_break_the_stride(rig, ahead):
+    """A script may place robots where they are now, or where they will be once the frame's seconds have passed."""
+    crowd = crowd_with_gait(rig)
+    move(crowd, (0, 0, 1.8), 1, 60)
+    began, origin = crowd.time, crowd.positions[0, 2] + 1.8 / 60 * (not ahead)
+    for seconds in [1 / 60, 0.05, 0.004, 0.25, 1 / 60, 1 / 30, 0.12, 0.004] * 3:
+        crowd.place((0, 0, origin + 1.8 * (crowd.time - began + seconds * ahead)))
+        before = crowd[0].time
+        crowd.advance(seconds)
+        assert crowd[0].clip == "walk"
+        played = (crowd[0].time - before) % rig.animations["walk"].duration
+        assert played == pytest.approx(seconds * 1.8 / 1.3, rel=0.1)

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import robots
+from robots.animation.manager import AnimationManager
 from robots.motion.neighbours import pairs_within
-from robots.motion.roles import _WORDS, _best
+from robots.motion.roles import _WORDS, _best, roles_of
 from robots.motion.scenes.catalog import SCENES
+from robots.rig.transforms import TRANSLATION, compose
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -67,15 +71,13 @@ def test_fountain_recycles_and_stays_above_ground(rig):
 
 def test_battle_goes_round(rig):
     crowd = robots.scene("battle", rig, 12)
-    machine, homes, story = crowd.controllers[0], crowd.positions.copy(), []
-    while story[-2:] != ["line up", "wait"]:
+    machine, homes, seen = crowd.controllers[0], crowd.positions.copy(), set()
+    while "return" not in seen or not machine.in_state("wait").all():
         crowd.advance(0.1)
-        counts = {name: machine.in_state(name).sum() for name in machine.names}
-        story += [name for name in [max(counts, key=counts.get)] if story[-1:] != [name]]
-        story += ["line up"] * bool(counts["line up"] and "return" in story and story[-1] != "line up")
-        assert counts["die"] <= 6
+        seen |= {name for name in machine.names if machine.in_state(name).any()}
+        assert machine.in_state("die").sum() <= 6
         assert crowd.time < 60
-    assert {"charge", "attack", "die", "return"} <= set(story)
+    assert seen == set(machine.names)
     assert crowd.positions == pytest.approx(homes, abs=0.3)
 
 
@@ -90,3 +92,44 @@ def test_battle_goes_round(rig):
 )
 def test_clips_are_found_by_their_plainest_name(role, names, expected):
     assert _best(names, _WORDS[role]) == expected
+
+
+def with_clips(rig, clips, skeleton=None):
+    skeleton = skeleton or rig.skeleton
+    return replace(rig, skeleton=skeleton, animations=AnimationManager(skeleton, rig.mesh, clips))
+
+
+@pytest.mark.parametrize(
+    ("names", "idle"),
+    [(["Death", "Run"], "Run"), (["Death", "Punch"], "Punch"), (["Death_A", "Death_B", "Walk_Back", "Walk"], "Walk")],
+)
+def test_a_missing_idle_is_not_a_death(rig, names, idle):
+    clips = [replace(rig.animations["run"], name=name) for name in names]
+    assert roles_of(with_clips(rig, clips)).idle == idle
+
+
+def test_a_still_pose_may_be_the_idle(rig):
+    walk = rig.animations["walk"]
+    assert roles_of(with_clips(rig, [walk, type(walk)("Idle", 0.0, {})])).idle == "Idle"
+
+
+def test_a_character_beside_its_origin_gets_room_to_turn(rig):
+    trs = rig.skeleton.rest_trs.copy()
+    trs[rig.skeleton.parents < 0, TRANSLATION] += (4, 0, 0)
+    crowd = robots.scene("wander", with_clips(rig, [], replace(rig.skeleton, rest=compose(trs), rest_trs=trs)), 36)
+    for _ in range(10):
+        crowd.advance(0.5)
+        x, _, z = np.array([robot.vertices().mean(0) for robot in crowd]).T
+        assert not len(pairs_within(x, z, 0.6)[0])
+
+
+@pytest.mark.parametrize("name", ["patrol", "fountain"])
+def test_released_robots_carry_on_from_where_they_were_held(rig, name):
+    held, free = (robots.scene(name, rig, 9) for _ in range(2))
+    held.hold()
+    held.advance(12)
+    held.release()
+    for crowd in (held, free):
+        crowd.advance(1)
+    assert held.positions == pytest.approx(free.positions, abs=1e-6)
+    assert held.headings == pytest.approx(free.headings, abs=1e-5)

@@ -66,3 +66,26 @@ def test_mistakes_are_named(rig):
         driven(rig, Transition("wait", "party", when=lambda _: [0, 2]))[0].advance(1)
     with pytest.raises(RuntimeError, match="controllers"):
         StateMachine(STATES, [], initial="wait").in_state("wait")
+
+
+def test_a_hold_that_ends_between_two_steps_still_restores_the_clip(rig):
+    crowd = robots.Crowd(rig)
+    crowd.spawn(np.zeros((2, 3)))
+    crowd.controllers.append(robots.StateMachine({"wait": robots.State("idle")}, [], initial="wait"))
+    crowd.advance(0.5)
+    crowd.hold(0)
+    crowd.play_animation("run", ids=0)
+    crowd.release()
+    crowd.advance(0.1)
+    assert crowd.playing("idle").all()
+    assert crowd[0].time < 0.1 < crowd[1].time
+
+
+def test_an_unknown_clip_fails_the_step_and_not_the_queries(rig):
+    crowd = robots.Crowd(rig)
+    crowd.spawn(np.zeros((2, 3)))
+    machine = robots.StateMachine({"wait": robots.State("idle"), "fly": robots.State("soar")}, [], initial="wait")
+    crowd.controllers.append(machine)
+    with pytest.raises(ValueError, match="soar"):
+        crowd.advance(0.1)
+    assert machine.in_state("wait").all()
