@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from robots.arrays import Floats, Mask
-from robots.crowd.crowd import Crowd
+from robots.crowd.crowd import Crowd, state_of
 from robots.rig.extent import extent_of
 from robots.rig.transforms import turn_about_y
 from viewer.camera import Camera, axes_along, direction_at
@@ -16,10 +16,12 @@ _FILL = 0.95  # of the picture
 
 
 def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
-    """(2, 3) the lowest and highest corner of a box around the visible robots, or those of them in a mask."""
+    """(2, 3) the lowest and highest corner of a box around the visible robots and their scene, or some of them."""
     extent = extent_of(crowd.rig)
     shown = crowd.visible if which is None else crowd.visible & which
     positions, scales = (crowd.positions[shown], crowd.scales[shown]) if shown.any() else (np.zeros((1, 3)), np.ones(1))
+    if which is None:
+        positions = np.concatenate([[positions.min(0), positions.max(0)], state_of(crowd).roaming])
     pose = np.median([box[0] for box in extent.boxes[1:] or extent.boxes], axis=0)
     reach = np.abs(pose[:, ::2]).max()
     low, high = np.array([[-reach, pose[0, 1], -reach], [reach, pose[1, 1], reach]]) * max(float(scales.max()), 1e-9)

@@ -19,6 +19,7 @@ class CrowdState:
         self.table.add("releases", np.uint8, 0)  # a count that wraps; a hold may begin and end between two steps
         self.placement = Placement(self.table)
         self.playback = Playback(self.table, rig.animations.durations)
+        self.roaming: Floats = np.zeros((0, 3))  # corners of the space that its scene uses, for framing
         self.time = 0.0
         self.stepping = False  # inside a controller
         self.step_share = 0.0  # how far the clock is into the next fixed step; 1 inside a controller

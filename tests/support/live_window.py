@@ -121,7 +121,7 @@ def _serve():
         setattr(owner, name, recording)
 
     record(widgets, "button")
-    for name in ("checkbox", "slider_float", "slider_int", "input_int", "collapsing_header"):
+    for name in ("checkbox", "slider_float", "slider_int", "input_text", "collapsing_header"):
         record(imgui, name)
     frame = Viewer._frame
 

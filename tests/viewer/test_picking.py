@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 import robots
 import viewer
@@ -36,3 +37,12 @@ def test_framing_keeps_every_robot_in_view(rig):
         circling = orbiting(frame_from_all_sides(crowd, SIZE), 10)
         for camera in (frame_crowd(crowd, SIZE), *map(circling, range(10))):
             assert robots_in_box(crowd, View(camera, SIZE), (0, 0), SIZE).all()
+
+
+@pytest.mark.parametrize("name", ["patrol", "wander", "fountain", "battle"])
+def test_a_scene_framed_once_stays_in_view(rig, name):
+    crowd = robots.scene(name, rig, 3)
+    view = View(frame_crowd(crowd, SIZE), SIZE)
+    for _ in range(30):
+        crowd.advance(0.7)
+        assert robots_in_box(crowd, view, (0, 0), SIZE).all()

@@ -10,9 +10,8 @@ import click
 from tqdm import tqdm
 
 import robots
-from robots.crowd.crowd import MAX_ROBOTS
 from robots.motion.scenes.catalog import SCENES
-from viewer.recipe import Recipe
+from viewer.recipe import Recipe, parse_count
 from viewer.render.settings import QUALITIES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -20,13 +19,11 @@ CONTEXT = {"help_option_names": ["-h", "--help"], "show_default": True, "max_con
 OUTPUT = click.Path(path_type=Path)
 
 
-def parse_count(text: str) -> int:
-    """A number of robots, such as 2500, 2_500, 10k or 1m."""
-    found = re.fullmatch(r"(\d+\.?\d*(?:e\d{1,2})?)([km]?)", text.strip().lower().replace("_", ""))
-    count = float(found[1]) * {"": 1, "k": 1e3, "m": 1e6}[found[2]] if found else 0.0
-    if not 1 <= count <= MAX_ROBOTS or abs(count - round(count)) > 1e-6:
-        raise click.BadParameter(f"{text} is not a whole number of robots from 1 to {MAX_ROBOTS:,}.")
-    return round(count)
+def parse_robots(text: str) -> int:
+    try:
+        return parse_count(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _parse_size(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
@@ -57,7 +54,7 @@ count_option = click.option(
     "count",
     default="100",
     metavar="N",
-    callback=lambda _, __, text: parse_count(text.replace(",", "")),
+    callback=lambda _, __, text: parse_robots(text),
     help="How many robots, such as 500, 10k or 1m.",
 )
 

@@ -11,7 +11,7 @@ from robots.crowd.crowd import Crowd
 from viewer.camera import Camera
 from viewer.commands.options import CONTEXT, OUTPUT, Number, count_option, crowd_options, make_recipe
 from viewer.framing import frame_crowd, frame_from_all_sides, ground_camera, orbiting
-from viewer.output.frames import numbered
+from viewer.output.frames import has_counter, numbered
 from viewer.recording import frame_range, record
 
 _VIDEO_SECONDS = 5.0
@@ -32,7 +32,7 @@ def _parse_point(_: click.Context, __: click.Parameter, text: str | None) -> Poi
 
 @click.command(context_settings=CONTEXT)
 @click.option("-o", "--output", type=OUTPUT, required=True, help="A .png, .gif or .mp4; or frames, as shot_%04d.png.")
-@click.option("--duration", type=Number(0, 1e6), help="Seconds.  [default: 5 for GIF and MP4; a still for PNG]")
+@click.option("--duration", type=Number(0, 1e6), help="Seconds.  [default: 5; a still for a plain .png]")
 @click.option("--fps", type=Number(0.01, 1000), default=30, help="Frames a second.")
 @click.option("--start", type=Number(0, 1e6), default=0, help="Seconds to simulate before the first frame.")
 @click.option(
@@ -68,7 +68,7 @@ def render(
     """
     is_png = output.suffix.lower() == ".png"
     if duration is None:
-        duration = 0.0 if is_png else _VIDEO_SECONDS
+        duration = 0.0 if is_png and not has_counter(output) else _VIDEO_SECONDS
     crowd = make_recipe(count, **options).build()
     shot = _shot(crowd, size, camera, orbit_period, eye, target)
     extras: dict[str, Any] = {"start": start, "quality": quality, "transparent": transparent, "progress": True}

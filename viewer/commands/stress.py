@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from tqdm import tqdm
 
-from viewer.commands.options import CONTEXT, OUTPUT, Number, crowd_options, make_recipe, parse_count
+from viewer.commands.options import CONTEXT, OUTPUT, Number, crowd_options, make_recipe, parse_robots
 from viewer.context import hidden_context, open_window, require_display
 from viewer.output.files import require_writable
 from viewer.render.settings import EFFECTS, Settings
@@ -29,7 +29,7 @@ _EFFECT = click.Choice(EFFECTS)
     "--robots",
     "counts",
     metavar="N,N...",
-    callback=lambda _, __, text: text and tuple(parse_count(word) for word in text.split(",")),
+    callback=lambda _, __, text: text and tuple(parse_robots(word) for word in text.split(",")),
     help="The crowd sizes to time.  [default: 100,1k,10k,100k,1m]",
 )
 @click.option("--target-fps", type=Number(0.1, 10_000), help="Search for the largest crowd that holds this at p95.")

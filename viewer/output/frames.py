@@ -30,6 +30,10 @@ def save_png(image: Image, path: Path) -> None:
         PIL.Image.fromarray(image[..., :3] if opaque else image).save(draft, "PNG", compress_level=4)
 
 
+def has_counter(path: Path) -> bool:
+    return _COUNTER.search(path.name) is not None
+
+
 def numbered(path: Path, frame: int) -> Path:
     """`shot_%04d.png` or `shot_####.png` with the number put in; a plain `shot.png` becomes `shot_0012.png`."""
     found = _COUNTER.search(path.name)
@@ -65,7 +69,7 @@ def frame_writer(
             f"cannot write {path}: MP4 needs an even width and height, not {size[0]}x{size[1]}; try {even}"
         )
     if not can_write_mp4():
-        raise OutputError(f'cannot write {path}: MP4 needs the video extra; run pip install ".[video]", or write a GIF')
+        raise OutputError(f'cannot write {path}: MP4 needs the video extra; run "pip install av", or write a GIF')
     return _mp4(path, size, fps)
 
 

@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 from robots.crowd.crowd import MAX_ROBOTS
 from robots.motion.scenes.catalog import SCENES
 from viewer.panels import widgets as ui
+from viewer.recipe import parse_count
 from viewer.window.stage import Stage
 
 _SLIDER_END = 1_000_000
@@ -13,7 +14,8 @@ _LIVE = 20_000  # up to here the crowd follows the slider; beyond, it waits for 
 
 class CrowdPanel:
     def __init__(self) -> None:
-        self._wanted: int | None = None  # while the count is being edited
+        self._wanted: int | None = None  # while the slider is dragged
+        self._typed = ""
         self.scale = 1.0
 
     def draw(self, stage: Stage) -> None:
@@ -34,20 +36,23 @@ class CrowdPanel:
         flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.no_input
         dragged, value = imgui.slider_int("##count", min(count, _SLIDER_END), 1, _SLIDER_END, "", flags)
         ui.tip("How many robots, from one to a million.")
-        editing = imgui.is_item_active()
         if dragged:
             self._wanted = count = int(float(f"{value:.2g}"))
+        if self._wanted and (count <= _LIVE or not imgui.is_item_active()):
+            self._wanted = None
+            _resize(stage, count)
         imgui.same_line()
         imgui.set_next_item_width(-1)
-        typed, value = imgui.input_int("##typed", count, 0)
-        ui.tip(f"Type a count, up to {MAX_ROBOTS:,}, and press Enter.")
-        editing |= imgui.is_item_active()
-        if typed:
-            self._wanted = value
-        if self._wanted is None or (editing and not (dragged and count <= _LIVE)):
-            return
-        if not 1 <= self._wanted <= MAX_ROBOTS:
-            stage.tell(f"A crowd holds from 1 to {MAX_ROBOTS:,} robots, not {self._wanted:,}.", is_error=True)
-        elif self._wanted != len(stage.crowd):
-            stage.rebuild(count=self._wanted)
-        self._wanted = None
+        changed, text = imgui.input_text("##typed", f"{count:,}", imgui.InputTextFlags_.auto_select_all)
+        self._typed = text if changed else self._typed
+        if imgui.is_item_deactivated_after_edit():
+            try:
+                _resize(stage, parse_count(self._typed))
+            except ValueError as error:
+                stage.tell(str(error), is_error=True)
+        ui.tip(f"Type a count such as 2500, 10k or 1m, up to {MAX_ROBOTS:,}, and press Enter.")
+
+
+def _resize(stage: Stage, count: int) -> None:
+    if count != len(stage.crowd):
+        stage.rebuild(count=count)

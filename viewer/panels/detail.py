@@ -5,8 +5,6 @@ from imgui_bundle import imgui
 from viewer.panels import widgets as ui
 from viewer.window.stage import Stage
 
-_MOST_FULL_TRIANGLES = {True: 40e6, False: 2e9}  # by whether the renderer is software; more would hang the window
-
 
 def draw(stage: Stage) -> None:
     settings, stats = stage.settings, stage.renderer.stats
@@ -15,11 +13,7 @@ def draw(stage: Stage) -> None:
     ui.slider("Quality", settings, "detail", (0.25, 4.0), "%.2f", "Higher keeps finer meshes farther away.", log=True)
     imgui.end_disabled()
     if imgui.checkbox("Full detail", full)[0]:
-        triangles = stats.visible * len(stage.crowd.rig.mesh.triangles)
-        if not full and triangles > _MOST_FULL_TRIANGLES[stage.capabilities.is_software]:
-            stage.tell(f"Full detail would be {triangles:,} triangles a frame. Move closer, or use fewer robots.")
-        else:
-            settings.quality = "auto" if full else "full"
+        settings.quality = "auto" if full else "full"
     ui.tip("Draw every visible robot with every triangle.")
     imgui.same_line()
     ui.checkbox("Colour by level", settings, "show_levels", "Show which robots are drawn which way.")

@@ -32,6 +32,7 @@ def covered_points() -> float:
 class Panels:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._inspector, self._stress = stage, Inspector(), StressPanel()
+        self._testing = False
         # Each section's title, whether it starts open, and its parts.
         self._sections: list[tuple[str, bool, list[Callable[[Stage], None]]]] = [
             ("Play a clip", True, [playing.draw]),
@@ -61,9 +62,11 @@ class Panels:
             self._window("notice", (0.55, 1), 32, _notice, imgui.WindowFlags_.no_title_bar)
 
     def _main(self, stage: Stage) -> None:
-        if stage.stress_running:
+        self._testing |= stage.stress_running
+        if self._testing:  # the results stay in front until they are put away
             imgui.separator_text("Stress test")
             self._stress.draw(stage)
+            self._testing = stage.stress_running or not ui.button("Back", "To the other controls.", -1)
             return
         statistics.draw(stage)
         for title, starts_open, parts in self._sections:

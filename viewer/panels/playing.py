@@ -56,7 +56,7 @@ def _clip_buttons(stage: Stage) -> None:
     if many:
         imgui.set_next_item_width(-1)
         director.filter = imgui.input_text_with_hint("##filter", f"Filter {len(animations)} clips", director.filter)[1]
-        imgui.begin_child("clips", (0, 5.5 * imgui.get_frame_height_with_spacing()))
+        imgui.begin_child("clips", (0, 3.5 * imgui.get_frame_height_with_spacing()))
     else:
         director.filter = ""
     clips = director.listed_clips(stage.crowd)

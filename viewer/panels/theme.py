@@ -17,7 +17,8 @@ _COLORS = {
     "header title_bg_active": (0.17, 0.20, 0.26, 1),
     "button frame_bg_hovered separator": (0.22, 0.26, 0.335, 1),
     "button_hovered header_hovered frame_bg_active": (0.27, 0.35, 0.48, 1),
-    "button_active header_active slider_grab plot_histogram": (0.20, 0.45, 0.80, 1),
+    "button_active header_active plot_histogram": (0.20, 0.45, 0.80, 1),
+    "slider_grab": (0.22, 0.50, 0.92, 0.6),  # faint enough to read a value through
     "check_mark slider_grab_active plot_lines": ACCENT,
     "scrollbar_bg": (0, 0, 0, 0),
 }

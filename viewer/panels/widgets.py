@@ -56,6 +56,8 @@ def button(name: str, hint: str = "", width: float = 0, *, lit: bool = False, ke
     color = imgui.Col_.button_active if lit else imgui.Col_.button
     imgui.push_style_color(imgui.Col_.button, imgui.get_style_color_vec4(color))
     imgui.push_id(name.encode().hex())
+    if width > 0:
+        name = _shortened(name, width - 2 * style.frame_padding.x - em(0.8) * bool(key))
     size = imgui.calc_text_size(name)
     clicked = imgui.button("", (width or size.x + 2 * style.frame_padding.x, 0))
     imgui.pop_id()
@@ -70,6 +72,15 @@ def button(name: str, hint: str = "", width: float = 0, *, lit: bool = False, ke
     canvas.pop_clip_rect()
     tip(hint)
     return clicked
+
+
+def _shortened(name: str, room: float) -> str:
+    """Long clip names tend to differ at the end, so the start is what goes."""
+    shown, kept = name, min(len(name), 40)
+    while kept > 1 and imgui.calc_text_size(shown).x > room + em(0.35):
+        kept -= 1
+        shown = "\u2026" + name[-kept:]
+    return shown
 
 
 def choice(name: str, current: str, options: Sequence[str], hint: str) -> str | None:

@@ -49,15 +49,15 @@ class Coloring:
             self._by_category(state_of(crowd).playback.field("clip", 0), names)
         elif self.mode == "State" and (machine := machine_of(crowd)):
             states = np.argmax([machine.in_state(name) for name in machine.names], axis=0)
-            self._by_category(states, list(machine.names))
+            self._by_category(states, list(machine.names), all_listed=True)
         else:
             self.colors, self.legend = None, []
 
-    def _by_category(self, categories: Indices, names: list[str]) -> None:
+    def _by_category(self, categories: Indices, names: list[str], all_listed: bool = False) -> None:
         palette = [category_color(index) for index in range(len(names))]
         counts = np.bincount(categories, minlength=len(names)).tolist()
         self.colors = (np.array(palette) * 255).astype(np.uint8).take(categories, axis=0)
-        self.legend = [entry for entry in zip(palette, names, counts, strict=True) if entry[2]]
+        self.legend = [entry for entry in zip(palette, names, counts, strict=True) if entry[2] or all_listed]
 
     def _by_speed(self, speeds: Floats) -> None:
         """The scale only widens, to a power of two, so that colours keep their meaning."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from robots.arrays import Indices, Mask
 from robots.crowd.crowd import Crowd, state_of
-from robots.motion.roles import real_clips
+from robots.motion.roles import real_clips, roles_of
 
 TARGETS = ("All", "Selected", "Share")
 
@@ -47,10 +47,11 @@ class Director:
         done = np.flatnonzero((before[:, 0] > 0) & crowd.finished)
         for index, loop in np.unique(before[done, :2], axis=0).astype(int).tolist():
             ids = done[(before[done, :2] == (index, loop)).all(1)]
-            if (clip := crowd.rig.animations.names[index - 1]) is not None:
+            # No command leads back to rest, so a robot that was at rest goes to idle.
+            if (clip := crowd.rig.animations.names[index - 1] or roles_of(crowd.rig).idle) is not None:
                 start = self._random.random(len(ids)) * crowd.rig.animations[clip].duration * loop
                 crowd.play_animation(clip, self.blend, bool(loop), ids=ids, speed=before[ids, 2], start=start)
-        crowd.release(done)
+        crowd.release(done[before[done, 3] == 0])
         before[done] = 0
         self._returning = bool(before[:, 0].any())
 
@@ -74,11 +75,12 @@ class Director:
     def _remember(self, crowd: Crowd, ids: Indices) -> None:
         before, playback = self._before(crowd), state_of(crowd).playback
         ids = ids[before[ids, 0] == 0]
-        before[ids] = np.column_stack([playback.field(name, 0)[ids] for name in ("clip", "loop", "speed")])
+        playing = [playback.field(name, 0)[ids] for name in ("clip", "loop", "speed")]
+        before[ids] = np.column_stack([*playing, crowd.held[ids]])
         before[ids, 0] += 1
         self._returning = True
 
     @staticmethod
     def _before(crowd: Crowd) -> np.ndarray:
-        """Each robot's clip index plus 1, loop and speed before its one-shot; zeros where it has none."""
-        return crowd.column("viewer.before_one_shot", np.float32, (0, 0, 0))
+        """Each robot's clip index plus 1, loop, speed and hold before its one-shot; zeros where it has none."""
+        return crowd.column("viewer.before_one_shot", np.float32, (0, 0, 0, 0))

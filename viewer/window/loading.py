@@ -83,4 +83,11 @@ def _in_loading_order(paths: list[Path]) -> list[Path]:
 
 def _same_body(a: Rig, b: Rig) -> bool:
     """Mixamo's clip downloads each carry the character's mesh again."""
-    return a.skeleton.names == b.skeleton.names and a.mesh.positions.shape == b.mesh.positions.shape
+    looks = [
+        [(m.name, m.color, m.texture and m.texture.pixels.tobytes()) for m in rig.mesh.materials] for rig in (a, b)
+    ]
+    return (
+        a.skeleton.names == b.skeleton.names
+        and a.mesh.positions.shape == b.mesh.positions.shape
+        and looks[0] == looks[1]
+    )

@@ -43,6 +43,8 @@ class Navigator:
         self._fov = camera.fov
         self._now, self._goal = _Pose.of(camera), _Pose.of(camera)
         self._ease = _QUICK
+        self._farthest = 0.0
+        self._allow_distance()
 
     @property
     def camera(self) -> Camera:
@@ -56,6 +58,7 @@ class Navigator:
         goal = _Pose.of(camera)
         goal.azimuth = self._now.azimuth + math.remainder(goal.azimuth - self._now.azimuth, math.tau)
         self._goal, self._ease, self.untouched = goal, _SLOW, True
+        self._allow_distance()
 
     def follow(self, point: Floats, moved: Floats) -> None:
         """Keep a robot in the middle. The camera takes its movement at once, and eases away only the rest."""
@@ -89,7 +92,7 @@ class Navigator:
     def zoom(self, notches: float, toward: Floats | None = None) -> None:
         """Move in or out, keeping the point `toward` where it is on screen."""
         goal = self._moved_goal()
-        distance = min(max(goal.distance * 0.85**notches, 0.2 * self.robot_size), 1e5 * self.robot_size)
+        distance = min(max(goal.distance * 0.85**notches, 0.2 * self.robot_size), self._farthest)
         if toward is not None and self.mode != "Follow":
             goal.target = toward + (goal.target - toward) * distance / goal.distance
         goal.distance, self._ease = distance, 2 * _QUICK
@@ -113,6 +116,10 @@ class Navigator:
         now.azimuth += (goal.azimuth - now.azimuth) * share
         now.elevation += (goal.elevation - now.elevation) * share
         now.distance = distance
+
+    def _allow_distance(self) -> None:
+        """Zooming out stops at several times the widest view so far, before the crowd is lost from sight."""
+        self._farthest = max(self._farthest, 8 * self._goal.distance, 300 * self.robot_size)
 
     def _moved_goal(self) -> _Pose:
         self._ease, self.untouched = _QUICK, False

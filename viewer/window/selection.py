@@ -25,4 +25,6 @@ class Selection:
         if count != len(self.mask):
             mask = np.zeros(count, bool)
             mask[: len(self.mask)] = self.mask[:count]
-            self.set(mask, self.chosen if self.chosen is not None and self.chosen < count else None)
+            chosen = self.chosen
+            self.set(mask)
+            self.chosen = chosen if chosen is not None and chosen < count else self.chosen

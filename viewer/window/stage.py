@@ -29,6 +29,8 @@ from viewer.window.pacing import Pacing
 from viewer.window.selection import Selection
 
 _BAKE_SECONDS = 0.012  # a frame
+_OVER_NEIGHBOURS = 0.62  # radians above the ground, from which the next row does not hide a selected robot
+_MOST_FULL_TRIANGLES = {True: 40e6, False: 2e9}  # by whether the renderer is software; more would hang the window
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,7 @@ class Stage:
             if self.stress.step():
                 return
             self.stop_stress()
+        self._limit_full_detail(self.crowd, self.renderer.stats.visible)
         self.coloring.update(self.crowd)
         self.renderer.colors = self.coloring.colors
         self.renderer.selected = self.selection.mask if self.selection.count else None
@@ -122,14 +125,15 @@ class Stage:
         recipe, renderer = replace(self.recipe, **changes), self.renderer
         try:
             crowd = recipe.build()
-            crowd.step_rate = self.crowd.step_rate
-            crowd.set_appearance(scales=crowd.scales * self.robot_scale)
+            crowd.step_rate, crowd.in_place = self.crowd.step_rate, self.crowd.in_place
+            _grow(crowd, self.robot_scale, recipe)
+            self._limit_full_detail(crowd, len(crowd))
             renderer = renderer if recipe.rig is self.crowd.rig else Renderer(crowd, self.settings)
             renderer.show(crowd)
             renderer.draw(self.navigator.camera, self.size, 0.0)
         except (GraphicsError, MemoryError) as error:
             self.renderer.show(self.crowd) if renderer is self.renderer else renderer.close()
-            self.tell(f"The crowd is unchanged: {error or 'there is not enough memory'}", is_error=True)
+            self.tell(f"The crowd is unchanged: {str(error) or 'there is not enough memory'}", is_error=True)
             return False
         if renderer is not self.renderer:
             self.renderer.close()
@@ -153,14 +157,14 @@ class Stage:
         result, error, self.loading = self.loading.result, self.loading.error, None
         if result is None:
             self.tell(error, is_error=True)
-        elif self.rebuild(rig=result.rig, files=result.files, clip=result.new_clip):
+        elif self.rebuild(rig=result.rig, files=result.files, clip=None if self.crowd.controllers else result.new_clip):
             self.director.filter = ""
             summary = f"Loaded {result.rig.name}: {len(result.rig.mesh.triangles):,} triangles"
             lines = [f"{summary}, {len(result.rig.animations)} clips", *result.warnings[:6]]
             self.notice = Notice("\n".join(lines), stays=bool(result.warnings))
 
     def rescale(self, scale: float) -> None:
-        self.crowd.set_appearance(scales=self.crowd.scales * (scale / self.robot_scale))
+        _grow(self.crowd, scale / self.robot_scale, self.recipe)
         self.robot_scale = scale
 
     def select(self, mask: Mask, chosen: int | None = None) -> None:
@@ -186,9 +190,16 @@ class Stage:
             self.navigator.close_in()
         self.navigator.mode = mode
 
+    def _limit_full_detail(self, crowd: Crowd, visible: int) -> None:
+        triangles = visible * len(crowd.rig.mesh.triangles)
+        if self.settings.quality == "full" and triangles > _MOST_FULL_TRIANGLES[self.capabilities.is_software]:
+            self.settings.quality = "auto"
+            self.tell(f"Full detail is off: it would be {triangles:,} triangles a frame.")
+
     def _framing(self, which: Mask | None, azimuth: float) -> Camera:
         covered = min(self.panel_width * self.show_panels / self.size[0], 0.5)
-        return frame_box(bounds_of(self.crowd, which), self.size, azimuth, covered=covered)
+        elevation = None if which is None else _OVER_NEIGHBOURS
+        return frame_box(bounds_of(self.crowd, which), self.size, azimuth, elevation, covered)
 
     def _robot_size(self) -> float:
         scale = float(self.crowd.scales[:1000].mean()) if len(self.crowd) else 1.0
@@ -205,3 +216,10 @@ class Stage:
                 place[::2] = body_centres(self.crowd, np.array([chosen]))[0][0, ::2]
             self.navigator.follow(place, place - before[1] if before and before[0] == chosen else np.zeros(3))
             self._followed = chosen, place
+
+
+def _grow(crowd: Crowd, factor: float, recipe: Recipe | None) -> None:
+    """Scale robots where they stand. A scene lifts a character whose origin is not at its feet, and that scales too."""
+    crowd.set_appearance(scales=crowd.scales * factor)
+    if recipe and recipe.scene != "fountain" and factor != 1:
+        crowd.place(crowd.positions * (1, factor, 1))

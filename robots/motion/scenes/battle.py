@@ -12,7 +12,7 @@ from robots.motion.state_machine import State, StateMachine, Transition
 
 _RANKS = 3
 # In heights of a robot:
-_GAP, _RANK_DEPTH, _MELEE_DEPTH = 3.8, 1.2, 2.7
+_GAP, _RANK_DEPTH, _MELEE_DEPTH = 3.0, 0.9, 2.2
 _FIGHT_SECONDS = (2.0, 6.0)
 _LYING_SECONDS = 3.0
 
@@ -25,7 +25,7 @@ def battle(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     """
     pair, side = np.divmod(np.arange(count), 2)
     pairs, lane = (count + 1) // 2, 1.3 * cast.body
-    depth = 2 * cast.height * (_GAP + _RANKS * _RANK_DEPTH + 1)
+    depth = 2 * cast.height * (_GAP + _RANKS * _RANK_DEPTH + 0.5)
     fronts = max(round(math.sqrt(pairs * lane / (1.8 * depth))), 1)
     lanes = max(math.ceil(pairs / fronts), 1)
     front, column = np.divmod(pair, lanes)

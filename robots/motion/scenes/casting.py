@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.arrays import Floats
-from robots.crowd.crowd import Crowd
+from robots.arrays import Floats, Indices
+from robots.crowd.crowd import Crowd, state_of
 from robots.motion.legs import Legs
 from robots.motion.roles import Roles, roles_of
 from robots.motion.walking import Walker
@@ -69,6 +69,11 @@ class Cast:
         return crowd
 
 
+def set_roaming(crowd: Crowd, x: float, z: float, y: float = 0.0) -> None:
+    """Say how far from the origin the robots will go, so that a camera that frames them once keeps them in view."""
+    state_of(crowd).roaming = np.array([[-x, 0, -z], [x, y, z]])
+
+
 def rows_and_columns(count: int, columns: int | None = None) -> Floats:
     """(N, 2) x and z of a block one unit apart, centred on the origin. The first row is the one nearest +Z."""
     columns = columns or max(math.ceil(math.sqrt(count)), 1)
@@ -76,5 +81,13 @@ def rows_and_columns(count: int, columns: int | None = None) -> Floats:
     return np.column_stack([column - (min(columns, count) - 1) / 2, (math.ceil(count / columns) - 1) / 2 - row])
 
 
-def random_tints(random: np.random.Generator, count: int) -> np.ndarray:
+def random_tints(random: np.random.Generator, count: int) -> Indices:
     return random.integers(len(_TINTS), size=count)
+
+
+def ringed_tints(random: np.random.Generator, ground: Floats) -> Indices:
+    """Random tints that, the larger the crowd, the more often follow rings. From afar a plain mix is only grey."""
+    count, distances = len(ground), np.hypot(*ground.T)
+    rings = (distances / max(distances.max(initial=0), 1e-9) * 11.99 + random.normal(0, 0.2, count)).astype(int)
+    in_ring = random.random(count) < np.interp(math.log10(max(count, 1)), (4, 5.5), (0, 0.85))
+    return np.where(in_ring, rings % len(_TINTS), random_tints(random, count))

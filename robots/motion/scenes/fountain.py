@@ -7,7 +7,7 @@ import numpy as np
 from robots.arrays import Floats
 from robots.crowd.crowd import Crowd
 from robots.motion.kinematics import fall
-from robots.motion.scenes.casting import Cast, random_tints
+from robots.motion.scenes.casting import Cast, random_tints, set_roaming
 
 _GRAVITY = np.array([0, -9.81, 0])
 
@@ -28,6 +28,7 @@ def fountain(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     for index, clip in enumerate(clips):
         ids = np.arange(index, count, len(clips))
         crowd.play_animation(clip, 0, ids=ids, start=random.random(len(ids)) * cast.rig.animations[clip].duration)
+    set_roaming(crowd, 1.25 * controller.size, 1.25 * controller.size, 1.4 * controller.size)
     crowd.controllers.append(controller)
     return crowd
 
@@ -37,8 +38,8 @@ class Fountain:
 
     def __init__(self, cast: Cast, count: int, random: np.random.Generator) -> None:
         self._cast, self._random = cast, random
-        self._size = cast.spacing * max(count, 8) ** 0.4
-        self._speed = math.sqrt(-2 * _GRAVITY[1] * 1.7 * self._size)
+        self.size = cast.spacing * max(count, 8) ** 0.4
+        self._speed = math.sqrt(-2 * _GRAVITY[1] * 1.7 * self.size)
         self.drag = 0.45 * -_GRAVITY[1] / self._speed
 
     def velocities(self, crowd: Crowd) -> Floats:
@@ -47,10 +48,12 @@ class Fountain:
     def launch(self, count: int) -> tuple[Floats, Floats, Floats]:
         """Positions, velocities and headings for robots that leave the nozzle."""
         bearing, spread, force = self._random.random((3, count)) * [[2 * np.pi], [1], [1]]
-        outward = np.column_stack([np.sin(bearing), np.zeros(count), np.cos(bearing)]) * np.sqrt(0.1 + spread)[:, None]
+        outward = (
+            np.column_stack([np.sin(bearing), np.zeros(count), np.cos(bearing)]) * np.sqrt(0.3 + 0.7 * spread)[:, None]
+        )
         up = np.array([0, 1, 0])
-        velocities = (0.3 * outward + up) * (self._speed * (0.8 + 0.25 * force))[:, None]
-        return 0.3 * self._size * outward + self._cast.lift * up, velocities, bearing - self._cast.walker.legs.facing
+        velocities = (0.24 * outward + up) * (self._speed * (0.92 + 0.1 * force))[:, None]
+        return 0.16 * self.size * outward + self._cast.lift * up, velocities, bearing - self._cast.walker.legs.facing
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         velocities = self.velocities(crowd)

@@ -6,7 +6,7 @@ import numpy as np
 
 from robots.crowd.crowd import Crowd
 from robots.motion.roles import real_clips, roles_of
-from robots.motion.scenes.casting import Cast, random_tints, rows_and_columns
+from robots.motion.scenes.casting import Cast, ringed_tints, rows_and_columns
 from robots.rig.rig import Rig
 
 _MOST_CLIPS = 7  # few enough for their impostors to keep a full frame rate
@@ -21,11 +21,8 @@ def showcase_clips(rig: Rig) -> list[str]:
 
 
 def grid(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
-    crowd = cast.crowd(
-        rows_and_columns(count) * cast.spacing,
-        random.normal(-cast.walker.legs.facing, 0.25, count),
-        random_tints(random, count),
-    )
+    ground = rows_and_columns(count) * cast.spacing
+    crowd = cast.crowd(ground, random.normal(-cast.walker.legs.facing, 0.25, count), ringed_tints(random, ground))
     clips = showcase_clips(cast.rig)
     chosen = random.permutation(count) % max(len(clips), 1)
     for index, clip in enumerate(clips):

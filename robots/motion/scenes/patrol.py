@@ -6,7 +6,7 @@ import numpy as np
 
 from robots.arrays import Floats
 from robots.crowd.crowd import Crowd
-from robots.motion.scenes.casting import Cast, random_tints, rows_and_columns
+from robots.motion.scenes.casting import Cast, random_tints, rows_and_columns, set_roaming
 
 LENGTH = 25.0  # metres each way
 _SPEED_IN_A_TURN = 0.6  # of the walk's
@@ -25,6 +25,7 @@ def patrol(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     distances, tops = controller.columns(crowd)
     distances[:], tops[:] = along, top[row]
     cast.walker.legs.move(crowd, controller.speeds(distances, tops))
+    set_roaming(crowd, *(np.abs(places - offsets).max(0, initial=0) + np.array([LENGTH / 2, controller.radius])))
     crowd.controllers.append(controller)
     return crowd
 

@@ -5,7 +5,7 @@ import numpy as np
 from robots.arrays import Floats, Indices
 from robots.crowd.crowd import Crowd
 from robots.motion.neighbours import pairs_within
-from robots.motion.scenes.casting import Cast, random_tints, rows_and_columns
+from robots.motion.scenes.casting import Cast, ringed_tints, rows_and_columns, set_roaming
 
 _THINKING_INTERVAL = 0.1  # seconds between looks around; braking for a near neighbour is judged at every step
 _FORESIGHT = 1.2  # seconds
@@ -16,9 +16,11 @@ _SPACING, _SIGHT, _CLEARANCE, _BRAKING, _RANGE = 3.6, 4.0, 1.9, 0.45, 16.0
 
 def wander(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     places = (rows_and_columns(count) + random.uniform(-0.25, 0.25, (count, 2))) * _SPACING * cast.body
-    crowd = cast.crowd(places, random.uniform(-np.pi, np.pi, count), random_tints(random, count))
+    crowd = cast.crowd(places, random.uniform(-np.pi, np.pi, count), ringed_tints(random, places))
     cast.walker.legs.move(crowd, np.zeros(count))
-    crowd.controllers.append(Wander(cast, random, max(np.abs(places).max(initial=0), 5 * cast.body)))
+    half_width = max(np.abs(places).max(initial=0), 5 * cast.body)
+    set_roaming(crowd, half_width, half_width)
+    crowd.controllers.append(Wander(cast, random, half_width))
     return crowd
 
 
@@ -54,6 +56,7 @@ class Wander:
         miss_x, miss_z = dx + vx * soon + 0.08 * dz, dz + vz * soon - 0.08 * dx
         miss = np.hypot(miss_x, miss_z) + 1e-6
         push = np.maximum(1 - miss / (_CLEARANCE * body), 0) * 3.0 / (soon + 0.5) / miss
+        push *= 1 + ((wanted[a] == 0) | (wanted[b] == 0))  # one who stands does not give way, so the other does it all
         to_x += np.bincount(a, push * miss_x, len(x)) - np.bincount(b, push * miss_x, len(x))
         to_z += np.bincount(a, push * miss_z, len(x)) - np.bincount(b, push * miss_z, len(x))
 

@@ -52,7 +52,7 @@ def test_input_over_the_panel_never_moves_the_camera(launch):
 
 def test_count_resizing_and_escape(launch):
     with launch("-n", 20) as window:
-        window.enter("typed", "300")
+        window.enter("typed", "0.3k")
         assert window.ask("len(crowd)") == 300
         window.enter("typed", "99999999")
         assert window.ask("len(crowd)") == 300
