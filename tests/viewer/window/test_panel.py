@@ -31,12 +31,11 @@ def test_clip_buttons_and_keys_change_what_the_robots_play(launch, tmp_path):
 
 def test_input_over_the_panel_never_moves_the_camera(launch):
     with launch("-n", 20) as window:
-        eye = window.ask(EYE)
-        window.drag("Speed", (900, 600))
+        window.drag("Blend", (900, 600))
         window.point_at("dance")
         window.x("click", 4)
         window.enter("typed", "w1")
-        assert window.ask("stage.director.speed") == 3
+        assert window.ask("stage.director.blend") == 2
         assert not window.ask("crowd.playing('attack').all()")
         assert window.ask("stage.navigator.untouched")
 
