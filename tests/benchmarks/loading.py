@@ -50,6 +50,7 @@ def character(triangles, keys):
 
 
 def main(folder):
+    folder.mkdir(exist_ok=True)
     for triangles, keys in ((5000, 7), (50_000, 61), (500_000, 601)):
         path = character(triangles, keys).write(folder, f"column-{triangles}.glb")
         started = time.perf_counter()

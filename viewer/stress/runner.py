@@ -23,6 +23,7 @@ from viewer.stress.search import largest_holding, next_count
 _STEP = 1 / 60  # simulated seconds a frame, so that every machine draws the same frames
 _BLEND = 0.5
 _WARM_UP_FRAMES = 5
+_LEAD_IN_STEPS, _LEAD_IN_WORK = 330, 5_000_000  # at most; the second counts steps multiplied by robots
 _BAKE_SECONDS = 0.05
 
 
@@ -93,8 +94,9 @@ class StressTest:
         renderer.show(crowd)
         camera = frame_crowd(crowd, plan.size) if plan.camera == "overview" else ground_camera(crowd)
         changer = _ClipChanger(crowd, plan)
-        for _ in range(6):  # so that blends are under way from the first frame
-            changer.advance(_BLEND / 6 if not crowd.controllers else _STEP)
+        # A lead-in puts blends and a scene's clips under way. Controllers make it dear, so a large crowd gets less.
+        for _ in range(min(_LEAD_IN_STEPS, _LEAD_IN_WORK // len(crowd)) if crowd.controllers else 6):
+            changer.advance(_STEP if crowd.controllers else _BLEND / 6)
         settled = 0
         while settled < _WARM_UP_FRAMES:
             self._frame(renderer, changer, camera, query)
