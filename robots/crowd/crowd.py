@@ -37,6 +37,7 @@ class Crowd:
         self._state = CrowdState(rig, bool(in_place))
         self.controllers: list[Controller] = []  # each is called with (crowd, seconds) once per fixed step, in order
         self.step_rate = step_rate
+        self._carried = 0.0  # seconds given to `advance` less the clock, so that rounding never adds up
         _CROWDS.add(self)
 
     def __len__(self) -> int:
@@ -180,21 +181,23 @@ class Crowd:
         """
         if self._state.stepping:
             raise RuntimeError("a controller cannot advance its own crowd")
-        state, end = self._state, self.time + number(seconds, "seconds")
-        if state.script_placed_at == state.time:
-            state.script_frame = end - state.time
+        state, began, seconds = self._state, self.time, number(seconds, "seconds")
+        if state.script_placed_at == began:
+            state.script_frame = seconds
+        owed, self._carried = seconds + self._carried, 0.0
+        end = began + owed
         try:
             while self._steps < (due := self._steps_by(end)):
                 self._steps = self._steps + 1 if self.controllers else due
                 state.placement.begin_step()
-                # A step that is due within the tolerance runs at `end`, so that the clock never goes back.
-                state.time, state.step_share = min(self._first_step + self._steps / self._step_rate, end), 1.0
-                self._state.stepping = True
+                state.time, state.step_share = self._first_step + self._steps / self._step_rate, 1.0
+                state.stepping = True
                 for controller in tuple(self.controllers):
                     controller(self, 1 / self._step_rate)
-            state.time = end
+            state.time = max(state.time, end)  # a step that was due within the tolerance lies just past `end`
+            self._carried = owed - (state.time - began)
         finally:
-            self._state.stepping = False
+            state.stepping = False
             state.step_share = min(max((state.time - self._first_step) * self._step_rate - self._steps, 0.0), 1.0)
             state.placement.mark_gliding()
 

@@ -103,3 +103,21 @@ def test_each_reader_sees_the_rows_changed_since_it_looked(crowd):
     crowd.advance(1)
     crowd.play_animation("run", ids=[0, 2])
     assert (changes.since(quick).tolist(), changes.since(slow).tolist()) == ([0], [0, 2])
+
+
+def test_a_step_that_is_barely_due_runs_at_its_own_time(crowd):
+    times = []
+    crowd.controllers.append(lambda crowd, _: times.append(crowd.time))
+    crowd.advance(0.1 - 1e-8)
+    crowd.advance(0)
+    assert times == [crowd.time] == [0.1]
+    crowd.advance(0.05 + 1e-8)
+    assert crowd.time == pytest.approx(0.15, abs=1e-15)
+
+
+@pytest.mark.parametrize(("frames", "seconds"), [(144, 1 / 144), (50, 1 / 50), (1000, 1e-10)])
+def test_an_old_clock_loses_no_time_to_rounding(crowd, frames, seconds):
+    crowd.advance(month := 30 * 86_400)
+    for _ in range(frames):
+        crowd.advance(seconds)
+    assert crowd.time - month == pytest.approx(frames * seconds, abs=5e-10)

@@ -89,3 +89,16 @@ def test_an_unknown_clip_fails_the_step_and_not_the_queries(rig):
     with pytest.raises(ValueError, match="soar"):
         crowd.advance(0.1)
     assert machine.in_state("wait").all()
+
+
+def test_timers_fire_on_the_same_steps_at_any_frame_rate_after_a_day(rig):
+    times = []
+    for rate in (1, 144):
+        crowd, machine = driven(rig, Transition("wait", "party", after=0.25), Transition("party", "wait", after=0.1))
+        crowd.controllers.clear()
+        crowd.advance(86_400)
+        crowd.controllers.append(machine)
+        for _ in range(10 * rate):
+            crowd.advance(1 / rate)
+        times.append(crowd[0].time)
+    assert times[0] == pytest.approx(times[1], abs=1e-6)
