@@ -5,8 +5,10 @@ from numpy.typing import ArrayLike
 
 from robots.arrays import Array, Floats
 from robots.crowd.table import Rows
+from robots.rig.transforms import shortest_turn
 
 LARGEST = 1e12  # beyond it, squared distances overflow float32 on the GPU
+_LARGEST_HEADING = 1000.0  # radians; beyond it, float32 is too coarse for a smooth turn
 
 
 def _array(value: ArrayLike, name: str, dtype: type | None = float) -> Array:
@@ -60,6 +62,19 @@ def number(value: float, name: str, *, low: float = 0.0, high: float = LARGEST) 
     if np.ndim(value):
         raise ValueError(f"{name} must be one number")
     return float(numbers(value, name, 1, low=low, high=high))
+
+
+def angles(value: ArrayLike, name: str, count: int) -> Floats:
+    """`numbers`, with whole turns taken off the large ones."""
+    values = numbers(value, name, count)
+    large = np.abs(values) > _LARGEST_HEADING
+    return np.where(large, shortest_turn(values), values) if large.any() else values
+
+
+def flag(value: bool, name: str) -> bool:
+    if np.ndim(value) or value not in (True, False):
+        raise ValueError(f"{name} must be one True or False for all robots, not {value!r}")
+    return bool(value)
 
 
 def flags(value: ArrayLike, name: str, count: int) -> Array:

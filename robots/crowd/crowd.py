@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from robots.arrays import Array, Floats, Indices, Mask, read_only
-from robots.crowd.arguments import flags, number, numbers, select
+from robots.crowd.arguments import angles, flag, flags, number, numbers, select
 from robots.crowd.robot import Robot
 from robots.crowd.state import CrowdState
 from robots.crowd.table import Rows, last_mentions, picked, row_count, subset
@@ -90,7 +90,7 @@ class Crowd:
         shape = np.shape(positions)
         count = 1 if shape == (3,) else shape[0] if shape else 1
         require_room(len(self) + count)
-        places, turns = numbers(positions, "positions", count, width=3), numbers(headings, "headings", count)
+        places, turns = numbers(positions, "positions", count, width=3), angles(headings, "headings", count)
         looks = _looks(count, colors, scales, None)
         state, rows = self._state, slice(len(self), len(self) + count)
         ids = np.arange(rows.start, rows.stop)
@@ -121,7 +121,8 @@ class Crowd:
         """Move or turn robots. From a controller the move is interpolated on screen, unless it is a teleport."""
         rows = select(ids, len(self))
         places = None if positions is None else numbers(positions, "positions", row_count(rows), width=3)
-        turns = None if headings is None else numbers(headings, "headings", row_count(rows))
+        turns = None if headings is None else angles(headings, "headings", row_count(rows))
+        teleport = flag(teleport, "teleport")
         rows, free = self._commanded(rows)
         places, turns = (
             None if places is None else picked(places, free, 2),
@@ -168,7 +169,7 @@ class Crowd:
         index, seconds = self.rig.animations.index(clip), number(blend, "blend")
         rows = select(ids, len(self))
         speeds, starts = numbers(speed, "speed", row_count(rows), low=0), numbers(start, "start", row_count(rows))
-        looping, again = bool(loop), bool(restart)
+        looping, again = flag(loop, "loop"), flag(restart, "restart")
         rows, free = self._commanded(rows)
         self._state.playback.play(
             rows, self.time, index, seconds, looping, picked(speeds, free), picked(starts, free), again
@@ -232,7 +233,7 @@ class Crowd:
 
     @property
     def headings(self) -> Floats:
-        """(N,) radians about +Y; 0 faces +Z."""
+        """(N,) radians about +Y; 0 faces +Z. One given as over 1,000 reads back without its whole turns."""
         return read_only(self._state.headings(slice(0, len(self))))
 
     @property

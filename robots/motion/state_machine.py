@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from robots.arrays import Array, Floats, Indices, Mask
-from robots.crowd.arguments import number, select
+from robots.crowd.arguments import flag, number, select
 from robots.crowd.crowd import Crowd, crowd_with_controller, state_of
 
 _NEW = -1  # the state of a robot that the machine has not seen yet
@@ -26,6 +26,7 @@ class State:
     speed: float = 1.0
 
     def __post_init__(self) -> None:
+        flag(self.loop, "loop")
         number(self.speed, "speed")
 
 
@@ -59,6 +60,9 @@ class StateMachine:
 
     def __init__(self, states: Mapping[str, State], transitions: Sequence[Transition], *, initial: str) -> None:
         self._states, self._transitions = dict(states), tuple(transitions)
+        for name, state in self._states.items():
+            if not isinstance(state, State):
+                raise ValueError(f"state {name!r} must be a robots.State, not {state!r}")
         self._numbers = {name: index for index, name in enumerate(self._states)}
         self._initial = self._number(initial)
         for transition in self._transitions:

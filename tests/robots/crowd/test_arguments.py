@@ -34,6 +34,10 @@ def snapshot(crowd):
         ("play_animation", {"clip": "run", "ids": -1}, "id -1"),
         ("play_animation", {"clip": "run", "ids": [0.5]}, "ids"),
         ("play_animation", {"clip": "run", "ids": [True, False]}, "mask"),
+        ("play_animation", {"clip": "run", "loop": [True, False, False, False]}, "loop"),
+        ("play_animation", {"clip": "run", "loop": np.nan}, "loop"),
+        ("play_animation", {"clip": "idle", "restart": [False] * 4}, "restart"),
+        ("place", {"positions": (1, 1, 1), "teleport": np.arange(4) > 1}, "teleport"),
         ("spawn", {"positions": [(0, 0)]}, "positions"),
         ("spawn", {"positions": [(0, 0, 0)], "colors": (255, 0, 0)}, "colors"),
         ("spawn", {"positions": np.broadcast_to(0.0, (MAX_ROBOTS, 3))}, "at most"),
@@ -100,6 +104,14 @@ def test_a_column_may_be_passed_back_in_another_order(crowd):
     crowd.controllers.append(lambda crowd, _: crowd.place(headings=0))
     crowd.advance(1.5 / 60)
     assert_array_equal(crowd.positions, before[::-1])
+
+
+def test_a_heading_of_many_turns_keeps_its_direction(crowd):
+    headings = np.array([7, -2_592_000.1, 1e9 + 0.3, 0.5])
+    crowd.place(headings=headings)
+    crowd.spawn([(0, 0, 0)], headings[1])
+    assert crowd.headings[0] == 7
+    assert np.exp(1j * crowd.headings) == pytest.approx(np.exp(1j * headings[[0, 1, 2, 3, 1]]), abs=1e-6)
 
 
 def test_a_reused_row_starts_afresh(crowd):

@@ -64,6 +64,10 @@ def test_mistakes_are_named(rig):
         driven(rig, Transition("wait", "party"))
     with pytest.raises(ValueError, match="'wait' to 'party'"):
         driven(rig, Transition("wait", "party", when=lambda _: [0, 2]))[0].advance(1)
+    with pytest.raises(ValueError, match="'wait' must be a"):
+        StateMachine({"wait": "idle"}, [], initial="wait")
+    with pytest.raises(ValueError, match="loop"):
+        State("idle", loop=[True, False])
     with pytest.raises(RuntimeError, match="controllers"):
         StateMachine(STATES, [], initial="wait").in_state("wait")
 
