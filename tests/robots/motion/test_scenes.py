@@ -69,6 +69,18 @@ def test_fountain_recycles_and_stays_above_ground(rig):
         assert np.median(crowd.positions[:, 1]) > 3
 
 
+def test_deep_armies_mingle_and_part_without_touching(rig):
+    crowd = robots.scene("battle", rig, 1501)
+    red, blue = crowd.positions[0::2, 2].copy(), crowd.positions[1::2, 2].copy()
+    assert red.max() < blue.min()
+    fallen = np.zeros(len(crowd), bool)
+    while crowd.time < 36:
+        crowd.advance(0.1)
+        fallen |= crowd.playing("die")
+        assert not len(pairs_within(crowd.positions[:, 0], crowd.positions[:, 2], 0.7)[0])
+    assert (fallen[0:-1:2] != fallen[1::2]).all()
+
+
 def test_battle_goes_round(rig):
     crowd = robots.scene("battle", rig, 12)
     machine, homes, seen = crowd.controllers[0], crowd.positions.copy(), set()
