@@ -57,8 +57,9 @@ class StressPanel:
 def _results(stage: Stage, report: Report) -> None:
     runs = sorted(report.runs, key=lambda run: run.robots)
     counts = np.array([run.robots for run in runs], float)
-    if implot.begin_plot("##curve", (-1, ui.em(12)), implot.Flags_.no_inputs | implot.Flags_.no_frame):
+    if implot.begin_plot("##curve", (-1, ui.em(14)), implot.Flags_.no_inputs | implot.Flags_.no_frame):
         implot.setup_axes("robots", "ms a frame")
+        implot.setup_legend(implot.Location_.north, implot.LegendFlags_.horizontal | implot.LegendFlags_.outside)
         implot.setup_axis_scale(implot.ImAxis_.x1, implot.Scale_.log10)
         slowest = max(run.frame_ms["p95"] for run in runs)
         implot.setup_axes_limits(counts[0] / 1.5, counts[-1] * 1.5, 0, 1.15 * slowest, imgui.Cond_.always)

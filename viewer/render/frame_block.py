@@ -23,7 +23,7 @@ class FrameBlock:
         rows[8] = *(view.eye - origin), seconds
         rows[9:12, :3] = view.axes
         rows[9:12, 3] = *view.size, view.focal
-        rows[12] = *SUN, 0
+        rows[12] = *SUN, height
         # Haze keeps its distance from whatever the camera looks at, so it hides neither one robot nor a million.
         haze = 130 * height + 10 * abs(view.eye[1]) + 2 * view.distance
         near_origin = (view.eye + _GRID_PERIOD / 2) % _GRID_PERIOD - _GRID_PERIOD / 2

@@ -7,7 +7,7 @@ layout(std140) uniform Frame {
     vec4 right_and_width;
     vec4 up_and_height;
     vec4 forward_and_focal;  // focal: pixels to a metre, one metre away
-    vec4 sun;
+    vec4 sun;  // toward it; a typical robot's height
     vec4 ground_and_haze;  // the eye over the ground's pattern; 1 / (the distance of half haze)^2
     vec4 switches;  // highlights, tone mapping, grid
     vec4 shadow;  // strength, a texel in metres, a texel as a share of the map

@@ -38,10 +38,12 @@ void main() {
     vec3 normal = normal_and_glow.xyz * inversesqrt(max(dot(normal_and_glow.xyz, normal_and_glow.xyz), 1e-12));
     normal = gl_FrontFacing ? normal : -normal;
     vec3 position = position_and_flags.xyz;
-    float selected = is_selected(position_and_flags.w);
-    vec3 color = lit(
-        albedo, facing_of(normal, position), normal_and_glow.w, albedo_and_gloss.a, sunlight(position, normal), selected
-    );
+    vec4 facing = facing_of(normal, position);
+    // A selected robot that is large on screen keeps its own colours, and is highlighted only along its outline.
+    float pixels = sun.w * forward_and_focal.w * inversesqrt(dot(position, position));
+    float inside = clamp(pixels / 150.0 - 0.7, 0.0, 1.0) * clamp(3.0 * facing.z - 1.1, 0.0, 0.97);
+    float selected = is_selected(position_and_flags.w) * (1.0 - inside);
+    vec3 color = lit(albedo, facing, normal_and_glow.w, albedo_and_gloss.a, sunlight(position, normal), selected);
     pixel = vec4(displayed(color, haze_at(position)), 1.0);
 }
 #endif
