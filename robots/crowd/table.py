@@ -30,6 +30,10 @@ class Table:
         store[: self.count] = row
         self._stores[name], self._defaults[name], self._views[name] = store, row, store[: self.count]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copied view is no longer a view of its store, so in a copy each column is its own store."""
+        return vars(self) | {"_stores": dict(self._views), "_capacity": self.count}
+
     def __contains__(self, name: str) -> bool:
         return name in self._stores
 

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -121,3 +123,12 @@ def test_an_old_clock_loses_no_time_to_rounding(crowd, frames, seconds):
     for _ in range(frames):
         crowd.advance(seconds)
     assert crowd.time - month == pytest.approx(frames * seconds, abs=5e-10)
+
+
+def test_a_copy_keeps_its_changes_when_it_is_resized(crowd):
+    twin = copy.deepcopy(crowd)
+    twin.place((1, 2, 3))
+    twin.truncate(2)
+    twin.spawn([(4, 5, 6)] * 2)
+    assert twin.positions[:, 0].tolist() == [1, 1, 4, 4]
+    assert not crowd.positions.any()
