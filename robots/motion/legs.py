@@ -13,6 +13,7 @@ _BLEND = 0.25
 _STARTS, _STOPS = 0.12, 0.06  # shares of the walk's own speed; the gap keeps a robot from dithering
 _RUN_HYSTERESIS = 0.07
 _RATE_TOLERANCE = 0.015  # a smaller change of playback speed is not worth an upload
+_FASTEST_RATE = 1000.0  # a robot shrunk to nothing would need an endless one
 _GOLDEN = 0.6180339887
 
 
@@ -51,6 +52,7 @@ class Legs:
         # A walk that also stands in for idle comes to a halt with the robot.
         halts = self._matched[1] and self._clips[0] == self._clips[1]
         rates = np.where(self._matched[gaits], speeds / self._natural[gaits], 0.0 if halts else 1.0)
+        np.minimum(rates, _FASTEST_RATE, out=rates)
         rates[(gaits > 0) & ~self._matched[gaits]] = 1
         outdated = np.abs(playback.field("speed", 0)[rows] - rates) > _RATE_TOLERANCE * rates
         outdated |= (current != self._indices[gaits]) | ~playback.field("loop", 0)[rows]

@@ -105,3 +105,48 @@ def test_uneven_frames_do_not_break_the_stride(rig, ahead):
         assert crowd[0].clip == "walk"
         played = (crowd[0].time - before) % rig.animations["walk"].duration
         assert played == pytest.approx(seconds * 1.8 / 1.3, rel=0.1)
+
+
+def test_moves_that_arrive_unevenly_do_not_flicker_to_idle(rig):
+    crowd, clips = crowd_with_gait(rig), []
+    for frames in [12, 12, *np.random.default_rng(0).integers(1, 13, 40)]:
+        crowd.place((0, 0, 1.3 * crowd.time))
+        for _ in range(frames):
+            crowd.advance(1 / 60)
+            clips.append(crowd[0].clip)
+    assert set(clips[13:]) == {"walk"}
+    crowd.advance(0.5)
+    assert crowd[0].clip == "idle"
+
+
+def test_long_uneven_frames_keep_the_pace(rig):
+    crowd = crowd_with_gait(rig)
+    move(crowd, (0, 0, 1.3), 2, 2)
+    for seconds in np.random.default_rng(0).uniform(0.4, 0.7, 8):
+        crowd.place(crowd.positions + np.array([0, 0, 1.3 * seconds]))
+        before = crowd[0].time
+        crowd.advance(seconds)
+        assert (crowd[0].time - before) % rig.animations["walk"].duration == pytest.approx(seconds, rel=0.03)
+
+
+def test_standing_still_is_not_taken_for_a_slow_rate(rig):
+    crowd = crowd_with_gait(rig)
+    for _ in range(2):
+        crowd.advance(2)
+        move(crowd, (0, 0, 1.3), 0.2, 60)
+        assert crowd[0].clip == "walk"
+        crowd.advance(0.15)
+        assert crowd[0].clip == "idle"
+    crowd.advance(5)
+    crowd.place((0, 0, 6))
+    crowd.advance(0.1)
+    assert crowd[0].clip == "idle"
+
+
+def test_a_moving_robot_may_shrink_to_nothing(rig):
+    watched = crowd_with_gait(rig)
+    move(watched, (0, 0, 4), 1, 10)
+    for crowd in (watched, robots.scene("patrol", rig, 30)):
+        crowd.set_appearance(scales=0)
+        crowd.advance(0.1)
+        assert np.isfinite(crowd.clip_times).all()
