@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from robots.arrays import Floats
-from robots.crowd.crowd import Crowd
+from robots.crowd.crowd import Crowd, state_of
 from robots.motion.kinematics import fall
 from robots.motion.scenes.casting import Cast, random_tints, set_roaming
 
@@ -24,10 +24,7 @@ def fountain(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     positions += moved
     positions[:, 1] = np.maximum(positions[:, 1], cast.lift)
     crowd.place(positions, headings)
-    clips = list(dict.fromkeys(filter(None, (cast.roles.jump, cast.roles.cheer, cast.roles.run))))
-    for index, clip in enumerate(clips):
-        ids = np.arange(index, count, len(clips))
-        crowd.play_animation(clip, 0, ids=ids, start=random.random(len(ids)) * cast.rig.animations[clip].duration)
+    controller.hand_out_clips(crowd, blend=0)
     set_roaming(crowd, 1.25 * controller.size, 1.25 * controller.size, 1.4 * controller.size)
     crowd.controllers.append(controller)
     return crowd
@@ -38,6 +35,8 @@ class Fountain:
 
     def __init__(self, cast: Cast, count: int, random: np.random.Generator) -> None:
         self._cast, self._random = cast, random
+        self._phases = random.spawn(1)[0]  # its own stream, so that a release does not change the others' arcs
+        self._clips = list(dict.fromkeys(filter(None, (cast.roles.jump, cast.roles.cheer, cast.roles.run))))
         self.size = cast.spacing * max(count, 8) ** 0.4
         self._speed = math.sqrt(-2 * _GRAVITY[1] * 1.7 * self.size)
         self.drag = 0.45 * -_GRAVITY[1] / self._speed
@@ -55,7 +54,18 @@ class Fountain:
         velocities = (0.24 * outward + up) * (self._speed * (0.92 + 0.1 * force))[:, None]
         return 0.16 * self.size * outward + self._cast.lift * up, velocities, bearing - self._cast.walker.legs.facing
 
+    def hand_out_clips(self, crowd: Crowd, blend: float = 0.3) -> None:
+        """Give a clip to each robot that is new, or was released since the last call."""
+        seen, releases = crowd.column("fountain.releases", np.int16, -1), state_of(crowd).table["releases"]
+        due = np.flatnonzero(seen != releases)
+        seen[due] = releases[due]
+        for index, clip in enumerate(self._clips):
+            if len(ids := due[due % len(self._clips) == index]):
+                start = self._phases.random(len(ids)) * crowd.rig.animations[clip].duration
+                crowd.play_animation(clip, blend, ids=ids, start=start)
+
     def __call__(self, crowd: Crowd, seconds: float) -> None:
+        self.hand_out_clips(crowd)
         velocities = self.velocities(crowd)
         free = ~crowd.held
         moved, reached = fall(velocities, _GRAVITY, self.drag, seconds)
