@@ -51,4 +51,6 @@ def ground_velocities(crowd: Crowd, watcher: str, fastest: float = np.inf) -> Fl
     remembered = patience[moved] * np.exp(-waited / _MEMORY) * (np.abs(pace - speed) < 0.5 * speed)
     patience[moved], frames[moved] = np.minimum(np.maximum(wait, remembered), _LONGEST_WAIT), frame
     last[moved], moved_at[moved], teleports[:] = ground[moved], placed_at[moved], table["teleports"]
-    return velocities * (crowd.time - moved_at <= patience)[:, None]
+    current = velocities.copy()  # the column keeps each last velocity, to compare the next move with
+    current[np.flatnonzero(crowd.time - moved_at > patience)] = 0
+    return current
