@@ -10,6 +10,8 @@ from robots.formats.files import decode
 
 Format = Literal["gltf", "collada", "directx", "kit"]
 
+ZIP_START = b"PK\x03\x04"
+
 _EXPORT = "export it as glTF (.glb) instead"
 _READ = "the formats read are glTF (.glb, .gltf), Collada (.dae), DirectX (.x), and kits (a folder with hierarchy.txt)"
 _FBX = f"FBX is not read; open it in Blender and {_EXPORT}, or download it as Collada (.dae)"
@@ -21,7 +23,7 @@ _BY_START = {
     b"; FBX": _FBX,
     b"BLENDER": _BLENDER,
     b"DRACO": "Draco is not read; export glTF with compression off",
-    **dict.fromkeys((b"PK\x03\x04", b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"), _ARCHIVE),
+    **dict.fromkeys((ZIP_START, b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"), _ARCHIVE),
     **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"DDS "), _IMAGE),
 }
 _OTHER_FORMATS = {
@@ -45,7 +47,7 @@ _BY_SUFFIX = {".fbx": _FBX, ".blend": _BLENDER} | {
     for name, suffixes in _OTHER_FORMATS.items()
     for suffix in suffixes.split()
 }
-_EXPECTED = {".glb": "glTF", ".gltf": "glTF", ".dae": "Collada", ".x": "DirectX"}
+_EXPECTED = {".glb": "glTF", ".gltf": "glTF", ".dae": "Collada", ".zae": "zipped Collada", ".x": "DirectX"}
 
 
 def detect(path: Path, data: bytes) -> Format:
@@ -58,6 +60,8 @@ def detect(path: Path, data: bytes) -> Format:
         return "directx"
     if re.match(r"<(!doctype\s+)?html", start, re.IGNORECASE):
         raise LoadError(f"{path.name}: this is a web page, not a character; download the raw file")
+    if data.startswith(ZIP_START) and suffix in (".zae", ".zip"):
+        return "collada"
     if start.startswith("<") and suffix not in _BY_SUFFIX:
         return "collada"
     if cause := _BY_SUFFIX.get(suffix) or next((why for mark, why in _BY_START.items() if data.startswith(mark)), None):

@@ -22,7 +22,7 @@ PathLike = str | os.PathLike[str]
 
 # Each takes the path, its content, and whether meshes are wanted or only nodes and clips.
 _READERS = {"gltf": read_gltf, "collada": read_collada, "directx": read_directx}
-_SUFFIXES = (".glb", ".gltf", ".dae", ".x")
+_SUFFIXES = (".glb", ".gltf", ".dae", ".zae", ".x")
 
 
 def load(path: PathLike | None = None, *clip_files: PathLike, progress: Progress | None = None) -> Rig:

@@ -88,6 +88,11 @@ def effect(slots="<diffuse><color>1 0.5 0 1</color></diffuse>", params="", extra
     )
 
 
+def made_by(tool):
+    """The content of an `<asset>`."""
+    return f"<contributor><authoring_tool>{tool}</authoring_tool></contributor>"
+
+
 def document(scene=None, *, asset="", **libraries):
     """A file with a square in one node, unless `scene` or a library such as `geometries` says otherwise."""
     material = '<material id="paint"><instance_effect url="#effect"/></material>'

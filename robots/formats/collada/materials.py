@@ -1,7 +1,6 @@
 """Collada materials, as an instance binds them to its surfaces."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -29,8 +28,8 @@ class _Look:
 
 
 class Materials:
-    def __init__(self, document: Document, path: Path, model: Model) -> None:
-        self._document, self._model, self._textures = document, model, Textures(document, path, model)
+    def __init__(self, document: Document, textures: Textures, model: Model) -> None:
+        self._document, self._model, self._textures = document, model, textures
         self._looks: dict[Element, _Look] = {}
         self._bindings: dict[Element, dict[str, Element]] = {}
         self._two_sided: dict[Material, Material] = {}

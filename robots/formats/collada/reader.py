@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from robots.formats import limits
+from robots.formats.collada import blender
+from robots.formats.collada.archive import Archive
 from robots.formats.collada.asset import turn_of, unit_of
 from robots.formats.collada.clips import Clips
 from robots.formats.collada.controllers import Shapes
@@ -13,6 +15,8 @@ from robots.formats.collada.scene import Scene
 from robots.formats.collada.sections import sections_of
 from robots.formats.collada.skins import bind_joints
 from robots.formats.collada.stand_ins import add_stand_ins
+from robots.formats.collada.textures import Textures
+from robots.formats.detection import ZIP_START
 from robots.formats.errors import LoadError
 from robots.formats.model import Model, Part, Skin
 
@@ -21,7 +25,10 @@ _INSTANCES = {"instance_geometry": ("geometry", "controller"), "instance_control
 
 def read_collada(path: Path, data: bytes, meshes: bool, character: Model | None = None) -> Model:
     """A clip file with no scene takes what it lacks from `character`, which must not be standardized yet."""
-    document, model = Document(data, path.name), Model(path.name)
+    archive = Archive(data, path.name) if data.startswith(ZIP_START) else None
+    document, model = Document(archive.document() if archive else data, path.name), Model(path.name)
+    if blender.needs_mending(document):
+        blender.mend_tree(document, model)
     scene = Scene(document, model)
     model.nodes += scene.nodes
     defaults = character if character and not scene.nodes else model
@@ -30,7 +37,7 @@ def read_collada(path: Path, data: bytes, meshes: bool, character: Model | None 
     if meshes:
         if not scene.nodes and document.root.find("library_geometries/geometry") is not None:
             raise LoadError(f"{path.name}: it has no <visual_scene> with nodes to place its meshes")
-        _add_parts(document, scene, path, model)
+        _add_parts(document, scene, Textures(document, path, archive, model), model)
         drop_masks_that_hide_everything(model)
     sections = sections_of(document)
     stand_ins = {} if meshes or scene.nodes else add_stand_ins(model, sections, character)
@@ -42,8 +49,8 @@ def read_collada(path: Path, data: bytes, meshes: bool, character: Model | None 
     return model
 
 
-def _add_parts(document: Document, scene: Scene, path: Path, model: Model) -> None:
-    shapes, materials = Shapes(document, scene, model), Materials(document, path, model)
+def _add_parts(document: Document, scene: Scene, textures: Textures, model: Model) -> None:
+    shapes, materials = Shapes(document, scene, model), Materials(document, textures, model)
     for element, nodes in scene.copies.items():
         for instance in (child for child in element if child.tag in _INSTANCES):
             shape = shapes.of(document.follow(instance, "url", *_INSTANCES[instance.tag]))
@@ -54,6 +61,8 @@ def _add_parts(document: Document, scene: Scene, path: Path, model: Model) -> No
             document.spend(len(nodes) * triangles, limits.TRIANGLES, "triangles in all instances")
             document.spend(len(nodes) * len(geometry.surfaces), MOST_PARTS, "mesh parts")
             joints = {node: bind_joints(document, scene, model, weights, instance, node) for node in nodes if weights}
+            for node in joints if blender.needs_mending(document) else ():
+                blender.place_skin(scene, node, *joints[node])
             for surface in geometry.surfaces:
                 material, uvs = materials.bind(instance, surface, geometry.double_sided)
                 positions = geometry.positions[surface.points]

@@ -8,6 +8,7 @@ import PIL.Image
 
 from robots.arrays import Image, read_only
 from robots.formats import limits
+from robots.formats.collada.archive import Archive
 from robots.formats.collada.document import Document, text_of
 from robots.formats.collada.effects import Effect
 from robots.formats.errors import quoted
@@ -17,14 +18,16 @@ from robots.rig.material import Texture, Wrap
 
 # NONE means a border, but exporters write it for "not set".
 _WRAPS: dict[str, Wrap] = {"CLAMP": "clamp", "BORDER": "clamp", "MIRROR": "mirror", "MIRROR_ONCE": "mirror"}
+_ALWAYS_RGB_ZERO = ("fbx", "mixamo")  # these mark every map so, though white is opaque in them
 _WHITE = np.full((1, 1, 4), 255, np.uint8)
 
 _Picture = tuple[str, Image]
 
 
 class Textures:
-    def __init__(self, document: Document, path: Path, model: Model) -> None:
+    def __init__(self, document: Document, path: Path, archive: Archive | None, model: Model) -> None:
         self._document, self._model, self._images = document, model, Images(path, model)
+        self._archive = archive
         self._pictures: dict[Element, _Picture | None] = {}
         self._masked: dict[tuple[int, int, str], tuple[Image, bool]] = {}
         self._textures: dict[tuple[int, Wrap, Wrap, bool], Texture] = {}
@@ -58,8 +61,9 @@ class Textures:
             return base, _cuts(alpha)
         if (mask[..., 3] < 255).any():
             alpha, inverted = mask[..., 3], mode == "A_ZERO"
-        else:  # the FBX converter marks every map RGB_ZERO, though white is opaque in them
-            alpha, inverted = mask[..., :3].max(-1), mode == "RGB_ZERO" and "fbx" not in self._document.tool
+        else:
+            white_is_opaque = any(tool in self._document.tool for tool in _ALWAYS_RGB_ZERO)
+            alpha, inverted = mask[..., :3].max(-1), mode == "RGB_ZERO" and not white_is_opaque
         alpha = 255 - alpha if inverted else alpha
         if not _cuts(alpha):
             return base, False
@@ -89,7 +93,9 @@ class Textures:
             pixels = self._images.from_bytes(data, name)
         else:
             reference = text_of(image, ".//ref") or text_of(image, "init_from") or name
-            name, pixels = reference.replace("\\", "/").rpartition("/")[2], self._images.from_reference(reference)
+            name = reference.replace("\\", "/").rpartition("/")[2]
+            packed = self._archive.find(reference) if self._archive else None
+            pixels = self._images.from_bytes(packed, name) if packed else self._images.from_reference(reference)
         return None if pixels is None else (name, pixels)
 
 

@@ -98,7 +98,10 @@ def test_alpha_is_a_mask_unless_it_is_other_data_or_hides_everything(tmp_path, d
     assert model.parts[0].material.alpha_cutoff == cutoff
 
 
-@pytest.mark.parametrize(("tool", "alphas"), [("FBX COLLADA exporter", [255, 0]), ("OpenCOLLADA", [0, 255])])
+@pytest.mark.parametrize(
+    ("tool", "alphas"),
+    [("FBX COLLADA exporter", [255, 0]), ("COLLADA Mixamo exporter", [255, 0]), ("OpenCOLLADA", [0, 255])],
+)
 def test_a_separate_grey_mask(tmp_path, tool, alphas):
     model = textured(
         tmp_path,
