@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from robots.animation.tracks import Track, TrsTrack
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import folded
 from robots.formats.model import Model, Node
+from robots.formats.spaces import Spaces
 
 # Names come before aliases, which exporters often just number: `joint3` may be another bone in the next file.
 _KEYS: tuple[Callable[[Node], list[str]], ...] = (
@@ -35,19 +35,19 @@ def bind_clips(model: Model, extra: Model, path: Path) -> None:
         )
     if unbound:
         extra.warn(f"{model.source} has no {listed(unbound)}, so their animation is left out")
+    spaces = Spaces(model, extra, matches)
+    if spaces.skeletons_differ():
+        extra.warn(
+            f"its bones have other lengths or directions than those of {model.source}, and nothing is retargeted; "
+            "export the clip from the same character"
+        )
     for clip in extra.clips:
-        bound = {matches[node]: track for node, track in clip.tracks.items() if node in matches}
-        tracks = {node: _on_node(track, model.nodes[node]) for node, track in bound.items()}
+        tracks = {matches[node]: spaces.fitted(node, track) for node, track in clip.tracks.items() if node in matches}
         model.clips.append(
             replace(clip, name=clip.name if len(extra.clips) > 1 and clip.name else path.stem, tracks=tracks)
         )
     model.warnings += extra.warnings
     model.ignored += extra.ignored
-
-
-def _on_node(track: Track, node: Node) -> Track:
-    """What the clip does not animate stays as the character has it. A clip file need not hold a rest pose at all."""
-    return replace(track, rest=node.trs) if isinstance(track, TrsTrack) and node.trs is not None else track
 
 
 def _match(ours: list[Node], theirs: list[Node], wanted: list[int]) -> dict[int, int]:
