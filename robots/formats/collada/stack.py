@@ -19,6 +19,7 @@ from robots.rig.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION
 
 _WIDTHS = {"translate": 3, "rotate": 4, "scale": 3, "matrix": 16, "lookat": 9, "skew": 7}
 _LETTERS = {"translate": "t", "rotate": "r", "scale": "s"}  # the kinds that are one part of a TRS
+_LEAST_SHEAR = 1e-3
 _MEMBERS = {"X": 0, "Y": 1, "Z": 2, "ANGLE": 3}
 _OTHER_MEMBERS = {  # as FCollada names them
     "lookat": {part + "XYZ"[i]: 3 * n + i for n, part in enumerate(("POSITION", "TARGET", "UP")) for i in range(3)},
@@ -69,6 +70,19 @@ class Step:
         )
         return TrsTrack(IDENTITY, *parts)
 
+    @cached_property
+    def _shear_keys(self) -> Curve | None:
+        """What splitting leaves of whole-matrix keys, in the turned frame, if it is more than rounding."""
+        if self._matrix_keys is None:
+            return None
+        curve = self.channels[0][1]
+        linear = curve.values.reshape(-1, 4, 4)[:, :3, :3]
+        turn, scale = (part.values for part in self._matrix_keys.curves()[1:])
+        shear = transforms.rotation_matrices(turn).transpose(0, 2, 1) @ linear - scale[:, None] * np.eye(3)
+        if np.abs(shear).max() <= _LEAST_SHEAR * np.abs(scale).max():
+            return None
+        return Curve(curve.times, shear.reshape(-1, 9), np.minimum(curve.kinds, 1))
+
     def _numbers(self, times: Floats) -> Floats:
         numbers = np.tile(self.values, (len(times), 1))
         for first, curve in self.channels:
@@ -87,7 +101,11 @@ class Step:
 
     def matrices(self, times: Floats) -> Floats:
         if self.kind in _LETTERS or self._matrix_keys:
-            return transforms.compose(self.trs(times))
+            matrices = transforms.compose(trs := self.trs(times))
+            if self._shear_keys:
+                shear = self._shear_keys.sample(times).reshape(-1, 3, 3)
+                matrices[:, :3, :3] += transforms.rotation_matrices(trs[:, ROTATION]) @ shear
+            return matrices
         if self.kind != "matrix":
             return (_looking if self.kind == "lookat" else _skewing)(self._numbers(times))
         matrices = self._numbers(times).reshape(-1, 4, 4)

@@ -65,6 +65,15 @@ def test_lookat_and_skew_are_animated(tmp_path):
     assert_allclose(corner(tmp_path, '<lookat sid="aim">0 0 0 0 0 0 0 1 0</lookat>', channel), (5, 0, -1))
 
 
+def test_matrix_keys_keep_their_shear_and_say_that_it_is_not_drawn(tmp_path):
+    sheared = [1, 0, 0, 0, 0.5, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+    scene = node("body", f'<matrix sid="matrix">{words(moved())}</matrix>', instance())
+    text = document(scene, animations=animation("body/matrix", [0, 1], moved() + sheared))
+    with pytest.warns(UserWarning, match="shears"):
+        rig = robots.load(write(tmp_path, text))
+    assert_allclose(rig.vertices("hero", 1)[1], (1, 0.5, 0), atol=1e-9)
+
+
 def test_a_target_may_go_through_the_sids_of_nodes(tmp_path):
     text = figure(animations=animation("hips/head/translate.Y", [0, 1], [1, 2]))
     assert robots.load(write(tmp_path, text)).vertices("hero", 1)[2, 1] == 2
