@@ -13,6 +13,7 @@ from robots.formats.gltf.materials import Materials
 from robots.formats.gltf.scene import Scene, affine_matrices, unit_quaternions
 from robots.formats.gltf.vertices import Vertices, morph_weights, triangle_count
 from robots.formats.model import Model, Part, Skin
+from robots.rig.surface import face_normals
 from robots.rig.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION, compose, transform_normals, transform_points
 
 MOST_PRIMITIVES = 16_384  # over all nodes; each has a fixed cost, however few its triangles
@@ -44,6 +45,8 @@ def read_parts(scene: Scene, accessors: Accessors, materials: Materials, model: 
             part = _part(scene.kept[index], primitive, vertices, materials)
             if binding and "JOINTS_0" in vertices.attributes:
                 part.skin = Skin(*binding, *vertices.influences(len(binding[0])))
+                if _is_inside_out(part, node.root):
+                    part.triangles = part.triangles[:, ::-1]
             elif binding or "JOINTS_0" in vertices.attributes:
                 lack = "a skin but no joint weights" if binding else "joint weights but no skin"
                 model.warn(f"{label} has {lack}, so it does not bend")
@@ -74,6 +77,14 @@ def _part(node: int, primitive: Entry, vertices: Vertices, materials: Materials)
         uvs=mapping.apply(vertices.morphed(mapping.attribute, "VEC2")) if mapping else None,
         colors=vertices.colors(),
     )
+
+
+def _is_inside_out(part: Part, root: Entry) -> bool:
+    """Blender works a mirrored object's transform into a skinned mesh's positions and normals, but not its winding."""
+    if part.normals is None or "Blender" not in str(root.child("asset").members.get("generator")):
+        return False
+    facing = np.einsum("ti,tci->t", face_normals(part.positions, part.triangles), part.normals[part.triangles])
+    return bool(-facing.sum() > 0.9 * np.abs(facing).sum())
 
 
 def _read_skin(skin: Entry, scene: Scene, accessors: Accessors) -> _Binding:

@@ -133,3 +133,15 @@ def test_instances_lie_inside_their_node_and_a_mirrored_one_still_faces_out(tmp_
     assert_allclose(corners(rig), [(0, 0, 0), (0, 1, 0), (-1, 0, 0), (0, 1, 5), (-1, 0, 5), (0, 0, 5)], atol=1e-6)
     assert facing(rig) == [1, 1]
     assert_allclose(rig.mesh.normals, np.tile((0, 0, 1), (6, 1)), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("generator", "normal", "front"),
+    [("Khronos glTF Blender I/O v4.5", -1, -1), ("Khronos glTF Blender I/O v4.5", 1, 1), ("another", -1, 1)],
+)
+def test_a_skin_that_blender_mirrored_faces_its_normals(tmp_path, generator, normal, front):
+    file = Gltf()
+    file.json["asset"]["generator"] = generator
+    mesh = file.mesh(NORMAL=[(0, 0, normal)] * 3, JOINTS_0=[(0, 0, 0, 0)] * 3, WEIGHTS_0=[(1, 0, 0, 0)] * 3)
+    file.add("nodes", mesh=mesh, skin=file.skin([file.add("nodes")]))
+    assert facing(file.load(tmp_path)) == [front]
