@@ -50,7 +50,7 @@ class References:
         """A relative path, followed as a disk that ignores case would."""
         path = self._folder
         for step in name.split("/"):
-            found = path / step if step in (".", "..") else self._listing(path).get(folded(step))
+            found = path / step if step in ("", ".", "..") else self._listing(path).get(folded(step))
             if found is None or not is_within_reach(found, self._folder):
                 return None
             path = found.resolve()

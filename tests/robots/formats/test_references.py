@@ -27,6 +27,7 @@ def found(folder, reference):
         (r"maps\\A.PNG", "hero/Maps/a.png"),
         ("../Shared/a.png", "Shared/a.png"),
         (r"..\SHARED\A.png", "Shared/a.png"),
+        (r"\..\Shared\a.png", "Shared/a.png"),
         (r"C:\Users\me\A.png", "hero/a.png"),
         ("file:///C:/art/my%20%C3%A9.png", "hero/x/y/my é.png"),
         ("MY E\u0301.PNG", "hero/x/y/my é.png"),
