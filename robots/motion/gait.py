@@ -5,6 +5,7 @@ import numpy as np
 from robots.crowd.crowd import Crowd
 from robots.motion.legs import Legs
 from robots.motion.roles import roles_of
+from robots.motion.state_machine import playing_other_clips
 from robots.motion.watching import ground_velocities
 from robots.rig.rig import Rig
 from robots.rig.transforms import shortest_turn
@@ -18,7 +19,7 @@ class Gait:
 
     It watches positions, so it serves robots moved by earlier controllers, or by `crowd.place` at any rate. A clip
     left at its default name is looked for by its likeness, so "Walking_A" will do for "walk". With `face_motion`,
-    robots turn to face where they go.
+    robots turn to face where they go. A robot keeps any other clip that a StateMachine's state gives it.
     """
 
     def __init__(self, *, idle: str = "idle", walk: str = "walk", run: str = "run", face_motion: bool = True) -> None:
@@ -30,7 +31,10 @@ class Gait:
         legs = self._legs_of(crowd.rig)
         velocities = ground_velocities(crowd, "gait", _LEAP * legs.run_speed)
         speeds = np.hypot(velocities[:, 0], velocities[:, 1])
-        legs.move(crowd, speeds)
+        if (busy := playing_other_clips(crowd, legs.clips)).any():
+            legs.move(crowd, speeds[~busy], np.flatnonzero(~busy))
+        else:
+            legs.move(crowd, speeds)
         if self._face_motion and len(ids := np.flatnonzero(speeds > 0.1 * legs.walk_speed * crowd.scales)):
             headings = crowd.headings[ids]
             turn = shortest_turn(np.arctan2(velocities[ids, 0], velocities[ids, 1]) - legs.facing - headings)

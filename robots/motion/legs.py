@@ -21,14 +21,14 @@ class Legs:
     """Any clip may be None, and several may be the same. Speeds here are in the rig's own metres a second."""
 
     def __init__(self, rig: Rig, idle: str | None, walk: str | None, run: str | None) -> None:
-        self._clips = (idle, walk or idle, run or walk or idle)
-        walking = measure_stride(rig, self._clips[1]) if self._clips[1] else None
+        self.clips = (idle, walk or idle, run or walk or idle)
+        walking = measure_stride(rig, self.clips[1]) if self.clips[1] else None
         running = walking
-        if self._clips[2] and self._clips[2] != self._clips[1]:
-            running = measure_stride(rig, self._clips[2], walking.direction if walking else None)
+        if self.clips[2] and self.clips[2] != self.clips[1]:
+            running = measure_stride(rig, self.clips[2], walking.direction if walking else None)
         self._matched = np.array([False, walking is not None, running is not None])
         self._natural = np.array([1.0, *(stride.speed if stride else 1.0 for stride in (walking, running))])
-        self._indices = np.array([rig.animations.index(clip) if clip else 0 for clip in self._clips])
+        self._indices = np.array([rig.animations.index(clip) if clip else 0 for clip in self.clips])
         self.facing = next((stride.direction for stride in (walking, running) if stride), 0.0)
         # The speeds to go at. They are the clips' own, unless a cartoon's stride would be a crawl or a blur.
         size = extent_of(rig).diameter
@@ -50,14 +50,14 @@ class Legs:
         to_run = (self.walk_speed * self.run_speed) ** 0.5 * np.where(running, 1 - _RUN_HYSTERESIS, 1 + _RUN_HYSTERESIS)
         gaits = (speeds > self.walk_speed * np.where(stepping, _STOPS, _STARTS)).astype(np.intp) + (speeds > to_run)
         # A walk that also stands in for idle comes to a halt with the robot.
-        halts = self._matched[1] and self._clips[0] == self._clips[1]
+        halts = self._matched[1] and self.clips[0] == self.clips[1]
         rates = np.where(self._matched[gaits], speeds / self._natural[gaits], 0.0 if halts else 1.0)
         np.minimum(rates, _FASTEST_RATE, out=rates)
         rates[(gaits > 0) & ~self._matched[gaits]] = 1
         outdated = np.abs(playback.field("speed", 0)[rows] - rates) > _RATE_TOLERANCE * rates
         outdated |= (current != self._indices[gaits]) | ~playback.field("loop", 0)[rows]
         changed = np.flatnonzero(outdated)
-        for gait, clip in enumerate(self._clips):
+        for gait, clip in enumerate(self.clips):
             if clip and len(some := changed[gaits[changed] == gait]):
                 chosen = some if ids is None else ids[some]
                 # Walk and run hand over at the same point of the stride; otherwise each robot has its own phase.

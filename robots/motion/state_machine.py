@@ -1,7 +1,7 @@
 """One state machine for a whole crowd."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
@@ -154,6 +154,17 @@ class StateMachine:
         if name not in self._numbers:
             raise ValueError(f"there is no state named {name!r}; the states are: {', '.join(self._states)}")
         return self._numbers[name]
+
+
+def playing_other_clips(crowd: Crowd, clips: Container[str | None]) -> Mask:
+    """(N,) who is in a state, of any of the crowd's machines, that names a clip and none of these."""
+    found = np.zeros(len(crowd), bool)
+    for machine in crowd.controllers:
+        if isinstance(machine, StateMachine):
+            for name, state in machine._states.items():
+                if state.clip is not None and state.clip not in clips:
+                    found |= machine.in_state(name)
+    return found
 
 
 def _checked(transition: Transition, result: ArrayLike, crowd: Crowd) -> Mask:

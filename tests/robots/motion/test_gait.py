@@ -150,3 +150,20 @@ def test_a_moving_robot_may_shrink_to_nothing(rig):
         crowd.set_appearance(scales=0)
         crowd.advance(0.1)
         assert np.isfinite(crowd.clip_times).all()
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("roaming", [None, "idle"])
+def test_a_machine_plays_a_one_shot_on_walkers_and_hands_them_back(rig, order, roaming):
+    crowd = robots.Crowd(rig, in_place=True)
+    crowd.spawn([(0, 0, 0), (0, 0, 2)])
+    states = {"roam": robots.State(roaming), "strike": robots.State("attack", loop=False)}
+    machine = robots.StateMachine(states, [robots.Transition("strike", "roam")], initial="roam")
+    crowd.controllers.append(lambda crowd, seconds: crowd.place(crowd.positions + np.array([1.3 * seconds, 0, 0])))
+    crowd.controllers += [machine, robots.Gait()][::order]
+    crowd.advance(1)
+    machine.enter("strike", ids=0)
+    crowd.advance(0.5)
+    assert [robot.clip for robot in crowd] == ["attack", "walk"]
+    crowd.advance(rig.animations["attack"].duration)
+    assert [robot.clip for robot in crowd] == ["walk", "walk"]
