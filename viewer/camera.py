@@ -30,6 +30,12 @@ class Camera:
         object.__setattr__(self, "fov", float(fov))
 
 
+def checked_camera(camera: Camera) -> Camera:
+    if not isinstance(camera, Camera):
+        raise ValueError(f"camera must be a viewer.Camera(eye, target), not {camera!r}")
+    return camera
+
+
 class View:
     """A camera and a picture size, as the numbers that projection needs."""
 

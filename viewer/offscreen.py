@@ -6,7 +6,7 @@ import numpy as np
 
 from robots.arrays import Image
 from robots.crowd.crowd import Crowd
-from viewer.camera import Camera
+from viewer.camera import Camera, checked_camera
 from viewer.context import hidden_context
 from viewer.framing import frame_crowd
 from viewer.render.settings import Settings
@@ -54,8 +54,9 @@ class Offscreen:
         """
         if (renderer := self._renderer) is None:
             raise RuntimeError("this Offscreen is closed")
+        camera = frame_crowd(self._crowd, self._size) if camera is None else checked_camera(camera)
         with hidden_context():
-            renderer.draw(camera or frame_crowd(self._crowd, self._size), self._size)
+            renderer.draw(camera, self._size)
             image = renderer.target.read()
         if renderer.target.samples > 1 and not renderer.settings.scenery:
             edge = (image[..., 3] > 0) & (image[..., 3] < 255)

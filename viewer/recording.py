@@ -47,7 +47,7 @@ def record(
         for frame in range(frames.stop):
             if on_frame:
                 on_frame(crowd, 1 / fps)
-            camera = camera or frame_crowd(crowd, size)
+            camera = frame_crowd(crowd, size) if camera is None else camera
             if frame in frames:
                 write(screen.render(camera(frame / fps) if callable(camera) else camera))
             crowd.advance(1 / fps)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from robots.crowd.crowd import Crowd
-from viewer.camera import Camera
+from viewer.camera import Camera, checked_camera
 from viewer.context import require_display
 
 OnFrame = Callable[[Crowd, float], None]
@@ -19,6 +19,7 @@ def show(
     while paused. `on_key(crowd, key, pressed)` gets a key's name, such as "space" or "a". An exception from either
     closes the window and reaches the caller.
     """
+    camera = None if camera is None else checked_camera(camera)
     require_display()
     from viewer.window.app import run_viewer
 

@@ -17,6 +17,7 @@ from viewer.stress.saving import save_report
 from viewer.window.stage import Stage
 
 _SWEEP = (100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
+_DECADES = ["1", "10", "100", "1k", "10k", "100k", "1m", "10m"]
 
 
 class StressPanel:
@@ -61,6 +62,7 @@ def _results(stage: Stage, report: Report) -> None:
         implot.setup_axes("robots", "ms a frame")
         implot.setup_legend(implot.Location_.north, implot.LegendFlags_.horizontal | implot.LegendFlags_.outside)
         implot.setup_axis_scale(implot.ImAxis_.x1, implot.Scale_.log10)
+        implot.setup_axis_ticks(implot.ImAxis_.x1, [10.0**power for power in range(len(_DECADES))], _DECADES)
         slowest = max(run.frame_ms["p95"] for run in runs)
         implot.setup_axes_limits(counts[0] / 1.5, counts[-1] * 1.5, 0, 1.15 * slowest, imgui.Cond_.always)
         for name in ("p50", "p95"):

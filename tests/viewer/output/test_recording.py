@@ -110,3 +110,10 @@ def test_names(tmp_path):
     (tmp_path / "shot-001.png").write_text("old")
     with new_file(tmp_path, "shot", ".png") as first, new_file(tmp_path, "shot", ".png") as second:
         assert (first.name, second.name) == ("shot-002.png", "shot-003.png")
+
+
+@pytest.mark.parametrize("camera", [(1, 2, 3), np.ones(3), lambda seconds: (1, 2, 3)])
+def test_a_point_is_not_a_camera(rig, tmp_path, camera):
+    with pytest.raises(ValueError, match="Camera"):
+        viewer.record(robots.scene("grid", rig, 1), tmp_path / "still.png", duration=0, camera=camera, size=(8, 8))
+    assert not list(tmp_path.iterdir())
