@@ -8,7 +8,7 @@ from pathlib import Path
 
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import folded
-from robots.formats.model import Model, Node
+from robots.formats.model import Model, Node, ancestry
 from robots.formats.spaces import Spaces
 
 # Names come before aliases, which exporters often just number: `joint3` may be another bone in the next file.
@@ -79,14 +79,7 @@ def _bare(name: str) -> str:
 def _lineages(nodes: list[Node]) -> list[list[str]]:
     """Each node's bare name, and those of its nearest ancestors."""
     names = [_bare(node.name) for node in nodes]
-    lineages = []
-    for index in range(len(nodes)):
-        lineage: list[str] = []
-        while index >= 0 and len(lineage) < 8:
-            lineage.append(names[index])
-            index = nodes[index].parent
-        lineages.append([*lineage, ""])
-    return lineages
+    return [[*(names[above] for above in ancestry(nodes, index, 8)), ""] for index in range(len(nodes))]
 
 
 def _shared(a: list[str], b: list[str]) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 from robots.animation.clip import Clip
 from robots.animation.tracks import NO_TURN
 from robots.arrays import Floats, Indices
+from robots.formats import limits
 from robots.rig.material import Material
 
 
@@ -59,3 +60,12 @@ class Model:
 
     def ignore(self, message: str) -> None:
         self.ignored.append(f"{self.source}: {message}")
+
+
+def ancestry(nodes: list[Node], node: int, most: int = limits.NESTING) -> list[int]:
+    """A node and its nearest ancestors. `most` also cuts short a cycle, which is refused later."""
+    chain: list[int] = []
+    while node >= 0 and len(chain) < most:
+        chain.append(node)
+        node = nodes[node].parent
+    return chain

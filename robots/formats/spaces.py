@@ -10,7 +10,7 @@ import numpy as np
 from robots.animation.tracks import NO_TURN, ConvertedTrack, Track, TrsTrack, convert_trs
 from robots.arrays import Floats
 from robots.formats import limits
-from robots.formats.model import Model, Node
+from robots.formats.model import Model, Node, ancestry
 from robots.rig.transforms import ROTATION, SCALE, decompose, normalized, rotation_matrices
 
 _CLOSE = 0.01  # between the cells of two rotation matrices
@@ -31,7 +31,7 @@ class Spaces:
         self._offsets = offsets[(np.linalg.norm(offsets, axis=2) > 1e-6).all(1)]
         self._tops: dict[int, int] = {}  # the highest bound node at or above each, by the character's tree
         for node in matches if len(self._offsets) else ():
-            self._tops[node] = [bound[above] for above in _chain(model.nodes, matches[node]) if above in bound][-1]
+            self._tops[node] = [bound[above] for above in ancestry(model.nodes, matches[node]) if above in bound][-1]
 
     def fitted(self, node: int, track: Track) -> Track:
         """What the clip does not animate stays as the character has it."""
@@ -82,19 +82,10 @@ class Spaces:
         return NO_TURN
 
 
-def _chain(nodes: list[Node], node: int) -> list[int]:
-    """A node and its ancestors. A cycle, which is refused later, is cut short."""
-    chain: list[int] = []
-    while node >= 0 and len(chain) < limits.NESTING:
-        chain.append(node)
-        node = nodes[node].parent
-    return chain
-
-
 def _world(nodes: list[Node], node: int) -> Floats:
     """A node's turn and scale in the world, at rest. One too large to draw, which is refused later, is left out."""
     world = np.eye(4)
-    for above in _chain(nodes, node):
+    for above in ancestry(nodes, node):
         world = nodes[above].matrix @ world
     world[:3, 3] = 0
     return world if np.abs(world).max() < 1e30 else np.eye(4)

@@ -6,13 +6,14 @@ python tests/benchmarks/scenes.py
 import time
 
 import numpy as np
+from workload import SIZE
 
 import robots
 import viewer
 from robots.motion.scenes.catalog import SCENES
 from viewer.framing import frame_crowd, ground_camera
 
-SIZE, STEP = (1280, 720), 1 / 60
+STEP = 1 / 60
 LEAD_IN = 5.5  # seconds, by which every scene is under way
 
 
