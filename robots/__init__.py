@@ -2,15 +2,15 @@
 
 from robots.animation.clip import Clip
 from robots.animation.manager import AnimationManager
+from robots.character.rig import Rig
 from robots.crowd.crowd import Crowd
 from robots.crowd.robot import Robot
 from robots.formats.errors import LoadError
 from robots.formats.loading import load
 from robots.motion.gait import Gait
-from robots.motion.scenes.catalog import scene
 from robots.motion.state_machine import State, StateMachine, Transition
 from robots.motion.timer import FrameTimer
-from robots.rig.rig import Rig
+from robots.scenes.catalog import scene
 
 __all__ = [
     "AnimationManager",

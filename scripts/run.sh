@@ -7,7 +7,7 @@ PATH="$PWD/.venv/bin:$PATH"
 case "${1:-}" in
     render | stress | inspect | --help | --version) exec robot-crowd "$@" ;;
 esac
-if python -c 'import sys, viewer.context; sys.exit(not viewer.context.has_display())'; then
+if python -c 'import sys, viewer.gl.context; sys.exit(not viewer.gl.context.has_display())'; then
     exec robot-crowd "$@"
 fi
 

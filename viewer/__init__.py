@@ -1,9 +1,9 @@
 """Draw a `robots.Crowd`. Importing this package opens nothing; the first picture or window does."""
 
-from viewer.camera import Camera
-from viewer.errors import GraphicsError
-from viewer.offscreen import Offscreen
-from viewer.recording import record
-from viewer.showing import show
+from viewer.gl.errors import GraphicsError
+from viewer.output.offscreen import Offscreen
+from viewer.output.recording import record
+from viewer.ui.showing import show
+from viewer.world.camera import Camera
 
 __all__ = ["Camera", "GraphicsError", "Offscreen", "record", "show"]

@@ -6,10 +6,10 @@ import numpy as np
 
 from robots.animation.clip import Clip
 from robots.animation.curve import KEY_TOLERANCE
-from robots.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.transforms import compose, mix, to_model_space
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
-from robots.rig.transforms import compose, mix, to_model_space
 
 ERROR_BOUND = 0.001  # of the rest pose's diagonal
 MAX_POSES = 4_000_000  # rows times bones in one clip; refinement stops there, and the error is reported

@@ -7,7 +7,7 @@ import numpy as np
 
 from robots.animation.curve import Curve, sample_all
 from robots.animation.tracks import Track, TrsTrack
-from robots.arrays import Floats
+from robots.geometry.arrays import Floats
 from robots.rig.skeleton import Skeleton
 
 

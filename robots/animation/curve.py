@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
-from robots.rig.transforms import normalized, slerp
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.transforms import normalized, slerp
 
 # A time this close before a key counts as on it: files round key times to float32, and clocks add up frames.
 KEY_TOLERANCE = 1e-6

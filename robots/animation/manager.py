@@ -7,10 +7,10 @@ import numpy as np
 from robots.animation.baking import ERROR_BOUND, BakedClip, bake
 from robots.animation.clip import Clip
 from robots.animation.travel import carrying_bones, root_path, travel_of
-from robots.arrays import Floats, read_only
+from robots.geometry.arrays import Floats, read_only
+from robots.geometry.transforms import to_model_space
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
-from robots.rig.transforms import to_model_space
 
 REST = 0  # the index of the rest pose, which plays like a still clip; named clips count from 1
 

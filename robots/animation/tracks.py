@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from robots.animation.curve import Curve
-from robots.arrays import Floats
-from robots.rig.transforms import (
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import (
     IDENTITY,
     ROTATION,
     SCALE,

@@ -3,10 +3,10 @@
 import numpy as np
 
 from robots.animation.baking import BakedClip
-from robots.arrays import Floats
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import compose, to_model_space
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
-from robots.rig.transforms import compose, to_model_space
 
 
 def carrying_bones(skeleton: Skeleton, mesh: Mesh) -> list[int]:

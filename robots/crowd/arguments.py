@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.arrays import Array, Floats
 from robots.crowd.table import Rows
-from robots.rig.transforms import shortest_turn
+from robots.geometry.arrays import Array, Floats
+from robots.geometry.transforms import shortest_turn
 
 LARGEST = 1e12  # beyond it, squared distances overflow float32 on the GPU
 _LARGEST_HEADING = 1000.0  # radians; beyond it, float32 is too coarse for a smooth turn

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robots.arrays import Indices, Mask
 from robots.crowd.table import Rows, Table
+from robots.geometry.arrays import Indices, Mask
 
 _WRAP = 2**32
 

@@ -9,12 +9,12 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from robots.arrays import Array, Floats, Indices, Mask, read_only
+from robots.character.rig import Rig
 from robots.crowd.arguments import angles, flag, flags, number, numbers, select
 from robots.crowd.robot import Robot
 from robots.crowd.state import CrowdState
 from robots.crowd.table import Rows, last_mentions, picked, row_count, subset
-from robots.rig.rig import Rig
+from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
 
 MAX_ROBOTS = 10_000_000
 _STEP_TOLERANCE = 1e-6  # of a step, so that sixty sixtieths of a second are sixty steps

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.crowd.changes import Changes
 from robots.crowd.table import Rows, Table
-from robots.rig.transforms import shortest_turn
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import shortest_turn
 
 
 class Placement:

@@ -9,9 +9,9 @@ layer in front, at weight 0, leaves the pose exactly as it was.
 import numpy as np
 
 from robots.animation.manager import REST
-from robots.arrays import Array, Floats, Mask
 from robots.crowd.changes import Changes
 from robots.crowd.table import Rows, Table, picked, row_count, subset
+from robots.geometry.arrays import Array, Floats, Mask
 
 LAYERS = 4
 _FIELDS = (("clip", np.int16, REST), ("loop", np.bool_, True), ("time", np.float64, 0.0), ("speed", np.float64, 1.0))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from robots.arrays import Floats
 from robots.crowd.state import CrowdState
+from robots.geometry.arrays import Floats
 
 if TYPE_CHECKING:
     from robots.crowd.crowd import Crowd

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from robots.arrays import Floats
+from robots.character.rig import Rig
 from robots.crowd.placement import Placement
 from robots.crowd.playback import LAYERS, Playback
 from robots.crowd.table import Rows, Table
-from robots.rig.rig import Rig
-from robots.rig.transforms import compose, mix, to_model_space, turn_about_y
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import compose, mix, to_model_space, turn_about_y
 
 
 class CrowdState:

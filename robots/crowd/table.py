@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from robots.arrays import Array, Indices
+from robots.geometry.arrays import Array, Indices
 
 Rows = slice | Indices  # a slice where the rows are consecutive, which NumPy handles far faster
 

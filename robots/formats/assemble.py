@@ -9,14 +9,14 @@ from robots.animation.baking import ERROR_BOUND
 from robots.animation.clip import Clip
 from robots.animation.manager import AnimationManager
 from robots.animation.tracks import NO_TURN, ConvertedTrack, convert_matrices, convert_trs
-from robots.arrays import Indices, read_only
+from robots.character.rig import Rig
 from robots.formats import limits
 from robots.formats.errors import LoadError, NoMeshError, listed, printable, quoted
 from robots.formats.merging import merge_parts
 from robots.formats.model import Model, Node
-from robots.rig.rig import Rig
+from robots.geometry.arrays import Indices, read_only
+from robots.geometry.transforms import decompose, to_model_space
 from robots.rig.skeleton import Skeleton
-from robots.rig.transforms import decompose, to_model_space
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of the whole load that is finished
 

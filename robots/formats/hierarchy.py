@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import decode, folded, read_bytes
 from robots.formats.model import Node
 from robots.formats.numbers import parse_floats
+from robots.geometry.arrays import Floats
 
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 

@@ -10,12 +10,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import PIL.Image
 
-from robots.arrays import Image, read_only
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import read_bytes
 from robots.formats.model import Model
 from robots.formats.references import References, is_url
+from robots.geometry.arrays import Image, read_only
 
 # Named, so that Pillow never hands a file to a plug-in that runs another program, as its EPS reader does.
 _FORMATS = ("PNG", "JPEG", "BMP", "DDS", "WEBP", "GIF", "TIFF", "TGA")

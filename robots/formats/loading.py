@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from robots.character.rig import Rig
 from robots.formats.assemble import Progress, assemble, standardize
 from robots.formats.binding import bind_clips
 from robots.formats.collada.reader import read_collada
@@ -16,7 +17,6 @@ from robots.formats.files import entries, read_bytes
 from robots.formats.gltf.reader import read_gltf
 from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy, read_kit
 from robots.formats.model import Model
-from robots.rig.rig import Rig
 
 PathLike = str | os.PathLike[str]
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from robots.arrays import Array, Floats, Indices, read_only
 from robots.formats.model import Part
+from robots.geometry.arrays import Array, Floats, Indices, read_only
+from robots.geometry.surface import distinct_rows, smooth_normals
+from robots.geometry.transforms import normalized
 from robots.rig.mesh import MAX_WEIGHTS, Mesh
-from robots.rig.surface import distinct_rows, smooth_normals
-from robots.rig.transforms import normalized
 
 
 def merge_parts(parts: list[Part], bone_of_node: Indices, rest: Floats, unit: float) -> Mesh:

@@ -6,8 +6,8 @@ import numpy as np
 
 from robots.animation.clip import Clip
 from robots.animation.tracks import NO_TURN
-from robots.arrays import Floats, Indices
 from robots.formats import limits
+from robots.geometry.arrays import Floats, Indices
 from robots.rig.material import Material
 
 

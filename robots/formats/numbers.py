@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from robots.arrays import Array, Floats, Indices
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
+from robots.geometry.arrays import Array, Floats, Indices
 
 
 def parse_floats(words: Sequence[str], where: str) -> Floats:

@@ -8,10 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from robots.animation.tracks import NO_TURN, ConvertedTrack, Track, TrsTrack, convert_trs
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.model import Model, Node, ancestry
-from robots.rig.transforms import ROTATION, SCALE, decompose, normalized, rotation_matrices
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import ROTATION, SCALE, decompose, normalized, rotation_matrices
 
 _CLOSE = 0.01  # between the cells of two rotation matrices
 _MOST_MISFIT = 0.4  # of a typical bone's offset; human skeletons of one convention differ by less

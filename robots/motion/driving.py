@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.crowd.crowd import Crowd
+from robots.geometry.arrays import Floats
 from robots.motion.kinematics import approach
-from robots.motion.legs import Legs
+from robots.motion.locomotion import Locomotion
 
 _SECONDS_TO_RUN = 0.7  # from a standstill, and back to one
 _TURN_RATE = 10.0  # radians a second
@@ -19,7 +19,7 @@ class Driver:
     def __init__(self, crowd: Crowd, robot: int) -> None:
         self.crowd, self.robot = crowd, robot
         self.velocity: Floats = np.zeros(3)
-        self._legs = Legs.of(crowd.rig)
+        self._legs = Locomotion.of(crowd.rig)
 
     def update(self, direction: Floats, running: bool, seconds: float) -> None:
         """`direction` is a unit vector over the ground while a key is held, and zero otherwise."""

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from robots.character.rig import Rig
+from robots.character.roles import roles_of
 from robots.crowd.crowd import Crowd
-from robots.motion.legs import Legs
-from robots.motion.roles import roles_of
+from robots.geometry.transforms import shortest_turn
+from robots.motion.locomotion import Locomotion
 from robots.motion.state_machine import playing_other_clips
 from robots.motion.watching import ground_velocities
-from robots.rig.rig import Rig
-from robots.rig.transforms import shortest_turn
 
 _TURN_RATE = 9.0  # radians a second
 _LEAP = 10  # times the run's speed; a faster move is taken for a teleport
@@ -25,7 +25,7 @@ class Gait:
     def __init__(self, *, idle: str = "idle", walk: str = "walk", run: str = "run", face_motion: bool = True) -> None:
         self._names = {"idle": idle, "walk": walk, "run": run}
         self._face_motion = face_motion
-        self._legs: tuple[Rig, Legs] | None = None
+        self._legs: tuple[Rig, Locomotion] | None = None
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         legs = self._legs_of(crowd.rig)
@@ -41,12 +41,12 @@ class Gait:
             turn = np.clip(turn * min(20 * seconds, 1), -_TURN_RATE * seconds, _TURN_RATE * seconds)
             crowd.place(headings=shortest_turn(headings + turn), ids=ids)
 
-    def _legs_of(self, rig: Rig) -> Legs:
+    def _legs_of(self, rig: Rig) -> Locomotion:
         if self._legs is None or self._legs[0] is not rig:
             roles = roles_of(rig)
             clips = {
                 role: getattr(roles, role) if name == role and name not in rig.animations else name
                 for role, name in self._names.items()
             }
-            self._legs = rig, Legs(rig, **clips)
+            self._legs = rig, Locomotion(rig, **clips)
         return self._legs[1]

@@ -6,7 +6,7 @@ Each function takes (..., D) velocities and returns the displacement and the new
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.arrays import Floats
+from robots.geometry.arrays import Floats
 
 
 def accelerate(velocities: Floats, acceleration: ArrayLike, seconds: Floats | float) -> tuple[Floats, Floats]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices
 
 
 def pairs_within(x: Floats, z: Floats, radius: float) -> tuple[Indices, Indices]:

@@ -7,9 +7,9 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.arrays import Array, Floats, Indices, Mask
 from robots.crowd.arguments import flag, number, select
 from robots.crowd.crowd import Crowd, crowd_with_controller, state_of
+from robots.geometry.arrays import Array, Floats, Indices, Mask
 
 _NEW = -1  # the state of a robot that the machine has not seen yet
 _RESUME_BLEND = 0.3

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.crowd.crowd import Crowd
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.transforms import shortest_turn
 from robots.motion.kinematics import approach
-from robots.motion.legs import Legs
-from robots.rig.transforms import shortest_turn
+from robots.motion.locomotion import Locomotion
 
 _TURN_RATE = 3.6  # radians a second
 _TURN_EASE, _TURN_RESPONSE = 4.5, 16.0  # per second: how a turn ends, and how it starts
@@ -16,7 +16,7 @@ _SPEED_IN_A_TURN = 0.3  # of the walk's, so that a sharp turn is still stepped t
 class Walker:
     """Speeds are the world's metres a second; a course is a heading in the world."""
 
-    def __init__(self, legs: Legs, scale: float) -> None:
+    def __init__(self, legs: Locomotion, scale: float) -> None:
         self.legs = legs
         self.walk, self.run = legs.walk_speed * scale, legs.run_speed * scale
         self.acceleration = 1.6 * self.run

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.crowd.crowd import Crowd, state_of
+from robots.geometry.arrays import Floats
 
 _SMOOTHING = 0.06  # seconds over which velocity is averaged
 _LONGEST_WAIT = 4.0  # seconds for the next move, after which a robot has stopped whatever its rate was

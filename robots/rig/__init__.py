@@ -1,1 +1,1 @@
-"""What all robots of a crowd share: skeleton, mesh and materials."""
+"""The parts of a character that do not move: skeleton, mesh and materials."""

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.arrays import Floats, Image
+from robots.geometry.arrays import Floats, Image
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.transforms import transform_points
 from robots.rig.material import Material
-from robots.rig.transforms import transform_points
 
 MAX_WEIGHTS = 8
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from robots.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)

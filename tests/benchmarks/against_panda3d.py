@@ -36,7 +36,7 @@ def open_ours(rig, count, quality):
         crowd.advance(1 / 60)
         return screen.render(camera)[..., :3]
 
-    from viewer.render.capabilities import Capabilities  # the Offscreen's context is still current
+    from viewer.gl.capabilities import Capabilities  # the Offscreen's context is still current
 
     return frame, Capabilities.query().renderer
 

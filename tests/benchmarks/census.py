@@ -3,7 +3,7 @@
 import ctypes
 from dataclasses import dataclass
 
-from viewer.render.opengl import GL
+from viewer.gl.opengl import GL
 
 _KINDS = ("Buffer", "Texture", "Renderbuffer", "Framebuffer", "VertexArray", "Program", "Shader")
 _BEYOND = 2000  # names tried above a new one, for drivers that hand freed names out again

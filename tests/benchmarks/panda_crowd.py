@@ -9,7 +9,7 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d import core, egg
 from workload import CLIPS, FOV, SIZE, layout, overview
 
-from robots.rig.transforms import to_model_space, transform_normals
+from robots.geometry.transforms import to_model_space, transform_normals
 
 FRAME_RATE = 30  # of the clips' tables; Panda3D interpolates between frames
 

@@ -10,8 +10,8 @@ from workload import SIZE
 
 import robots
 import viewer
-from robots.motion.scenes.catalog import SCENES
-from viewer.framing import frame_crowd, ground_camera
+from robots.scenes.catalog import SCENES
+from viewer.world.framing import frame_crowd, ground_camera
 
 STEP = 1 / 60
 LEAD_IN = 5.5  # seconds, by which every scene is under way

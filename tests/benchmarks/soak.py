@@ -19,7 +19,7 @@ from workload import layout
 
 import robots
 import viewer
-from viewer.context import hidden_context
+from viewer.gl.context import hidden_context
 
 ROUND = 100  # frames
 HOST_SLACK_MB = 20  # allocators keep some freed memory

@@ -7,8 +7,8 @@ from robots.animation.curve import Curve, Interpolation
 from robots.animation.tracks import TrsTrack
 from robots.formats.assemble import assemble, standardize
 from robots.formats.model import Model, Node, Part
+from robots.geometry.transforms import IDENTITY, normalized
 from robots.rig.material import Material
-from robots.rig.transforms import IDENTITY, normalized
 
 
 def random_trs(random, count):

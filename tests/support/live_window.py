@@ -100,12 +100,12 @@ def _serve():
     import numpy as np
     from imgui_bundle import imgui
 
-    from viewer.context import has_display
+    from viewer.gl.context import has_display
 
     assert has_display()
     from viewer.commands.main import main
-    from viewer.panels import widgets
-    from viewer.window.viewer import Viewer
+    from viewer.ui.panels import widgets
+    from viewer.ui.viewer import Viewer
 
     items = {}
 

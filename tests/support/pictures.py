@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 import viewer
-from viewer.camera import View
+from viewer.world.camera import View
 
 
 def picture(crowd, camera, size=(160, 120), quality="auto", scenery=False, samples=1):

@@ -8,8 +8,8 @@ from robots.animation.curve import Curve, Interpolation
 from robots.animation.tracks import TrsTrack
 from robots.formats.assemble import assemble, standardize
 from robots.formats.model import Model, Node, Part, Skin
+from robots.geometry.transforms import compose
 from robots.rig.material import Material
-from robots.rig.transforms import compose
 
 _BOX_FACES = [(0, 4, 6, 2), (1, 3, 7, 5), (0, 1, 5, 4), (2, 6, 7, 3), (0, 2, 3, 1), (4, 5, 7, 6)]
 

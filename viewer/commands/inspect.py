@@ -9,9 +9,9 @@ import click
 import numpy as np
 
 from robots.animation.travel import carrying_bones, root_path
+from robots.character.rig import Rig
 from robots.formats.errors import printable
 from robots.rig.material import Material, linear_to_srgb
-from robots.rig.rig import Rig
 from viewer.commands.options import CONTEXT, files_argument, load_rig
 from viewer.output.tables import aligned
 

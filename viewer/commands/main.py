@@ -10,7 +10,7 @@ from viewer.commands.inspect import inspect
 from viewer.commands.render import render
 from viewer.commands.stress import stress
 from viewer.commands.window import window
-from viewer.errors import GraphicsError
+from viewer.gl.errors import GraphicsError
 from viewer.output.files import OutputError
 
 COMMANDS = {command.name: command for command in (render, stress, inspect)}

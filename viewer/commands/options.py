@@ -10,9 +10,9 @@ import click
 from tqdm import tqdm
 
 import robots
-from robots.motion.scenes.catalog import SCENES
-from viewer.recipe import Recipe, parse_count
+from robots.scenes.catalog import SCENES
 from viewer.render.settings import QUALITIES
+from viewer.world.scene_spec import SceneSpec, parse_count
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 CONTEXT = {"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110}
@@ -60,7 +60,7 @@ count_option = click.option(
 
 
 def crowd_options(command: _F) -> _F:
-    """Adds `files`, `scene`, `clip`, `height` and `seed`, which `make_recipe` takes, and `size` and `quality`."""
+    """Adds `files`, `scene`, `clip`, `height` and `seed`, which `make_spec` takes, and `size` and `quality`."""
     for option in reversed(
         (
             files_argument,
@@ -92,7 +92,7 @@ def load_rig(files: tuple[Path, ...]) -> robots.Rig:
         return robots.load(*files, progress=report)
 
 
-def make_recipe(count: int, files: tuple[Path, ...], scene: str, clip: str | None, height: float, seed: int) -> Recipe:
+def make_spec(count: int, files: tuple[Path, ...], scene: str, clip: str | None, height: float, seed: int) -> SceneSpec:
     rig = load_rig(files)
     if clip is not None:
         alike = [name for name in rig.animations if name.casefold() == clip.casefold()]
@@ -101,4 +101,4 @@ def make_recipe(count: int, files: tuple[Path, ...], scene: str, clip: str | Non
             rig.animations.index(clip)
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    return Recipe(rig, count, scene, seed, height, clip, files or (None,))
+    return SceneSpec(rig, count, scene, seed, height, clip, files or (None,))

@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from robots.crowd.crowd import Crowd
-from viewer.camera import Camera
-from viewer.commands.options import CONTEXT, OUTPUT, Number, count_option, crowd_options, make_recipe
-from viewer.framing import frame_crowd, frame_from_all_sides, ground_camera, orbiting
+from viewer.commands.options import CONTEXT, OUTPUT, Number, count_option, crowd_options, make_spec
 from viewer.output.frames import has_counter, numbered
-from viewer.recording import frame_range, record
+from viewer.output.recording import frame_range, record
+from viewer.world.camera import Camera
+from viewer.world.framing import frame_crowd, frame_from_all_sides, ground_camera, orbiting
 
 _VIDEO_SECONDS = 5.0
 Point = tuple[float, ...]
@@ -69,7 +69,7 @@ def render(
     is_png = output.suffix.lower() == ".png"
     if duration is None:
         duration = 0.0 if is_png and not has_counter(output) else _VIDEO_SECONDS
-    crowd = make_recipe(count, **options).build()
+    crowd = make_spec(count, **options).build()
     shot = _shot(crowd, size, camera, orbit_period, eye, target)
     extras: dict[str, Any] = {"start": start, "quality": quality, "transparent": transparent, "progress": True}
     record(crowd, output, duration=duration, fps=fps, camera=shot, size=size, **extras)

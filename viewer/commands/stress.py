@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 from tqdm import tqdm
 
-from viewer.commands.options import CONTEXT, OUTPUT, Number, crowd_options, make_recipe, parse_robots
-from viewer.context import hidden_context, open_window, require_display
+from viewer.commands.options import CONTEXT, OUTPUT, Number, crowd_options, make_spec, parse_robots
+from viewer.gl.context import hidden_context, open_window, require_display
 from viewer.output.files import require_writable
 from viewer.render.settings import EFFECTS, Settings
 from viewer.stress.plan import CAMERAS, DEFAULT_COUNTS, StressPlan
@@ -68,10 +68,10 @@ def stress(
         raise click.UsageError(f"The chart {chart} must end in one of {', '.join(CHART_SUFFIXES)}.")
     for path in filter(None, (json, csv, chart)):
         require_writable(path)
-    recipe = make_recipe(0, **crowd)
+    recipe = make_spec(0, **crowd)
     with ExitStack() as stack:
         drive = _in_window(stack, size) if windowed else _headless(stack)
-        from viewer.render.capabilities import Capabilities
+        from viewer.gl.capabilities import Capabilities
         from viewer.stress.runner import StressTest
 
         settings = Settings.interactive(Capabilities.query().is_software, quality)
@@ -105,7 +105,7 @@ def _in_window(stack: ExitStack, size: tuple[int, int]) -> Driver:
     require_display()
     window = open_window(width=size[0], height=size[1], caption="robot-crowd stress test", vsync=False)
     stack.callback(window.close)
-    from viewer.window.loop import run_frames
+    from viewer.ui.loop import run_frames
 
     return lambda frame: run_frames(window, frame)
 

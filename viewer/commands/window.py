@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from viewer.commands.options import CONTEXT, count_option, crowd_options, make_recipe
-from viewer.context import require_display
+from viewer.commands.options import CONTEXT, count_option, crowd_options, make_spec
+from viewer.gl.context import require_display
 
 
 @click.command(context_settings=CONTEXT)
@@ -21,8 +21,8 @@ def window(count: int, size: tuple[int, int], quality: str, **crowd: Any) -> Non
       robot-crowd stress                frame time against the number of robots
       robot-crowd inspect CHARACTER     what a character's files hold
     """
-    recipe = make_recipe(count, **crowd)
+    recipe = make_spec(count, **crowd)
     require_display()
-    from viewer.window.app import run_viewer
+    from viewer.ui.app import run_viewer
 
     run_viewer(recipe.build(), recipe, size=size, quality=quality)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 
-from robots.arrays import Image
+from robots.geometry.arrays import Image
 from viewer.output.files import OutputError, replacing, require_writable
 
 Write = Callable[[Image], None]

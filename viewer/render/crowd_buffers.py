@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from robots.arrays import Array, Floats, Indices, Mask
 from robots.crowd.playback import LAYERS
 from robots.crowd.state import CrowdState
 from robots.crowd.table import Rows
-from viewer.render.device import Device, allocating, attribute, pointer
-from viewer.render.opengl import GL
+from robots.geometry.arrays import Array, Floats, Indices, Mask
+from viewer.gl.device import Device, allocating, attribute, pointer
+from viewer.gl.opengl import GL
 
 # float32 holds neither a month to the millisecond nor a map coordinate to the millimetre, so rows are relative to an
 # epoch and an origin. Both follow from the crowd's time and the camera alone, so no picture depends on an earlier one.

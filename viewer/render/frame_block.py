@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from robots.arrays import Floats
-from viewer.camera import View
-from viewer.render.device import Device, upload
-from viewer.render.opengl import GL
+from robots.geometry.arrays import Floats
+from viewer.gl.device import Device, upload
+from viewer.gl.opengl import GL
 from viewer.render.settings import Settings
+from viewer.world.camera import View
 
 SUN = np.array([-0.52, 0.70, 0.49]) / np.linalg.norm([-0.52, 0.70, 0.49])  # toward it
 _GRID_PERIOD = 10_000.0  # metres; a multiple of every line spacing that can be told apart near the camera

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
+from robots.character.rig import Rig
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.surface import in_closed_solid, weld
+from robots.geometry.transforms import SCALE, to_model_space
 from robots.rig.material import Texture
-from robots.rig.rig import Rig
-from robots.rig.surface import in_closed_solid, weld
-from robots.rig.transforms import SCALE, to_model_space
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from robots.arrays import Indices
-from viewer.render.device import Device
+from robots.geometry.arrays import Indices
+from viewer.gl.device import Device
 from viewer.render.meshes import GpuMesh
 from viewer.render.pose_bank import PoseBank
 from viewer.render.posing import PosePass

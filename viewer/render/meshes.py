@@ -5,11 +5,11 @@ import ctypes
 import numpy as np
 from PIL import Image
 
-from robots.arrays import Array
+from robots.geometry.arrays import Array
 from robots.rig.material import Texture
-from viewer.render.device import Device, attribute, bind, set_storage, switch, upload
+from viewer.gl.device import Device, attribute, bind, set_storage, switch, upload
+from viewer.gl.opengl import GL
 from viewer.render.geometry import Geometry
-from viewer.render.opengl import GL
 from viewer.render.posing import BANKED_RECORD, RECORD, PosePass
 
 _WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}

@@ -7,11 +7,11 @@ so a vertex also fetches a third as much.
 
 import numpy as np
 
-from robots.arrays import Floats
-from robots.rig.rig import Rig
-from robots.rig.transforms import compose, mix, to_model_space
-from viewer.render.device import Device, allocating, bind, pointer
-from viewer.render.opengl import GL
+from robots.character.rig import Rig
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import compose, mix, to_model_space
+from viewer.gl.device import Device, allocating, bind, pointer
+from viewer.gl.opengl import GL
 
 _ERROR_PIXELS = 0.25
 _RATE, _LEAST_RATE = 1000, 300  # frames a second; a rig whose clips do not fit at the second has no bank

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
-from robots.rig.extent import Extent
-from robots.rig.rig import Rig
-from robots.rig.transforms import SCALE
-from viewer.render.device import Device, allocating, attach, bind, set_storage, upload
-from viewer.render.opengl import GL
+from robots.character.bounds import RigBounds
+from robots.character.rig import Rig
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.transforms import SCALE
+from viewer.gl.device import Device, allocating, attach, bind, set_storage, upload
+from viewer.gl.opengl import GL
 
 # A robot's texels, as resolve.glsl writes them.
 RECORD = ("place", "facing", "look", "view", "footprint", "mix0", "mix1", "mix2", "mix3")
@@ -39,7 +39,7 @@ def table_texels(rig: Rig) -> int:
 
 
 class PosePass:
-    def __init__(self, device: Device, rig: Rig, extent: Extent) -> None:
+    def __init__(self, device: Device, rig: Rig, extent: RigBounds) -> None:
         self._device, self._rig, self._middle = device, rig, extent.middle
         bones = posed_bones(rig)
         self._bones, self.entries = len(bones), len(rig.mesh.palette_bones)
@@ -131,7 +131,7 @@ def _distorts(rig: Rig) -> bool:
     return any(bool((np.ptp(sizes, axis=-1) > 1e-3 * sizes.max(-1)).any()) for sizes in (scales, stretches))
 
 
-def _row_texels(rig: Rig, extent: Extent) -> Floats:
+def _row_texels(rig: Rig, extent: RigBounds) -> Floats:
     """Two a row: time, travel x and z, and the pose's lowest point; then the centre and half size of its footprint."""
     boxes, travel = np.concatenate(extent.boxes), np.concatenate(rig.animations.travels)
     times = np.concatenate([baked.times for baked in rig.animations.baked])

@@ -5,29 +5,29 @@ from functools import cached_property
 
 import numpy as np
 
-from robots.arrays import Array, Mask
+from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd, state_of
-from robots.rig.extent import extent_of
+from robots.geometry.arrays import Array, Mask
 from robots.rig.material import srgb_to_linear
-from viewer.camera import Camera, View
-from viewer.render.capabilities import Capabilities
+from viewer.gl.capabilities import Capabilities
+from viewer.gl.device import Device, allocating, switch
+from viewer.gl.opengl import GL
+from viewer.gl.target import Target
 from viewer.render.crowd_buffers import CrowdBuffers
 from viewer.render.detail.ladder import Ladder
-from viewer.render.device import Device, allocating, switch
 from viewer.render.frame_block import FrameBlock
 from viewer.render.geometry import full_geometry
 from viewer.render.impostors.usage import ClipUsage
 from viewer.render.mesh_pass import MeshPass, Run
 from viewer.render.meshes import GpuMesh
-from viewer.render.opengl import GL
 from viewer.render.pose_bank import PoseBank
 from viewer.render.posing import PosePass, table_texels
 from viewer.render.scenery import CONTACT_PIXELS, Scenery
 from viewer.render.settings import Settings
 from viewer.render.shadows import ShadowMap, fit_shadow_box
 from viewer.render.stats import DOT_COLOR, SPRITE_COLOR, Color, FrameStats, count_frame, mesh_color
-from viewer.render.target import Target
 from viewer.render.visibility import Meshes, Slab, Thresholds, Visible, find_visible
+from viewer.world.camera import Camera, View
 
 _SHADOW_TRIANGLES = 1_000_000
 _SMALL_PIXELS = 110  # a robot smaller than this across is lit at its vertices
@@ -45,7 +45,7 @@ class Renderer:
         self.colors: Array | None = None  # (N, 3) bytes that paint the robots; assign a new array to change them
         self.selected: Mask | None = None  # (N,) robots to highlight; likewise
         self.stats = FrameStats()
-        self._state, self._extent = state_of(crowd), extent_of(crowd.rig)
+        self._state, self._extent = state_of(crowd), rig_bounds(crowd.rig)
         self._usage = ClipUsage(self._state)
         self.device = Device(capabilities or Capabilities.query(), table_texels(crowd.rig))
         try:

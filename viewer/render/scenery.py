@@ -1,10 +1,10 @@
 """Sky, ground and contact shadows. They are a backdrop with no depth, so nothing can z-fight with the ground."""
 
-from robots.arrays import Indices
-from viewer.render.device import Device, attribute
-from viewer.render.opengl import GL
+from robots.geometry.arrays import Indices
+from viewer.gl.device import Device, attribute
+from viewer.gl.opengl import GL
+from viewer.gl.target import Target
 from viewer.render.posing import RECORD, RECORD_BYTES, PosePass
-from viewer.render.target import Target
 
 CONTACT_PIXELS = 8.0  # a robot smaller than this across has no contact shadow; it fades in above
 

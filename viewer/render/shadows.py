@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
-from viewer.camera import View, axes_along
-from viewer.render.device import Device, allocating, bind
+from robots.geometry.arrays import Floats, Indices
+from viewer.gl.device import Device, allocating, bind
+from viewer.gl.opengl import GL
 from viewer.render.frame_block import SUN
-from viewer.render.opengl import GL
+from viewer.world.camera import View, axes_along
 
 _SIDE = 2048
 _REACH = (2.0, 16.0)  # the least and most that the map covers around its centre, in robot heights

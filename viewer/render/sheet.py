@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from robots.arrays import Floats, Image
-from robots.rig.extent import outline_of
-from robots.rig.rig import Rig
-from viewer.render.device import Device, attach, pointer, set_storage
+from robots.character.bounds import outline_of
+from robots.character.rig import Rig
+from robots.geometry.arrays import Floats, Image
+from viewer.gl.device import Device, attach, pointer, set_storage
+from viewer.gl.opengl import GL
 from viewer.render.meshes import GpuMesh
-from viewer.render.opengl import GL
 
 
 def pose_outline(rig: Rig, clip: int, time: float) -> Floats:

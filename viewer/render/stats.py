@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from viewer.render.device import Work
+from viewer.gl.device import Work
 from viewer.render.impostors.atlas import Atlas
 from viewer.render.meshes import GpuMesh
 from viewer.render.visibility import Visible

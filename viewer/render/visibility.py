@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from robots.arrays import Floats, Indices, Mask
-from robots.rig.extent import Extent
-from viewer.camera import View
+from robots.character.bounds import RigBounds
+from robots.geometry.arrays import Floats, Indices, Mask
+from viewer.world.camera import View
 
 _BATCH = 65_536  # robots; a batch's temporaries stay in the cache
 _JITTER = 0.2  # thresholds vary this much between robots, so that no line shows where a level ends
@@ -58,7 +58,7 @@ def find_visible(
     lots: Floats,
     view: View,
     eye: Floats,
-    extent: Extent,
+    extent: RigBounds,
     thresholds: Thresholds,
     blending: Callable[[Indices], Mask],
     least_grounded: float,
@@ -87,7 +87,7 @@ def find_visible(
 
 
 def _cull(
-    spheres: Floats, lots: Floats, first: int, view: View, eye: Floats, extent: Extent, thresholds: Thresholds
+    spheres: Floats, lots: Floats, first: int, view: View, eye: Floats, extent: RigBounds, thresholds: Thresholds
 ) -> tuple[int, Indices, Floats, Floats, Floats]:
     """How many are in view; then the id, depth, radius and jittered size of those that are drawn."""
     x, y, z = (spheres[axis] - np.float32(eye[axis]) for axis in range(3))

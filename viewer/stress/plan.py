@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from viewer.recipe import Recipe
 from viewer.render.settings import Settings
+from viewer.world.scene_spec import SceneSpec
 
 CAMERAS = ("overview", "ground")
 DEFAULT_COUNTS = (100, 1000, 10_000, 100_000, 1_000_000)
@@ -11,7 +11,7 @@ DEFAULT_COUNTS = (100, 1000, 10_000, 100_000, 1_000_000)
 
 @dataclass(frozen=True)
 class StressPlan:
-    recipe: Recipe  # its count is not used
+    recipe: SceneSpec  # its count is not used
     settings: Settings
     size: tuple[int, int] = (1280, 720)
     counts: tuple[int, ...] = DEFAULT_COUNTS

@@ -9,16 +9,16 @@ from dataclasses import replace
 import numpy as np
 
 from robots.crowd.crowd import Crowd, state_of
-from robots.motion.scenes.grid import showcase_clips
-from viewer.camera import Camera
-from viewer.errors import GraphicsError
-from viewer.framing import frame_crowd, ground_camera
-from viewer.render.capabilities import Capabilities
-from viewer.render.opengl import GL
+from robots.scenes.grid import showcase_clips
+from viewer.gl.capabilities import Capabilities
+from viewer.gl.errors import GraphicsError
+from viewer.gl.opengl import GL
 from viewer.render.renderer import Renderer
 from viewer.stress.plan import StressPlan
 from viewer.stress.report import Report, Run
 from viewer.stress.search import largest_holding, next_count
+from viewer.world.camera import Camera
+from viewer.world.framing import frame_crowd, ground_camera
 
 _STEP = 1 / 60  # simulated seconds a frame, so that every machine draws the same frames
 _BLEND = 0.5

@@ -3,11 +3,11 @@
 import numpy as np
 
 from robots.animation.tracks import NO_TURN
-from robots.arrays import Floats
 from robots.formats.collada.document import Document, text_of
 from robots.formats.collada.sources import real_number
 from robots.formats.errors import LoadError, quoted
-from robots.rig.transforms import axis_angle
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import axis_angle
 
 _TURNS = {"X": axis_angle((0, 0, 1), np.pi / 2), "Y": NO_TURN, "Z": axis_angle((1, 0, 0), -np.pi / 2)}
 

@@ -8,13 +8,13 @@ from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.formats.collada.document import Document, text_of
 from robots.formats.collada.scene import Scene
 from robots.formats.collada.sources import numbers_in
 from robots.formats.collada.stack import read_stack
 from robots.formats.errors import quoted
 from robots.formats.model import Model
+from robots.geometry.arrays import Floats, Indices
 
 _FIRST_RELEASE = (2, 80, 75)  # the exporter changed from one preview of 2.80 to the next
 _BACKWARD = ["scale", "rotationZ", "rotationY", "rotationX", "location"]

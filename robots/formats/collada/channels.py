@@ -7,10 +7,10 @@ from functools import cached_property
 from xml.etree.ElementTree import Element
 
 from robots.animation.curve import Curve
-from robots.arrays import Floats
 from robots.formats.collada.document import Document
 from robots.formats.collada.samplers import read_curve
 from robots.formats.collada.sources import array_of, float_rows, inputs_of
+from robots.geometry.arrays import Floats
 
 _MOST_CHANNELS = 1_000_000  # over all clips, which may share them
 _CELL = re.compile(r"\((\d)\)\((\d)\)$")

@@ -13,7 +13,7 @@ from robots.formats.collada.skins import Weights, read_weights
 from robots.formats.collada.sources import float_rows, inputs_of, names_in, numbers_in
 from robots.formats.errors import LoadError, quoted
 from robots.formats.model import Model
-from robots.rig.transforms import transform_normals, transform_points
+from robots.geometry.transforms import transform_normals, transform_points
 
 _MOST_CHAINED = 8
 _MOST_POSITIONS = 64 * limits.TRIANGLES  # moved by all controllers and morph targets

@@ -7,9 +7,9 @@ import re
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats.collada.stack import Stack, Step
-from robots.rig.transforms import ROTATION, SCALE, TRANSLATION, decompose, rotation_matrices
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, decompose, rotation_matrices
 
 _SIDS = {
     "matrix": "matrix|transform",

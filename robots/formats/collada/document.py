@@ -14,10 +14,10 @@ from xml.parsers import expat
 
 from collada.xmlutil import createElementTree
 
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import decode
+from robots.geometry.arrays import Floats
 
 _VERBATIM = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"

@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.formats import limits
 from robots.formats.collada.document import Document
 from robots.formats.collada.polygons import Splitter, strip_triangles
@@ -13,8 +12,9 @@ from robots.formats.collada.sources import float_rows, integers_in, whole_number
 from robots.formats.errors import LoadError
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.surface import distinct_rows, fan_triangles
 from robots.rig.material import srgb_to_linear
-from robots.rig.surface import distinct_rows, fan_triangles
 
 _SURFACES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _WIDTHS = {"POSITION": 3, "NORMAL": 3, "TEXCOORD": 2, "COLOR": 3}

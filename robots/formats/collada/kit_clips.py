@@ -7,7 +7,6 @@ import numpy as np
 
 from robots.animation.clip import Clip
 from robots.animation.tracks import NO_TURN, ConvertedTrack, Track
-from robots.arrays import Floats
 from robots.formats.collada.asset import unit_of
 from robots.formats.collada.channels import Channel
 from robots.formats.collada.document import Document
@@ -16,6 +15,7 @@ from robots.formats.collada.stack import Stack, Step, read_stack
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import decode, folded, read_bytes
 from robots.formats.model import Model
+from robots.geometry.arrays import Floats
 
 
 def is_clip_file(path: Path) -> bool:

@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats.collada.document import Document
 from robots.formats.collada.effects import Effect
 from robots.formats.collada.geometry import Surface, is_double_sided
@@ -13,8 +12,9 @@ from robots.formats.collada.sources import numbers_in
 from robots.formats.collada.textures import Textures
 from robots.formats.errors import quoted
 from robots.formats.model import Model, Part
+from robots.geometry.arrays import Floats
+from robots.geometry.surface import face_normals
 from robots.rig.material import Material, srgb_to_linear
-from robots.rig.surface import face_normals
 
 _PLACEMENT = {"repeatU": 1.0, "repeatV": 1.0, "offsetU": 0.0, "offsetV": 0.0}  # from Maya's <extra>
 _LEAST_VISIBLE = 0.1  # of a character's area, for its masks to be believed

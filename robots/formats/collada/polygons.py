@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from robots.arrays import Floats, Indices, Mask
-from robots.rig.surface import face_normals, fan_triangles, sum_by
+from robots.geometry.arrays import Floats, Indices, Mask
+from robots.geometry.surface import face_normals, fan_triangles, sum_by
 
 _MOST_CORNERS = 128  # of a concave polygon that is split exactly
 _SPARE_WORK = 20_000_000  # point-in-triangle tests a file, beyond `_WORK_A_CORNER`

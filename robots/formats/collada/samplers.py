@@ -5,12 +5,12 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from robots.animation.curve import Curve, Interpolation
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.collada.document import Document
 from robots.formats.collada.sources import float_rows, names_in
 from robots.formats.errors import LoadError
 from robots.formats.numbers import require_key_times
+from robots.geometry.arrays import Floats
 
 _KINDS = {"STEP": Interpolation.STEP, "BEZIER": Interpolation.BEZIER, "HERMITE": Interpolation.BEZIER}
 

@@ -6,12 +6,12 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.collada.document import Document
 from robots.formats.collada.stack import Stack, read_stack
 from robots.formats.errors import LoadError
 from robots.formats.model import Model, Node
+from robots.geometry.arrays import Floats
 
 _REST = np.zeros(1)
 

@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.formats import limits
 from robots.formats.collada.document import Document, text_of
 from robots.formats.collada.scene import Scene
@@ -13,6 +12,7 @@ from robots.formats.collada.sources import array_of, float_rows, inputs_of, inte
 from robots.formats.errors import LoadError, listed
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
+from robots.geometry.arrays import Floats, Indices
 from robots.rig.mesh import MAX_WEIGHTS
 
 _MOST_WORDS = 8  # in a joint's name

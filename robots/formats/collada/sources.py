@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.formats.collada.document import Document
 from robots.formats.errors import LoadError, quoted
 from robots.formats.numbers import parse_floats, require_finite
+from robots.geometry.arrays import Floats, Indices
 
 _ARRAYS = ("float_array", "int_array", "Name_array", "IDREF_array", "SIDREF_array", "token_array")
 _PIECE = re.compile(r".{1,1000000}\S*", re.DOTALL)  # a list of all the words would take ten times the text's memory

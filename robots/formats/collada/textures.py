@@ -6,7 +6,6 @@ from xml.etree.ElementTree import Element
 import numpy as np
 import PIL.Image
 
-from robots.arrays import Image, read_only
 from robots.formats import limits
 from robots.formats.collada.archive import Archive
 from robots.formats.collada.document import Document, text_of
@@ -14,6 +13,7 @@ from robots.formats.collada.effects import Effect
 from robots.formats.errors import quoted
 from robots.formats.images import Images
 from robots.formats.model import Model
+from robots.geometry.arrays import Image, read_only
 from robots.rig.material import Texture, Wrap
 
 # NONE means a border, but exporters write it for "not set".

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robots.arrays import Array, Floats
 from robots.formats import limits
 from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.document import forgiving_cursor
 from robots.formats.errors import LoadError
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
+from robots.geometry.arrays import Array, Floats
 from robots.rig.material import srgb_to_linear
 
 _NORMAL, _TEXCOORD, _COLOR, _OTHER = 3, 5, 10, -1  # D3DDECLUSAGE

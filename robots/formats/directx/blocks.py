@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.errors import LoadError, printable, quoted
 from robots.formats.numbers import require_finite
+from robots.geometry.arrays import Floats
 
 # A small compressed file can hold any amount of these, so each has a limit of its own.
 MOST_BLOCKS = 1_000_000

@@ -8,14 +8,14 @@ import numpy as np
 from robots.animation.clip import Clip
 from robots.animation.curve import Curve
 from robots.animation.tracks import TrsTrack
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.directx.blocks import Block
 from robots.formats.directx.document import Document
 from robots.formats.directx.keys import Keys, read_keys, tick_rates
 from robots.formats.errors import listed
 from robots.formats.model import Model
-from robots.rig.transforms import decompose
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import decompose
 
 
 def read_clips(document: Document, node_named: Callable[[str], int | None], model: Model) -> list[Clip]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.document import Document
@@ -13,6 +12,7 @@ from robots.formats.directx.materials import Materials
 from robots.formats.directx.meshes import MOST_PARTS, read_mesh
 from robots.formats.errors import LoadError
 from robots.formats.model import Model, Node, Part
+from robots.geometry.arrays import Floats
 
 
 @dataclass

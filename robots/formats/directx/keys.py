@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.directx.blocks import Block, Cursor, affine
 from robots.formats.directx.mirroring import mirror_matrices, mirror_quaternions, mirror_vectors
 from robots.formats.errors import LoadError
 from robots.formats.model import Model
 from robots.formats.numbers import require_key_times
-from robots.rig.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION, decompose, normalized
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION, decompose, normalized
 
 _ROTATION, _SCALE, _POSITION = 0, 1, 2
 _WIDTHS = {_ROTATION: 4, _SCALE: 3, _POSITION: 3, 3: 16, 4: 16}  # matrix keys are 3 by the manual, and 4 in practice

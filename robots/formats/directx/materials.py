@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from robots.arrays import Indices
 from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.document import Document, forgiving_cursor
 from robots.formats.images import Images
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
+from robots.geometry.arrays import Indices
 from robots.rig.material import Material, Texture, srgb_to_linear
 
 _PLAIN = Material()

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.formats import limits
 from robots.formats.directx.attributes import read_attributes
 from robots.formats.directx.blocks import Block, Cursor
@@ -14,7 +13,8 @@ from robots.formats.directx.skins import read_skin, skin_of
 from robots.formats.errors import LoadError, quoted
 from robots.formats.model import Model, Part
 from robots.formats.numbers import require_indices
-from robots.rig.surface import face_normals, fan_triangles, smooth_normals
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.surface import face_normals, fan_triangles, smooth_normals
 
 MOST_PARTS = 16_384  # meshes multiplied by their materials and their instances
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats.model import Part
+from robots.geometry.arrays import Floats
 
 _SIGNS = np.array([1.0, 1.0, -1.0, 1.0])
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats.directx.document import Document
 from robots.formats.directx.frames import Frames
 from robots.formats.errors import LoadError
 from robots.formats.files import read_bytes
 from robots.formats.model import Model, Part
-from robots.rig.transforms import to_model_space, transform_normals, transform_points
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import to_model_space, transform_normals, transform_points
 
 
 def read_rigid_parts(path: Path, node: int, scale: float, model: Model) -> list[Part]:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.formats import limits
 from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.errors import LoadError, listed
 from robots.formats.model import Model, Skin
 from robots.formats.numbers import require_indices
+from robots.geometry.arrays import Floats, Indices
 from robots.rig.mesh import MAX_WEIGHTS
 
 

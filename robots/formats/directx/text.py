@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from robots.arrays import Floats
 from robots.formats.directx.blocks import LONGEST_NAME, Block, TreeBuilder
 from robots.formats.numbers import parse_floats
+from robots.geometry.arrays import Floats
 
 # A # starts a comment, except in a name such as `Material #25` and in a number such as `1.#IND00`.
 _MARKS = re.compile(r'[{}]|"[^"\n]*"|//[^\n]*|#(?<![\w.]#)(?!\d+\s*[{}])[^\n]*|<\s*[\da-fA-F-]{8,40}\s*>')

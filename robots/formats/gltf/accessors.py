@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from robots.arrays import Array, Floats, Indices
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.gltf.buffers import Buffers
 from robots.formats.gltf.entry import Entry
 from robots.formats.numbers import require_finite, require_indices
+from robots.geometry.arrays import Array, Floats, Indices
 
 _COMPONENTS: dict[int, np.dtype[Any]] = {
     code: np.dtype(name)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.formats.errors import listed
 from robots.formats.model import Model, Part
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.surface import face_normals
 from robots.rig.material import Material, Texture, Wrap
-from robots.rig.surface import face_normals
 
 _CLEAR = 0.01  # less alpha than this is not meant to be seen
 _MOST_TRIANGLES = 4096  # looked at in each part

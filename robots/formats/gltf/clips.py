@@ -7,7 +7,6 @@ import numpy as np
 from robots.animation.clip import Clip
 from robots.animation.curve import Curve, Interpolation
 from robots.animation.tracks import TrsTrack
-from robots.arrays import Floats
 from robots.formats import limits
 from robots.formats.errors import listed, quoted
 from robots.formats.gltf.accessors import Accessors, as_fractions
@@ -16,6 +15,7 @@ from robots.formats.gltf.scene import Scene, unit_quaternions
 from robots.formats.gltf.vertices import morph_weights
 from robots.formats.model import Model
 from robots.formats.numbers import require_key_times
+from robots.geometry.arrays import Floats
 
 _TYPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3"}
 _NODE_POINTER = re.compile(r"/nodes/([0-9]{1,9})/(translation|rotation|scale|weights)")

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
 from robots.formats import limits
 from robots.formats.errors import quoted
 from robots.formats.gltf.accessors import Accessors, as_fractions
@@ -13,8 +12,17 @@ from robots.formats.gltf.materials import Materials
 from robots.formats.gltf.scene import Scene, affine_matrices, unit_quaternions
 from robots.formats.gltf.vertices import Vertices, morph_weights, triangle_count
 from robots.formats.model import Model, Part, Skin
-from robots.rig.surface import face_normals
-from robots.rig.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION, compose, transform_normals, transform_points
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.surface import face_normals
+from robots.geometry.transforms import (
+    IDENTITY,
+    ROTATION,
+    SCALE,
+    TRANSLATION,
+    compose,
+    transform_normals,
+    transform_points,
+)
 
 MOST_PRIMITIVES = 16_384  # over all nodes; each has a fixed cost, however few its triangles
 _INSTANCE_PARTS = {"TRANSLATION": TRANSLATION, "ROTATION": ROTATION, "SCALE": SCALE}

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robots.arrays import Array, Floats
 from robots.formats import limits
 from robots.formats.errors import listed
 from robots.formats.gltf.entry import Entry
 from robots.formats.model import Model, Node
-from robots.rig.transforms import IDENTITY, ROTATION, compose, decompose, normalized
+from robots.geometry.arrays import Array, Floats
+from robots.geometry.transforms import IDENTITY, ROTATION, compose, decompose, normalized
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from robots.arrays import Floats, Image
 from robots.formats.gltf.buffers import Buffers, decode_data_uri, is_data_uri
 from robots.formats.gltf.container import ADVICE
 from robots.formats.gltf.entry import Entry
 from robots.formats.images import Images
 from robots.formats.model import Model
+from robots.geometry.arrays import Floats, Image
 from robots.rig.material import Texture, Wrap
 
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}

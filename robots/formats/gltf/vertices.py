@@ -4,13 +4,13 @@ from itertools import count, takewhile
 
 import numpy as np
 
-from robots.arrays import Array, Floats, Indices
 from robots.formats import limits
 from robots.formats.errors import LoadError
 from robots.formats.gltf.accessors import Accessors, as_fractions
 from robots.formats.gltf.container import ADVICE, DRACO
 from robots.formats.gltf.entry import Entry
 from robots.formats.numbers import require_indices
+from robots.geometry.arrays import Array, Floats, Indices
 
 TRIANGLES, STRIP, FAN = 4, 5, 6  # lower modes are points and lines
 MOST_MORPH_TARGETS = 2048

@@ -7,7 +7,7 @@ from support.kit_files import animation, collada, write_kit
 import robots
 from robots.animation.baking import ERROR_BOUND
 from robots.animation.curve import Interpolation
-from robots.rig.transforms import compose, to_model_space
+from robots.geometry.transforms import compose, to_model_space
 
 
 def baked_vertices(rig, clip, time):

@@ -6,7 +6,7 @@ from support.chains import chain_rig
 from robots.animation.clip import Clip
 from robots.animation.curve import Curve, Interpolation
 from robots.animation.tracks import TrsTrack
-from robots.rig.transforms import IDENTITY
+from robots.geometry.transforms import IDENTITY
 
 
 def curve(times, values, kind=Interpolation.LINEAR):

@@ -13,7 +13,7 @@ from robots.formats import limits
 from robots.formats.assemble import standardize
 from robots.formats.binding import bind_clips
 from robots.formats.model import Model, Node
-from robots.rig.transforms import IDENTITY
+from robots.geometry.transforms import IDENTITY
 
 
 def nodes(*names):

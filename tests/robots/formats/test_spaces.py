@@ -8,7 +8,7 @@ from support.gltf_files import QUARTER_TURN, Gltf, corners
 from support.kit_files import animation, collada
 
 from robots.formats.loading import load_quietly
-from robots.rig.transforms import axis_angle, multiply, rotation_matrices
+from robots.geometry.transforms import axis_angle, multiply, rotation_matrices
 
 UPRIGHT, Z_UP = axis_angle((1, 0, 0), 0), axis_angle((1, 0, 0), -np.pi / 2)
 POSED = [(-1, 1, 2), (-1, 2, 2), (-2, 1, 2)]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import robots
+from robots.character.stride import measure_stride
 from robots.motion.driving import Driver
-from robots.motion.stride import measure_stride
 
 
 def crowd_with_gait(rig, count=1, scale=1.0, **options):

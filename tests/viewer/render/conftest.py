@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from viewer.context import has_display, hidden_context
+from viewer.gl.context import has_display, hidden_context
 
 has_display()  # chooses PyOpenGL's platform, which must happen before a test module imports the renderer
 
@@ -18,7 +18,7 @@ def context():
 @pytest.fixture
 def open_renderer(context):
     """open_renderer(crowd, limits, **settings): no scenery and one sample, unless the settings say otherwise."""
-    from viewer.render.capabilities import Capabilities
+    from viewer.gl.capabilities import Capabilities
     from viewer.render.renderer import Renderer
     from viewer.render.settings import Settings
 

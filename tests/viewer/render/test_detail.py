@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from support import pictures, rigs
 
-from robots.rig.extent import extent_of
+from robots.character.bounds import rig_bounds
 from viewer import Camera
-from viewer.camera import axes_along, direction_at
 from viewer.render.frame_block import SUN
+from viewer.world.camera import axes_along, direction_at
 
 SIDE, FOV = 16, 8
 SUNWARD = math.atan2(SUN[0], SUN[2])
@@ -18,7 +18,7 @@ VIEWS = {"sun behind the eye": (SUNWARD, 0.1), "into the sun": (SUNWARD + math.p
 
 @pytest.mark.parametrize("samples", [1, 4])
 def test_density_and_colour_hold_at_every_size(rig, open_renderer, shot, samples):
-    crowd, diameter = rigs.field(rig, SIDE), extent_of(rig).diameter
+    crowd, diameter = rigs.field(rig, SIDE), rig_bounds(rig).diameter
     auto, full = open_renderer(crowd, samples=samples), open_renderer(crowd, quality="full", samples=4)
     wall = crowd.positions[:, ::2] * 0.6 * diameter + np.random.default_rng(0).uniform(-0.3, 0.3, (len(crowd), 2))
     levels = set()

@@ -14,22 +14,22 @@ from support import pictures, rigs
 
 import viewer
 from viewer import Camera
-from viewer.errors import GraphicsError
-from viewer.render.opengl import GL, GLError
+from viewer.gl.errors import GraphicsError
+from viewer.gl.opengl import GL, GLError
 
 AMONG = Camera((0.5, 2.5, 12), (0, 0, 0))
 
 EVERY_PASS = """
 import robots, viewer
 from support import pictures, rigs
-from viewer.context import hidden_context
+from viewer.gl.context import hidden_context
 
 for rig, clip in ((robots.load(), "run"), (rigs.chain(8, weights=8), "bend")):
     for samples in (1, 4):
         crowd = rigs.field(rig, 30, [clip], spacing=5)
         pictures.picture(crowd, viewer.Camera((2.5, 2, 5), (2.5, 1, 0)), scenery=True, samples=samples)
 with hidden_context():
-    from viewer.render.opengl import GL
+    from viewer.gl.opengl import GL
     print(GL.glGetString(GL.GL_VERSION).decode())
 """
 

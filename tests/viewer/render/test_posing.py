@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from support import pictures, rigs
 
-from robots.rig.transforms import transform_points
+from robots.geometry.transforms import transform_points
 from viewer import Camera
-from viewer.render.opengl import GL
-from viewer.render.programs import UNITS
+from viewer.gl.opengl import GL
+from viewer.gl.programs import UNITS
 
 
 def drawn_vertices(renderer, crowd):

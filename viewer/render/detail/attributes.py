@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.surface import distinct_rows, face_normals, sum_by
 from robots.rig.material import Texture, srgb_to_linear
-from robots.rig.surface import distinct_rows, face_normals, sum_by
 from viewer.render.geometry import Finish, Geometry
 
 _WEIGHTS = 4

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from robots.rig.rig import Rig
+from robots.character.rig import Rig
+from viewer.gl.device import Device
 from viewer.render.detail.levels import levels_of
-from viewer.render.device import Device
 from viewer.render.impostors.atlas import Atlas
 from viewer.render.impostors.plan import BUDGET_BYTES, CELLS, Plan, make_plan
 from viewer.render.meshes import GpuMesh

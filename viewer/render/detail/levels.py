@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from robots.animation.manager import REST
-from robots.arrays import Floats
-from robots.rig.rig import Rig
+from robots.character.rig import Rig
+from robots.geometry.arrays import Floats
+from viewer.gl.device import Device
 from viewer.render.detail.simplify import Simplifier
-from viewer.render.device import Device
 from viewer.render.geometry import Geometry
 from viewer.render.meshes import GpuMesh
 from viewer.render.posing import PosePass

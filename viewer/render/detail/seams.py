@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
-from robots.rig.surface import edges_of, face_normals
-from robots.rig.transforms import normalized
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.surface import edges_of, face_normals
+from robots.geometry.transforms import normalized
 
 _CONTRAST = 0.22  # in any channel; a smaller change across an edge is no seam
 _FIN_HEIGHT = 0.05  # of its edge's length

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import fast_simplification
 import numpy as np
 
-from robots.arrays import Floats, Indices
-from robots.rig.rig import Rig
-from robots.rig.surface import pieces, smooth_normals, weld
-from robots.rig.transforms import normalized, to_model_space, transform_normals, transform_points
+from robots.character.rig import Rig
+from robots.geometry.arrays import Floats, Indices
+from robots.geometry.surface import pieces, smooth_normals, weld
+from robots.geometry.transforms import normalized, to_model_space, transform_normals, transform_points
 from viewer.render.detail.attributes import Attributes
 from viewer.render.detail.seams import with_fins
 from viewer.render.geometry import Finish, Geometry, vertex_materials

@@ -5,15 +5,15 @@ from itertools import zip_longest
 
 import numpy as np
 
-from robots.arrays import Floats
-from robots.rig.rig import Rig
-from viewer.camera import axes_along, direction_at
-from viewer.render.device import Device, allocating, bind
+from robots.character.rig import Rig
+from robots.geometry.arrays import Floats
+from viewer.gl.device import Device, allocating, bind
+from viewer.gl.opengl import GL
 from viewer.render.impostors.plan import SIDE, Plan, frame_counts, page_bytes
 from viewer.render.meshes import GpuMesh
-from viewer.render.opengl import GL
 from viewer.render.posing import PosePass
 from viewer.render.sheet import Sheet, pose_outline, sphere_around
+from viewer.world.camera import axes_along, direction_at
 
 _ARRAY = GL.GL_TEXTURE_2D_ARRAY
 _PAGES_A_FRAME = 8  # when baking is spread over frames; the clock sees only how long they take to submit

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from robots.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices
 
 BUDGET_BYTES = 128 * 2**20
 FRAME_RATE = 15

@@ -5,7 +5,7 @@ from support.collada_files import SQUARE, document, geometry, instance, moved, n
 from support.kit_files import source
 
 import robots
-from robots.rig.surface import face_normals
+from robots.geometry.surface import face_normals
 
 CORNERS = np.reshape(SQUARE, (4, 3))
 

@@ -20,7 +20,7 @@ from support.collada_files import (
 from support.kit_files import animation
 
 import robots
-from robots.rig.surface import face_normals
+from robots.geometry.surface import face_normals
 
 SKINNED = instance("skin", "controller")
 

@@ -5,7 +5,7 @@ from support import directx_files as x
 from support.kit_files import SQUARE, write_kit
 
 import robots
-from robots.rig.surface import face_normals
+from robots.geometry.surface import face_normals
 
 CORNERS = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)])
 

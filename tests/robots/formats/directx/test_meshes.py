@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from support import directx_files as x
 
 import robots
-from robots.rig.surface import face_normals
+from robots.geometry.surface import face_normals
 
 pytestmark = pytest.mark.filterwarnings("error")
 

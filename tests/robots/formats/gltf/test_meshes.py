@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from support.gltf_files import QUAD, QUARTER_TURN, TRIANGLE, Gltf, arm, corners, translation
 
 import robots
-from robots.rig.surface import face_normals
+from robots.geometry.surface import face_normals
 
 
 def facing(rig):

@@ -1,0 +1,1 @@
+"""A whole character: the Rig, and what is measured from its clips."""

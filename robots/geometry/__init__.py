@@ -1,0 +1,1 @@
+"""Array types, transforms and surfaces: the maths that the rest is written in."""

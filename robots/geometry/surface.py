@@ -1,0 +1,80 @@
+"""Geometry of triangle lists: normals, welding and connected pieces."""
+
+import numpy as np
+
+from robots.geometry.arrays import Array, Floats, Indices, Mask
+from robots.geometry.transforms import normalized
+
+
+def face_normals(positions: Floats, triangles: Indices) -> Floats:
+    """(T, 3) normals whose length is twice the triangle's area."""
+    a, b, c = (positions[triangles[:, corner]] for corner in range(3))
+    return np.cross(b - a, c - a)
+
+
+def sum_by(groups: Indices, values: Floats, count: int) -> Floats:
+    """(count, D) sums of the (N, D) values in each group."""
+    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
+
+
+def smooth_normals(positions: Floats, triangles: Indices) -> Floats:
+    """(V, 3) unit normals, weighted by the area of the triangles around each vertex."""
+    sums = sum_by(triangles.ravel(), np.repeat(face_normals(positions, triangles), 3, axis=0), len(positions))
+    return normalized(sums / max(np.abs(sums).max(), 1e-300))
+
+
+def distinct_rows(rows: Array) -> tuple[Indices, Indices]:
+    """The first of each set of equal rows, in their original order, and every row's place among those."""
+    packed = np.ascontiguousarray(rows + 0)  # + 0 turns -0.0 into 0.0
+    keys = packed.view(np.dtype((np.void, packed.dtype.itemsize * packed.shape[1]))).ravel()
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    return first[order], np.argsort(order)[inverse]
+
+
+def weld(positions: Floats, groups: Indices) -> tuple[Indices, Indices]:
+    """`distinct_rows` of vertices that are in the same place and the same group."""
+    cell = max(float(np.ptp(positions, axis=0).max()), 1e-12) * 1e-5
+    return distinct_rows(np.column_stack([np.rint((positions - positions.min(0)) / cell).astype(np.int64), groups]))
+
+
+def edges_of(triangles: Indices) -> tuple[Indices, Indices]:
+    """The start and end of each triangle's three edges, (3T,) each."""
+    return triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
+
+
+def pieces(triangles: Indices, vertex_count: int) -> Indices:
+    """(V,) a label that vertices share if triangles connect them."""
+    start, end = edges_of(triangles)
+    labels = np.arange(vertex_count)
+    while (labels[start] != labels[end]).any():
+        a, b = labels[start], labels[end]
+        np.minimum.at(labels, np.maximum(a, b), np.minimum(a, b))
+        while (labels != labels[labels]).any():
+            labels = labels[labels]
+    return labels
+
+
+def in_closed_solid(positions: Floats, triangles: Indices) -> Mask:
+    """(T,) whether a triangle of a welded mesh is part of a watertight piece that faces outward."""
+    count = len(positions)
+    labels = pieces(triangles, count)
+    start, end = (ends.astype(np.int64) for ends in edges_of(triangles))
+    edges, inverse = np.unique(np.minimum(start, end) * count + np.maximum(start, end), return_inverse=True)
+    unmatched = np.bincount(inverse, np.sign(end - start)) != 0
+    is_open = np.bincount(labels[edges[unmatched] // count], minlength=count) > 0
+    piece = labels[triangles[:, 0]]
+    cones = np.einsum("ti,ti->t", positions[triangles[:, 0]] - positions[piece], face_normals(positions, triangles))
+    return (~is_open & (np.bincount(piece, cones, count) > 0))[piece]
+
+
+def fan_triangles(sizes: Indices) -> tuple[Indices, Indices]:
+    """Split polygons whose corners are listed one after another.
+
+    Returns (T, 3) indices into that list, and (T,) the polygon of each triangle.
+    """
+    counts = np.maximum(sizes - 2, 0)
+    polygon = np.repeat(np.arange(len(sizes)), counts)
+    first = (np.cumsum(sizes) - sizes)[polygon]
+    step = np.arange(len(polygon)) - (np.cumsum(counts) - counts)[polygon]
+    return np.column_stack([first, first + step + 1, first + step + 2]), polygon

@@ -1,0 +1,76 @@
+"""The fountain scene: robots launched on random arcs under gravity and drag, and recycled where they land."""
+
+import math
+
+import numpy as np
+
+from robots.crowd.crowd import Crowd, state_of
+from robots.geometry.arrays import Floats
+from robots.motion.kinematics import fall
+from robots.scenes.casting import Cast, random_tints, set_roaming
+
+_GRAVITY = np.array([0, -9.81, 0])
+
+
+def fountain(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
+    crowd = cast.crowd(np.zeros((count, 2)), 0, random_tints(random, count))
+    controller = Fountain(cast, count, random)
+    # Each robot starts part of the way along its arc, so the fountain is in full flow from the first frame.
+    positions, velocities, headings = controller.launch(count)
+    flight = 2 * velocities[:, 1:2] / -_GRAVITY[1] / (1 + controller.drag * velocities[:, 1:2] / -_GRAVITY[1] / 3)
+    moved, controller.velocities(crowd)[:] = fall(
+        velocities, _GRAVITY, controller.drag, flight * random.random((count, 1))
+    )
+    positions += moved
+    positions[:, 1] = np.maximum(positions[:, 1], cast.lift)
+    crowd.place(positions, headings)
+    controller.hand_out_clips(crowd, blend=0)
+    set_roaming(crowd, 1.25 * controller.size, 1.25 * controller.size, 1.4 * controller.size)
+    crowd.controllers.append(controller)
+    return crowd
+
+
+class Fountain:
+    """It grows with the crowd, so that the air is about as full at any count."""
+
+    def __init__(self, cast: Cast, count: int, random: np.random.Generator) -> None:
+        self._cast, self._random = cast, random
+        self._phases = random.spawn(1)[0]  # its own stream, so that a release does not change the others' arcs
+        self._clips = list(dict.fromkeys(filter(None, (cast.roles.jump, cast.roles.cheer, cast.roles.run))))
+        self.size = cast.spacing * max(count, 8) ** 0.4
+        self._speed = math.sqrt(-2 * _GRAVITY[1] * 1.7 * self.size)
+        self.drag = 0.45 * -_GRAVITY[1] / self._speed
+
+    def velocities(self, crowd: Crowd) -> Floats:
+        return crowd.column("fountain.velocity", np.float64, (0, 0, 0))
+
+    def launch(self, count: int) -> tuple[Floats, Floats, Floats]:
+        """Positions, velocities and headings for robots that leave the nozzle."""
+        bearing, spread, force = self._random.random((3, count)) * [[2 * np.pi], [1], [1]]
+        outward = (
+            np.column_stack([np.sin(bearing), np.zeros(count), np.cos(bearing)]) * np.sqrt(0.3 + 0.7 * spread)[:, None]
+        )
+        up = np.array([0, 1, 0])
+        velocities = (0.24 * outward + up) * (self._speed * (0.92 + 0.1 * force))[:, None]
+        return 0.16 * self.size * outward + self._cast.lift * up, velocities, bearing - self._cast.walker.legs.facing
+
+    def hand_out_clips(self, crowd: Crowd, blend: float = 0.3) -> None:
+        """Give a clip to each robot that is new, or was released since the last call."""
+        seen, releases = crowd.column("fountain.releases", np.int16, -1), state_of(crowd).table["releases"]
+        due = np.flatnonzero(seen != releases)
+        seen[due] = releases[due]
+        for index, clip in enumerate(self._clips):
+            if len(ids := due[due % len(self._clips) == index]):
+                start = self._phases.random(len(ids)) * crowd.rig.animations[clip].duration
+                crowd.play_animation(clip, blend, ids=ids, start=start)
+
+    def __call__(self, crowd: Crowd, seconds: float) -> None:
+        self.hand_out_clips(crowd)
+        velocities = self.velocities(crowd)
+        free = ~crowd.held
+        moved, reached = fall(velocities, _GRAVITY, self.drag, seconds)
+        np.copyto(velocities, reached, where=free[:, None])
+        crowd.place(crowd.positions + moved)
+        landed = np.flatnonzero((crowd.positions[:, 1] < self._cast.lift) & free)
+        positions, velocities[landed], headings = self.launch(len(landed))
+        crowd.place(positions, headings, landed, teleport=True)

@@ -1,0 +1,147 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import robots
+from robots.animation.manager import AnimationManager
+from robots.character.roles import _WORDS, _best, roles_of
+from robots.geometry.transforms import TRANSLATION, compose
+from robots.motion.neighbours import pairs_within
+from robots.scenes.catalog import SCENES
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_a_run_does_not_depend_on_the_frames(rig, name):
+    even, uneven = (robots.scene(name, rig, 31, seed=2) for _ in range(2))
+    even.advance(9.004)
+    for seconds in np.random.default_rng(0).dirichlet(np.ones(300)) * 9.004:
+        uneven.advance(seconds)
+    assert uneven.positions == pytest.approx(even.positions, abs=1e-6)
+    assert uneven.clip_times == pytest.approx(even.clip_times, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", SCENES)
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_tiny_crowds_may_grow_and_shrink(rig, name, count):
+    crowd = robots.scene(name, rig, count)
+    crowd.advance(0.3)
+    crowd.spawn([(3, 0, 3), (6, 0, 3), (9, 0, 3)])
+    crowd.advance(1)
+    assert np.isfinite(crowd.positions).all()
+    crowd.truncate(1)
+    crowd.advance(0.3)
+    assert len(crowd.positions) == 1
+
+
+def test_height_and_ground(rig):
+    crowd = robots.scene("grid", rig, 1, height=0.5)
+    heights = crowd[0].vertices()[:, 1]
+    assert (heights.min(), heights.max()) == pytest.approx((0, 0.5), abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["patrol", "wander", "battle"])
+def test_robots_keep_apart_and_go_the_way_they_face(rig, name):
+    crowd, path = robots.scene(name, rig, 60, seed=1), []
+    for _ in range(200):
+        crowd.advance(0.15)
+        path.append(before := crowd.positions.copy())
+        assert not len(pairs_within(before[:, 0], before[:, 2], 0.6)[0])
+        crowd.advance(1 / 60)
+        x, _, z = (crowd.positions - before).T
+        assert np.abs(x * np.cos(crowd.headings) - z * np.sin(crowd.headings)).max() < 0.005
+    assert np.ptp(path, axis=0).max(1).min() > 2
+
+
+def test_patrol_goes_25_metres_each_way(rig):
+    crowd, path = robots.scene("patrol", rig, 4), []
+    for _ in range(250):
+        crowd.advance(0.2)
+        path.append(crowd.positions[:, 0].copy())
+    assert np.ptp(path, axis=0) == pytest.approx([25] * 4, abs=0.05)
+
+
+def test_fountain_recycles_and_stays_above_ground(rig):
+    crowd = robots.scene("fountain", rig, 50)
+    for _ in range(30):
+        crowd.advance(0.37)
+        assert crowd.positions[:, 1].min() >= -1e-3
+        assert np.median(crowd.positions[:, 1]) > 3
+
+
+def test_deep_armies_mingle_and_part_without_touching(rig):
+    crowd = robots.scene("battle", rig, 1501)
+    red, blue = crowd.positions[0::2, 2].copy(), crowd.positions[1::2, 2].copy()
+    assert red.max() < blue.min()
+    fallen = np.zeros(len(crowd), bool)
+    while crowd.time < 36:
+        crowd.advance(0.1)
+        fallen |= crowd.playing("die")
+        assert not len(pairs_within(crowd.positions[:, 0], crowd.positions[:, 2], 0.7)[0])
+    assert (fallen[0:-1:2] != fallen[1::2]).all()
+
+
+def test_battle_goes_round(rig):
+    crowd = robots.scene("battle", rig, 12)
+    machine, homes, seen = crowd.controllers[0], crowd.positions.copy(), set()
+    while "return" not in seen or not machine.in_state("wait").all():
+        crowd.advance(0.1)
+        seen |= {name for name in machine.names if machine.in_state(name).any()}
+        assert machine.in_state("die").sum() <= 6
+        assert crowd.time < 60
+    assert seen == set(machine.names)
+    assert crowd.positions == pytest.approx(homes, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("role", "names", "expected"),
+    [
+        ("walk", ["Walking_Backwards", "Walking_A", "WalkJump"], "Walking_A"),
+        ("idle", ["2H_Melee_Idle", "Armature|Idle", "Jump_Idle_Long"], "Armature|Idle"),
+        ("die", ["Soldier", "Death_A", "Lie_Down"], "Death_A"),
+        ("run", ["Drunk", "Grunt"], None),
+    ],
+)
+def test_clips_are_found_by_their_plainest_name(role, names, expected):
+    assert _best(names, _WORDS[role]) == expected
+
+
+def with_clips(rig, clips, skeleton=None):
+    skeleton = skeleton or rig.skeleton
+    return replace(rig, skeleton=skeleton, animations=AnimationManager(skeleton, rig.mesh, clips))
+
+
+@pytest.mark.parametrize(
+    ("names", "idle"),
+    [(["Death", "Run"], "Run"), (["Death", "Punch"], "Punch"), (["Death_A", "Death_B", "Walk_Back", "Walk"], "Walk")],
+)
+def test_a_missing_idle_is_not_a_death(rig, names, idle):
+    clips = [replace(rig.animations["run"], name=name) for name in names]
+    assert roles_of(with_clips(rig, clips)).idle == idle
+
+
+def test_a_still_pose_may_be_the_idle(rig):
+    walk = rig.animations["walk"]
+    assert roles_of(with_clips(rig, [walk, type(walk)("Idle", 0.0, {})])).idle == "Idle"
+
+
+def test_a_character_beside_its_origin_gets_room_to_turn(rig):
+    trs = rig.skeleton.rest_trs.copy()
+    trs[rig.skeleton.parents < 0, TRANSLATION] += (4, 0, 0)
+    crowd = robots.scene("wander", with_clips(rig, [], replace(rig.skeleton, rest=compose(trs), rest_trs=trs)), 36)
+    for _ in range(10):
+        crowd.advance(0.5)
+        x, _, z = np.array([robot.vertices().mean(0) for robot in crowd]).T
+        assert not len(pairs_within(x, z, 0.6)[0])
+
+
+@pytest.mark.parametrize("name", ["patrol", "fountain"])
+def test_released_robots_carry_on_from_where_they_were_held(rig, name):
+    held, free = (robots.scene(name, rig, 9) for _ in range(2))
+    held.hold()
+    held.advance(12)
+    held.release()
+    for crowd in (held, free):
+        crowd.advance(1)
+    assert held.positions == pytest.approx(free.positions, abs=1e-6)
+    assert held.headings == pytest.approx(free.headings, abs=1e-5)

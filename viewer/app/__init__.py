@@ -1,0 +1,1 @@
+"""What the window shows and does. Nothing here needs OpenGL or ImGui."""

@@ -1,0 +1,93 @@
+"""Loading dropped files on a thread, while the window goes on drawing."""
+
+import os
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from robots.character.bounds import rig_bounds
+from robots.character.rig import Rig
+from robots.formats.errors import LoadError, NoMeshError
+from robots.formats.kit import HIERARCHY
+from robots.formats.loading import load_quietly
+from viewer.world.scene_spec import SceneSpec
+
+# Dropped along with a character, these are found through its own file.
+_COMPANIONS = (".bin", ".png", ".jpg", ".jpeg", ".tga", ".bmp", ".dds", ".webp")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    rig: Rig
+    files: tuple[Path | None, ...]
+    warnings: list[str]
+    new_clip: str | None = None  # the first that was added to the character on stage
+
+
+class Loading:
+    """The largest file is the character, unless it has no mesh or the one on stage: then all are clips for that."""
+
+    def __init__(self, paths: list[Path], current: SceneSpec) -> None:
+        self.doing, self.share = "Loading", 0.0
+        self.result: Loaded | None = None
+        self.error = "The files could not be loaded; the terminal has the details."
+        self._thread = threading.Thread(target=self._run, args=(paths, current), daemon=True)
+        self._thread.start()
+
+    @property
+    def done(self) -> bool:
+        return not self._thread.is_alive()
+
+    def _run(self, paths: list[Path], current: SceneSpec) -> None:
+        try:
+            self.result = self._load(_in_loading_order(paths), current)
+        except LoadError as error:
+            self.error = str(error)
+        except MemoryError:
+            self.error = f"{paths[0].name}: there is not enough memory to load it"
+
+    def _load(self, paths: list[Path], current: SceneSpec) -> Loaded:
+        try:
+            rig, warnings = self._read(*paths)
+            if (
+                paths[0] == current.files[0]
+                or paths[0].is_dir()
+                or not rig.animations
+                or not _same_body(rig, current.rig)
+            ):
+                return Loaded(rig, tuple(paths), warnings)
+        except NoMeshError:
+            pass
+        files = tuple(dict.fromkeys((*current.files, *paths)))
+        rig, warnings = self._read(*files)
+        return Loaded(
+            rig, files, warnings, next((name for name in rig.animations if name not in current.rig.animations), None)
+        )
+
+    def _read(self, *files: Path | None) -> tuple[Rig, list[str]]:
+        rig, warnings = load_quietly(files[0], *filter(None, files[1:]), progress=self._report)
+        rig_bounds(rig)
+        return rig, warnings
+
+    def _report(self, doing: str, share: float) -> None:
+        self.doing, self.share = doing, share
+
+
+def _in_loading_order(paths: list[Path]) -> list[Path]:
+    if kits := [path for path in paths if path.name.lower() == HIERARCHY]:
+        return [kits[0].parent]
+    wanted = [path for path in paths if path.suffix.lower() not in _COMPANIONS] or paths
+    first = max(wanted, key=lambda path: (os.path.isdir(path), os.path.getsize(path) if os.path.isfile(path) else 0))
+    return [first, *(path for path in wanted if path != first)]
+
+
+def _same_body(a: Rig, b: Rig) -> bool:
+    """Mixamo's clip downloads each carry the character's mesh again."""
+    looks = [
+        [(m.name, m.color, m.texture and m.texture.pixels.tobytes()) for m in rig.mesh.materials] for rig in (a, b)
+    ]
+    return (
+        a.skeleton.names == b.skeleton.names
+        and a.mesh.positions.shape == b.mesh.positions.shape
+        and looks[0] == looks[1]
+    )

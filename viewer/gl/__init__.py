@@ -1,0 +1,1 @@
+"""OpenGL itself: contexts, programs, buffers and targets. Nothing here knows about robots."""

@@ -1,0 +1,37 @@
+"""What the driver can do."""
+
+from dataclasses import dataclass
+
+from viewer.gl.opengl import GL
+
+_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    renderer: str
+    texture_side: int
+    texture_buffer_texels: int
+    texture_layers: int
+    picture_side: int
+    samples: int
+    point_size: float
+
+    @classmethod
+    def query(cls) -> "Capabilities":
+        def limit(name: int) -> int:
+            return int(GL.glGetIntegerv(name))
+
+        return cls(
+            renderer=GL.glGetString(GL.GL_RENDERER).decode(errors="replace"),
+            texture_side=limit(GL.GL_MAX_TEXTURE_SIZE),
+            texture_buffer_texels=limit(GL.GL_MAX_TEXTURE_BUFFER_SIZE),
+            texture_layers=limit(GL.GL_MAX_ARRAY_TEXTURE_LAYERS),
+            picture_side=min(limit(GL.GL_MAX_RENDERBUFFER_SIZE), *map(int, GL.glGetIntegerv(GL.GL_MAX_VIEWPORT_DIMS))),
+            samples=limit(GL.GL_MAX_SAMPLES),
+            point_size=float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1]),
+        )
+
+    @property
+    def is_software(self) -> bool:
+        return any(name in self.renderer.lower() for name in _SOFTWARE)

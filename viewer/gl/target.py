@@ -1,0 +1,83 @@
+"""Target: a framebuffer of our own, since a default one may have five red bits, no alpha or no multisampling."""
+
+import numpy as np
+
+from robots.geometry.arrays import Image
+from viewer.gl.device import Device, allocating, pointer
+from viewer.gl.errors import GraphicsError
+from viewer.gl.opengl import GL
+
+
+class Target:
+    def __init__(self, device: Device) -> None:
+        self._capabilities = device.capabilities
+        self._drawn, self._resolved = device.framebuffer(), device.framebuffer()
+        self._color, self._depth, self._resolved_color = (device.renderbuffer() for _ in range(3))
+        self.size, self.samples = (0, 0), 0
+        self._bottom_up: Image = np.empty((0, 0, 4), np.uint8)
+
+    def resize(self, size: tuple[int, int], samples: int) -> None:
+        samples = max(1, min(samples, self._capabilities.samples))
+        if (size, samples) == (self.size, self.samples):
+            return
+        if max(size) > self._capabilities.picture_side:
+            most = self._capabilities.picture_side
+            raise GraphicsError(f"{size[0]}x{size[1]} is larger than this driver draws; its limit is {most} a side")
+        self.size = (0, 0)
+        stores = [
+            (self._drawn, GL.GL_COLOR_ATTACHMENT0, self._color, GL.GL_RGBA8, samples),
+            (self._drawn, GL.GL_DEPTH_ATTACHMENT, self._depth, GL.GL_DEPTH_COMPONENT24, samples),
+            (self._resolved, GL.GL_COLOR_ATTACHMENT0, self._resolved_color, GL.GL_RGBA8, 1),
+        ]
+        with allocating(f"a picture of {size[0]}x{size[1]}"):
+            for framebuffer, slot, renderbuffer, layout, count in stores[: 3 if samples > 1 else 2]:
+                GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+                GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, renderbuffer)
+                GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, count * (count > 1), layout, *size)
+                GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, slot, GL.GL_RENDERBUFFER, renderbuffer)
+            # Between its two attachments a framebuffer may mix sample counts, so it is checked only now.
+            for framebuffer in (self._drawn, self._resolved)[: 1 + (samples > 1)]:
+                GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
+                if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
+                    raise MemoryError
+        self.size, self.samples = size, samples
+
+    def bind(self) -> None:
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._drawn)
+        GL.glViewport(0, 0, *self.size)
+
+    def read(self) -> Image:
+        """(height, width, 4) pixels, top row first. Colour is multiplied by alpha where samples were averaged."""
+        self.resolve()
+        if self._bottom_up.shape[1::-1] != self.size:
+            self._bottom_up = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer(self._bottom_up))
+        return self._bottom_up[::-1].copy()
+
+    def present(self) -> None:
+        """Copy the picture to the window, and leave the window's framebuffer bound."""
+        self.resolve()
+        self._copy_to(0)
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+
+    def copy_into(self, other: "Target") -> None:
+        """Copy the colours to a target of the same size and one sample."""
+        self.resolve()
+        self._copy_to(other._drawn)
+
+    @staticmethod
+    def present_blank() -> None:
+        """Clear the window, for when there is no picture."""
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, 0)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+
+    def resolve(self) -> None:
+        """Bind a one-sample picture for reading. Samples resolve only into the same format, which a window may lack."""
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._drawn)
+        if self.samples > 1:
+            self._copy_to(self._resolved)
+            GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._resolved)
+
+    def _copy_to(self, framebuffer: int) -> None:
+        GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
+        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *self.size, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)

@@ -1,0 +1,89 @@
+"""The chosen robot: its clip, its blend, and its bones."""
+
+import numpy as np
+from imgui_bundle import imgui
+
+from robots.crowd.crowd import state_of
+from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, rotation_matrices
+from viewer.ui.panels import overlay
+from viewer.ui.panels import widgets as ui
+from viewer.ui.stage import Stage
+
+
+class Inspector:
+    def __init__(self) -> None:
+        self.skeleton = False
+        self._bone = 0
+
+    def draw(self, stage: Stage) -> None:
+        if stage.selection.chosen is None:
+            ui.note("Click a robot to inspect it.")
+            return
+        chosen = self._chooser(stage, stage.selection.chosen)
+        self._playback(stage, chosen)
+        ui.checkbox("Skeleton", self, "skeleton", "Draw the bones over the robot.")
+        self._bone = min(self._bone, len(stage.crowd.rig.skeleton) - 1)
+        if bones_open := imgui.collapsing_header("Bones"):
+            self._bones(stage, chosen)
+        if self.skeleton or bones_open:
+            overlay.draw_skeleton(stage, chosen, self._bone if bones_open else None)
+
+    def _chooser(self, stage: Stage, chosen: int) -> int:
+        selection = stage.selection
+        ui.label("Robot")
+        changed, robot = imgui.input_int("##robot", chosen)
+        ui.tip("The chosen robot's id.")
+        if changed:
+            chosen = min(max(robot, 0), len(stage.crowd) - 1)
+            stage.select(np.arange(len(stage.crowd)) == chosen)
+        if selection.count > 1:
+            ui.note(f"One of {selection.count:,} selected")
+        return chosen
+
+    def _playback(self, stage: Stage, chosen: int) -> None:
+        crowd, robot = stage.crowd, stage.crowd[chosen]
+        state, animations = state_of(crowd), crowd.rig.animations
+        loop, speed = (state.playback.field(name, 0)[chosen] for name in ("loop", "speed"))
+        manner = "finished" if robot.finished else f"{'looping' if loop else 'once'}, {speed:.2f}x"
+        ui.pair(robot.clip or "At rest", manner if robot.clip else "")
+        if robot.clip:
+            duration = animations[robot.clip].duration
+            if stage.pacing.paused:
+                imgui.set_next_item_width(-1)
+                flags = imgui.SliderFlags_.always_clamp
+                changed, time = imgui.slider_float(
+                    "##timeline", robot.time, 0, duration, f"%.2f / {duration:.2f} s", flags
+                )
+                ui.tip("Drag to scrub through the clip.")
+                if changed:
+                    start = min(time, duration * (1 - 1e-6))  # the very end of a loop is its start
+                    robot.play_animation(robot.clip, 0, bool(loop), speed=float(speed), start=start, restart=True)
+            else:
+                ui.bar(robot.time / duration if duration else 1, f"{robot.time:.2f} / {duration:.2f} s")
+                ui.tip("Pause to scrub.")
+        layers = state.layers(chosen)
+        if len(layers) == 1:
+            ui.note("Not blending")
+        for index, (clip, _, weight) in enumerate(layers if len(layers) > 1 else []):
+            ui.bar(weight, f"{weight:4.0%}  {'leaving' if index else 'blending to'} {animations.names[clip] or 'rest'}")
+
+    def _bones(self, stage: Stage, chosen: int) -> None:
+        skeleton, state = stage.crowd.rig.skeleton, state_of(stage.crowd)
+        imgui.begin_child("bones", (0, ui.em(12)))
+        for bone, (name, depth) in enumerate(zip(skeleton.names, skeleton.depths(), strict=True)):
+            if imgui.selectable(f"##{bone}", bone == self._bone)[0]:
+                self._bone = bone
+            imgui.same_line(1 + ui.em(0.6) * min(depth, 14))
+            ui.pair(name, "")
+        imgui.end_child()
+        local = state.local_pose(chosen)[0][self._bone]
+        (xx, _, _), (yx, _, _), (zx, zy, zz) = rotation_matrices(local[ROTATION])
+        angles = np.degrees([np.arctan2(zy, zz), np.arcsin(np.clip(-zx, -1, 1)), np.arctan2(yx, xx)])
+        for name, values, digits, hint in (
+            ("Offset", local[TRANSLATION], 3, "From its parent, in the rig's metres."),
+            ("Rotation", angles, 1, "Degrees about X, then Y, then Z."),
+            ("Scale", local[SCALE], 2, "Along its own axes."),
+            ("World", state.world_bones(chosen)[self._bone, :3, 3], 2, "The joint's position in the world."),
+        ):
+            ui.pair(name, "   ".join(f"{value:z.{digits}f}" for value in values))
+            ui.tip(hint)

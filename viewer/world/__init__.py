@@ -1,0 +1,1 @@
+"""What there is to draw, and from where. Nothing here needs OpenGL."""
