@@ -10,6 +10,7 @@ from robots.formats.loading import load
 from robots.motion.gait import Gait
 from robots.motion.state_machine import State, StateMachine, Transition
 from robots.motion.timer import FrameTimer
+from robots.props.prop import Prop
 from robots.scenes.catalog import scene
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "FrameTimer",
     "Gait",
     "LoadError",
+    "Prop",
     "Rig",
     "Robot",
     "State",

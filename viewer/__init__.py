@@ -5,5 +5,6 @@ from viewer.output.offscreen import Offscreen
 from viewer.output.recording import record
 from viewer.ui.showing import show
 from viewer.world.camera import Camera
+from viewer.world.look import Look
 
-__all__ = ["Camera", "GraphicsError", "Offscreen", "record", "show"]
+__all__ = ["Camera", "GraphicsError", "Look", "Offscreen", "record", "show"]

@@ -1,26 +1,26 @@
 """Crowd: N robots that share one rig and hold only placement and playback state."""
 
-import math
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
-from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from robots.character.rig import Rig
 from robots.crowd.arguments import angles, flag, flags, number, numbers, select
+from robots.crowd.clock import StepClock
+from robots.crowd.control import UNHELD, Controller, Controllers, introduce
+from robots.crowd.observers import Observers
+from robots.crowd.placement import AT_ORIGIN, PLAIN
+from robots.crowd.playback import AT_REST, Command
+from robots.crowd.poses import world_bones
 from robots.crowd.robot import Robot
-from robots.crowd.state import CrowdState
-from robots.crowd.table import Rows, last_mentions, picked, row_count, subset
+from robots.crowd.table import Columns, Rows, Table, ids_of, last_mentions, picked, row_count, subset
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
 
 MAX_ROBOTS = 10_000_000
-_STEP_TOLERANCE = 1e-6  # of a step, so that sixty sixtieths of a second are sixty steps
-
-Controller = Callable[["Crowd", float], None]
-_CROWDS: WeakSet["Crowd"] = WeakSet()
 
 
 class Crowd:
@@ -34,14 +34,19 @@ class Crowd:
     def __init__(self, rig: Rig, *, in_place: bool = False, step_rate: float = 60) -> None:
         if not isinstance(rig, Rig):
             raise TypeError(f"a Crowd needs a Rig from robots.load, not a {type(rig).__name__}")
-        self._state = CrowdState(rig, bool(in_place))
-        self.controllers: list[Controller] = []  # each is called with (crowd, seconds) once per fixed step, in order
-        self.step_rate = step_rate
-        self._carried = 0.0  # seconds given to `advance` less the clock, so that rounding never adds up
-        _CROWDS.add(self)
+        self._rig, self._in_place = rig, bool(in_place)
+        self._clock = StepClock(_checked_rate(step_rate))
+        self._table = Table()
+        self._placement, self._appearance = self._table.add(AT_ORIGIN), self._table.add(PLAIN)
+        self._playback, self._ownership = self._table.add(AT_REST), self._table.add(UNHELD)
+        self._own_columns: dict[str, Columns[tuple[Array]]] = {}
+        self._observers = Observers()
+        controllers = Controllers()
+        controllers.crowd = self
+        self._controllers: list[Controller] = controllers
 
     def __len__(self) -> int:
-        return self._state.table.count
+        return self._table.count
 
     def __getitem__(self, robot: int) -> Robot:
         if not -len(self) <= operator.index(robot) < len(self):
@@ -56,32 +61,40 @@ class Crowd:
 
     @property
     def rig(self) -> Rig:
-        return self._state.rig
+        return self._rig
 
     @property
     def time(self) -> float:
         """Seconds advanced so far."""
-        return self._state.time
+        return self._clock.time
 
     @property
     def in_place(self) -> bool:
         """Whether clips' horizontal root travel is dropped."""
-        return self._state.in_place
+        return self._in_place
 
     @in_place.setter
     def in_place(self, in_place: bool) -> None:
-        self._state.in_place = bool(in_place)
+        self._in_place = bool(in_place)
 
     @property
     def step_rate(self) -> float:
         """Fixed steps a second."""
-        return self._step_rate
+        return self._clock.rate
 
     @step_rate.setter
     def step_rate(self, rate: float) -> None:
-        self._step_rate = number(rate, "step_rate", low=1e-3, high=1e6)
-        self._steps = 0
-        self._first_step = self.time - (0 if self._state.stepping else self._state.step_share / self._step_rate)
+        self._clock.set_rate(_checked_rate(rate))
+
+    @property
+    def controllers(self) -> list[Controller]:
+        """Each is called with (crowd, seconds) once per fixed step, in order."""
+        return self._controllers
+
+    @controllers.setter
+    def controllers(self, controllers: list[Controller]) -> None:
+        self._controllers = controllers
+        introduce(controllers, self)
 
     def spawn(
         self, positions: ArrayLike, headings: ArrayLike = 0.0, scales: ArrayLike = 1.0, colors: ArrayLike | None = None
@@ -91,24 +104,29 @@ class Crowd:
         count = 1 if shape == (3,) else shape[0] if shape else 1
         require_room(len(self) + count)
         places, turns = numbers(positions, "positions", count, width=3), angles(headings, "headings", count)
-        looks = _looks(count, colors, scales, None)
-        state, rows = self._state, slice(len(self), len(self) + count)
-        ids = np.arange(rows.start, rows.stop)
+        looks = _looks(count, scales, colors, None)
+        rows = slice(len(self), len(self) + count)
         try:
-            state.table.resize(rows.stop)
+            ids = ids_of(rows)
+            self._resize(rows.stop)
         except MemoryError:
+            self._resize(rows.start)
             raise MemoryError(f"there is not enough memory for {rows.stop:,} robots; the crowd is unchanged") from None
-        state.placement.place(rows, places, turns, self.time, glide=False)
-        for name, values in looks.items():
-            state.table[name][rows] = values
-        state.playback.changes.mark(rows)
+        self._placement.writable.place(rows, places, turns, glide=False)
+        for column, values in zip(self._appearance.writable, looks, strict=True):
+            if values is not None:
+                column[rows] = values
+        for observer in self._observers:
+            observer.placed(rows, moved=True, teleported=True)
+            observer.restyled(rows)
+            observer.played(rows)
         return ids
 
     def truncate(self, count: int) -> None:
         """Keep the first `count` robots."""
         if not isinstance(count, int | np.integer) or count < 0:
             raise ValueError(f"count must be a whole number, at least 0, not {count!r}")
-        self._state.table.resize(min(int(count), len(self)))
+        self._resize(min(int(count), len(self)))
 
     def place(
         self,
@@ -128,11 +146,9 @@ class Crowd:
             None if places is None else picked(places, free, 2),
             None if turns is None else picked(turns, free),
         )
-        self._state.placement.place(rows, places, turns, self.time, glide=self._state.stepping and not teleport)
-        if places is not None and not self._state.stepping:
-            self._state.script_placed_at, self._state.script_frame = self.time, 0.0
-        if teleport and places is not None:
-            self._state.table["teleports"][rows] += 1
+        self._placement.writable.place(rows, places, turns, glide=self._clock.stepping and not teleport)
+        for observer in self._observers:
+            observer.placed(rows, places is not None, teleport)
 
     def set_appearance(
         self,
@@ -144,12 +160,13 @@ class Crowd:
     ) -> None:
         """Tint (RGB in 0..1), resize or hide robots. A hidden robot keeps its row and its clock."""
         rows = select(ids, len(self))
-        looks = _looks(row_count(rows), colors, scales, visible)
+        looks = _looks(row_count(rows), scales, colors, visible)
         rows, free = self._commanded(rows)
-        for name, values in looks.items():
-            column = self._state.table[name]
-            column[rows] = picked(values, free, column.ndim)
-        self._state.placement.changes.mark(rows)
+        for column, values in zip(self._appearance.writable, looks, strict=True):
+            if values is not None:
+                column[rows] = picked(values, free, column.ndim)
+        for observer in self._observers:
+            observer.restyled(rows)
 
     def play_animation(
         self,
@@ -171,117 +188,110 @@ class Crowd:
         speeds, starts = numbers(speed, "speed", row_count(rows), low=0), numbers(start, "start", row_count(rows))
         looping, again = flag(loop, "loop"), flag(restart, "restart")
         rows, free = self._commanded(rows)
-        self._state.playback.play(
-            rows, self.time, index, seconds, looping, picked(speeds, free), picked(starts, free), again
-        )
+        command = Command(index, seconds, looping, picked(speeds, free), picked(starts, free), again)
+        rows = self._playback.writable.play(rows, self.time, command, self.rig.animations.durations)
+        for observer in self._observers:
+            observer.played(rows)
 
     def advance(self, seconds: float) -> None:
         """Let time pass, running the controllers for each fixed step that it completes.
 
         If a controller raises, the clock stops at that step.
         """
-        if self._state.stepping:
+        if self._clock.stepping:
             raise RuntimeError("a controller cannot advance its own crowd")
-        state, began, seconds = self._state, self.time, number(seconds, "seconds")
-        if state.script_placed_at == began:
-            state.script_frame = seconds
-        owed, self._carried = seconds + self._carried, 0.0
-        end = began + owed
-        try:
-            while self._steps < (due := self._steps_by(end)):
-                self._steps = self._steps + 1 if self.controllers else due
-                state.placement.begin_step()
-                state.time, state.step_share = self._first_step + self._steps / self._step_rate, 1.0
-                state.stepping = True
-                for controller in tuple(self.controllers):
-                    controller(self, 1 / self._step_rate)
-            state.time = max(state.time, end)  # a step that was due within the tolerance lies just past `end`
-            self._carried = owed - (state.time - began)
-        finally:
-            state.stepping = False
-            state.step_share = min(max((state.time - self._first_step) * self._step_rate - self._steps, 0.0), 1.0)
-            state.placement.mark_gliding()
+        seconds = number(seconds, "seconds")
+        for observer in self._observers:
+            observer.advancing(seconds)
+        self._clock.advance(seconds, self._step)
 
     def column(self, name: str, dtype: DTypeLike = float, default: Any = 0) -> Array:
         """A writable array of your own, one row a robot, that grows and shrinks with the crowd.
 
         The first call makes it; each row has the shape of `default`. Ask again after `spawn` or `truncate`.
         """
-        table, key = self._state.table, f"user:{name}"
-        if key not in table:
-            table.add(key, dtype, default)
-        return table[key]
+        if (key := str(name)) not in self._own_columns:
+            try:
+                row = np.array(default, dtype)
+            except (TypeError, ValueError, OverflowError) as error:
+                raise ValueError(f"a column of {dtype!r} cannot have the default {default!r}: {error}") from None
+            self._own_columns[key] = self._table.add((row,))
+        return self._own_columns[key].writable[0]
 
     def hold(self, ids: ArrayLike | None = None) -> None:
         """Take robots out of the controllers' hands: their commands pass these robots by."""
-        self._state.table["held"][select(ids, len(self))] = True
+        self._ownership.writable.held[select(ids, len(self))] = True
 
     def release(self, ids: ArrayLike | None = None) -> None:
         """Give held robots back to the controllers."""
-        table, rows = self._state.table, select(ids, len(self))
-        table["releases"][rows] += table["held"][rows]
-        table["held"][rows] = False
+        ownership, rows = self._ownership.writable, select(ids, len(self))
+        ownership.releases[rows] += ownership.held[rows]
+        ownership.held[rows] = False
 
     def playing(self, clip: str) -> Mask:
         """(N,) whether each robot's current clip is this one."""
-        return self._state.playback.field("clip", 0) == self.rig.animations.index(clip)
+        return self._playback.read_only.clip == self.rig.animations.index(clip)
+
+    def bone_transforms(self, bones: Sequence[str] | None = None, ids: ArrayLike | None = None) -> Floats:
+        """(robots, bones, 4, 4) from each bone's own space to the world, as drawn. With no names, all the bones."""
+        chosen = None if bones is None else self.rig.skeleton.find([bones] if isinstance(bones, str) else bones)
+        return world_bones(CrowdView(self), ids_of(select(ids, len(self))), chosen)
 
     @property
     def positions(self) -> Floats:
         """(N, 3) metres."""
-        return read_only(self._state.positions(slice(0, len(self))))
+        return read_only(CrowdView(self).positions(slice(0, len(self))))
 
     @property
     def headings(self) -> Floats:
         """(N,) radians about +Y; 0 faces +Z. One given as over 1,000 reads back without its whole turns."""
-        return read_only(self._state.headings(slice(0, len(self))))
+        return read_only(CrowdView(self).headings(slice(0, len(self))))
 
     @property
     def scales(self) -> Floats:
-        return read_only(self._state.table["scale"])
+        return self._appearance.read_only.scale
 
     @property
     def colors(self) -> Floats:
         """(N, 3) RGB in 0..1."""
-        return read_only(self._state.table["color"])
+        return self._appearance.read_only.color
 
     @property
     def visible(self) -> Mask:
-        return read_only(self._state.table["visible"])
+        return self._appearance.read_only.visible
 
     @property
     def held(self) -> Mask:
-        return read_only(self._state.table["held"])
+        return self._ownership.read_only.held
 
     @property
     def clip_times(self) -> Floats:
         """(N,) seconds into the current clip, wrapped or clamped."""
-        return read_only(self._state.playback.clip_times(0, slice(0, len(self)), self.time))
+        return read_only(CrowdView(self).clip_times(slice(0, len(self))))
 
     @property
     def finished(self) -> Mask:
         """(N,) whether a clip that does not loop has reached its end."""
-        return read_only(self._state.playback.finished(slice(0, len(self)), self.time))
+        return read_only(CrowdView(self).finished(slice(0, len(self))))
 
-    def _steps_by(self, time: float) -> int:
-        return math.floor((time - self._first_step) * self._step_rate + _STEP_TOLERANCE)
+    def _step(self) -> bool:
+        """Run the controllers once. False if there are none, so that further steps would change nothing."""
+        self._placement.writable.begin_step()
+        for controller in tuple(self.controllers):
+            controller(self, 1 / self.step_rate)
+        return bool(self.controllers)
+
+    def _resize(self, count: int) -> None:
+        self._table.resize(count)
+        for observer in self._observers:
+            observer.resized(count)
 
     def _commanded(self, rows: Rows) -> tuple[Rows, Array]:
         """The rows that a command reaches, and the mask that picks them from those it names."""
         free = last_mentions(rows)
-        if self._state.stepping:
-            free = free & ~self._state.table["held"][rows]
+        if self._clock.stepping:
+            free = free & ~self.held[rows]
         return subset(rows, free), free
-
-
-def state_of(crowd: Crowd) -> CrowdState:
-    """The data behind a crowd, for this project's renderer and controllers. It is not public API."""
-    return crowd._state
-
-
-def crowd_with_controller(controller: Controller) -> Crowd | None:
-    """The crowd whose `controllers` hold this one, for a controller that is asked something before its first step."""
-    return next((crowd for crowd in _CROWDS if controller in crowd.controllers), None)
 
 
 def require_room(count: int) -> None:
@@ -289,15 +299,16 @@ def require_room(count: int) -> None:
         raise ValueError(f"a crowd holds at most {MAX_ROBOTS:,} robots, not {count:,}")
 
 
+def _checked_rate(rate: float) -> float:
+    return number(rate, "step_rate", low=1e-3, high=1e6)
+
+
 def _looks(
-    count: int, colors: ArrayLike | None, scales: ArrayLike | None, visible: ArrayLike | None
-) -> dict[str, Array]:
-    """The checked appearance arguments that were given, by column."""
-    looks: dict[str, Array] = {}
-    if colors is not None:
-        looks["color"] = numbers(colors, "colors", count, width=3, low=0, high=1)
-    if scales is not None:
-        looks["scale"] = numbers(scales, "scales", count, low=0)
-    if visible is not None:
-        looks["visible"] = flags(visible, "visible", count)
-    return looks
+    count: int, scales: ArrayLike | None, colors: ArrayLike | None, visible: ArrayLike | None
+) -> tuple[Array | None, ...]:
+    """The checked arguments in the order of Appearance's columns, with None for each that was not given."""
+    return (
+        None if scales is None else numbers(scales, "scales", count, low=0),
+        None if colors is None else numbers(colors, "colors", count, width=3, low=0, high=1),
+        None if visible is None else flags(visible, "visible", count),
+    )

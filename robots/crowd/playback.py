@@ -1,125 +1,150 @@
-"""Playback state: which clips each robot mixes, and since when.
+"""Playback state: which clips each robot cross-fades, and since when.
 
 The state says where a clip was at the robot's last command, not where it is now, so passing time changes no row.
-Layer 0 is the current clip, and its weight is the blend's progress. Layers 1 to 3 are what it fades in over,
-newest first, and share the remaining weight. Poses are mixed from the oldest layer to the newest, so putting a new
-layer in front, at weight 0, leaves the pose exactly as it was.
+A robot has four fade slots. Slot 0 is the current clip, and its weight is the blend's progress. Slots 1 to 3 are what
+it fades in over, newest first, and divide the remaining weight. Poses are mixed from the oldest slot to the newest, so
+putting a new clip in front, at weight 0, leaves the pose exactly as it was.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from robots.animation.manager import REST
-from robots.crowd.changes import Changes
-from robots.crowd.table import Rows, Table, picked, row_count, subset
-from robots.geometry.arrays import Array, Floats, Mask
+from robots.crowd.table import Rows, picked, row_count, subset
+from robots.geometry.arrays import Array, Floats, Indices, Mask
 
-LAYERS = 4
-_FIELDS = (("clip", np.int16, REST), ("loop", np.bool_, True), ("time", np.float64, 0.0), ("speed", np.float64, 1.0))
+SLOTS = 4
+# `weight` is the slot's part of whatever weight the current clip has not yet taken.
+FADING = np.dtype([("time", "f8"), ("speed", "f8"), ("weight", "f4"), ("clip", "i2"), ("loop", "?")], align=True)
 _TOLERANCE = 1e-9  # seconds; sixty sixtieths finish a one-second clip
 _BATCH = 32_768  # rows; a batch's temporaries stay in the cache
 
 
-class Playback:
-    def __init__(self, table: Table, durations: Floats) -> None:
-        self._table, self._durations = table, durations
-        for layer in range(LAYERS):
-            for name, dtype, default in _FIELDS:
-                table.add(f"{name}{layer}", dtype, default)
-            if layer:
-                table.add(f"share{layer}", np.float32, 0)
-        table.add("stamp", np.float64, 0)  # the crowd's time at which the layers were at their `time`
-        table.add("blend_start", np.float64, 0)
-        table.add("blend_seconds", np.float32, 0)
-        self.changes = Changes(table, "playback_revision")
+class Slot(NamedTuple):
+    clip: Indices
+    loop: Mask
+    time: Floats  # seconds into the clip at the robot's `stamp`, neither wrapped nor clamped
+    speed: Floats
 
-    def field(self, name: str, layer: int | str = "") -> Array:
-        return self._table[f"{name}{layer}"]
 
-    def elapsed(self, layer: int, rows: Rows, now: float) -> Floats:
-        """Clip seconds at the crowd's time `now`, neither wrapped nor clamped."""
-        return self.field("time", layer)[rows] + self.field("speed", layer)[rows] * (now - self.field("stamp")[rows])
+class Command(NamedTuple):
+    """The arguments of `play_animation`, checked. `speed` and `start` are one for all rows, or one for each."""
 
-    def durations(self, layer: int, rows: Rows) -> Floats:
-        return self._durations.take(self.field("clip", layer)[rows])
+    clip: int
+    blend: float
+    loop: bool
+    speed: Floats
+    start: Floats
+    restart: bool
 
-    def clip_times(self, layer: int, rows: Rows, now: float) -> Floats:
-        return _fit(self.elapsed(layer, rows, now), self.durations(layer, rows), self.field("loop", layer)[rows])
 
-    def finished(self, rows: Rows, now: float) -> Mask:
-        return ~self.field("loop", 0)[rows] & (self.elapsed(0, rows, now) >= self.durations(0, rows) - _TOLERANCE)
+class Playback(NamedTuple):
+    """`now` is the crowd's time, and `durations` are by clip index."""
+
+    clip: Indices  # these four are slot 0
+    loop: Mask
+    time: Floats
+    speed: Floats
+    fading: Array  # (N, 3) of FADING: slots 1 to 3
+    stamp: Floats  # the crowd's time at the robot's last command
+    blend_start: Floats
+    blend_seconds: Floats
+
+    def slot(self, slot: int) -> Slot:
+        if slot == 0:
+            return Slot(self.clip, self.loop, self.time, self.speed)
+        fading = self.fading[:, slot - 1]
+        return Slot(fading["clip"], fading["loop"], fading["time"], fading["speed"])
+
+    def elapsed(self, slot: int, rows: Rows, now: float) -> Floats:
+        """Clip seconds, neither wrapped nor clamped."""
+        playing = self.slot(slot)
+        return playing.time[rows] + playing.speed[rows] * (now - self.stamp[rows])
+
+    def clip_times(self, slot: int, rows: Rows, now: float, durations: Floats) -> Floats:
+        playing = self.slot(slot)
+        return _fit(self.elapsed(slot, rows, now), durations.take(playing.clip[rows]), playing.loop[rows])
+
+    def finished(self, rows: Rows, now: float, durations: Floats) -> Mask:
+        return ~self.loop[rows] & (self.elapsed(0, rows, now) >= durations.take(self.clip[rows]) - _TOLERANCE)
 
     def progress(self, rows: Rows, now: float) -> Floats:
         """The current clip's weight, 0 to 1."""
-        seconds, passed = self.field("blend_seconds")[rows], now - self.field("blend_start")[rows]
+        seconds, passed = self.blend_seconds[rows], now - self.blend_start[rows]
         done = passed >= seconds * (1 - 1e-6) - _TOLERANCE
         return np.where(done, 1.0, np.maximum(passed, 0) / np.maximum(seconds, 1e-30))
 
     def weights(self, rows: Rows, now: float) -> list[Floats]:
-        """Each layer's weight; they sum to 1."""
+        """Each slot's weight; they sum to 1."""
         progress = self.progress(rows, now)
-        return [progress] + [(1 - progress) * self.field("share", layer)[rows] for layer in range(1, LAYERS)]
+        return [progress, *((1 - progress) * self.fading["weight"][rows].T)]
 
-    def play(
-        self, rows: Rows, now: float, clip: int, blend: float, loop: bool, speed: Floats, start: Floats, restart: bool
-    ) -> None:
+    def play(self, rows: Rows, now: float, command: Command, durations: Floats) -> Rows:
+        """Carry out a command, and return the rows that it changed."""
+        changes = (self.clip[rows] != command.clip) | (self.loop[rows] != command.loop) | command.restart
+        changed = subset(rows, changes | (self.speed[rows] != command.speed))
         for first in range(0, row_count(rows), _BATCH):
             part = slice(first, min(first + _BATCH, row_count(rows)))
             batch = slice(rows.start + part.start, rows.start + part.stop) if isinstance(rows, slice) else rows[part]
-            speeds, starts = (values[part] if values.ndim else values for values in (speed, start))
-            current = (self.field("clip", 0)[batch] == clip) & (not restart)
+            speeds, starts = (values[part] if values.ndim else values for values in (command.speed, command.start))
+            current = (self.clip[batch] == command.clip) & (not command.restart)
             if current.any():
-                self._retime(subset(batch, current), now, loop, picked(speeds, current))
+                self._retime(subset(batch, current), now, command.loop, picked(speeds, current), durations)
             if not current.all():
                 new = subset(batch, ~current)
-                self._push_layers(new, now, blend)
-                self.field("clip", 0)[new] = clip
-                self.field("time", 0)[new] = _fit(picked(starts, ~current), self._durations[clip], np.bool_(loop))
-                self._set(new, now, loop, picked(speeds, ~current))
+                self._push(new, now, command.blend)
+                self.time[new] = _fit(picked(starts, ~current), durations[command.clip], np.bool_(command.loop))
+                self.clip[new], self.loop[new] = command.clip, command.loop
+                self.speed[new], self.stamp[new] = picked(speeds, ~current), now
+        return changed
 
-    def _set(self, rows: Rows, now: float, loop: bool, speed: Floats) -> None:
-        self.field("loop", 0)[rows] = loop
-        self.field("speed", 0)[rows] = speed
-        self.field("stamp")[rows] = now
-        self.changes.mark(rows)
-
-    def _retime(self, rows: Rows, now: float, loop: bool, speed: Floats) -> None:
+    def _retime(self, rows: Rows, now: float, loop: bool, speed: Floats, durations: Floats) -> None:
         """Change the current clip's loop and speed, keeping its time."""
-        differs = (self.field("loop", 0)[rows] != loop) | (self.field("speed", 0)[rows] != speed)
+        differs = (self.loop[rows] != loop) | (self.speed[rows] != speed)
         if differs.any():
             rows = subset(rows, differs)
-            self.field("time", 0)[rows] = self.clip_times(0, rows, now)
+            self.time[rows] = self.clip_times(0, rows, now, durations)
             if (blending := self.progress(rows, now) < 1).any():
                 fading = subset(rows, blending)
-                for layer in range(1, LAYERS):
-                    self.field("time", layer)[fading] = self.elapsed(layer, fading, now)
-            self._set(rows, now, loop, picked(speed, differs))
+                for slot in range(1, SLOTS):
+                    self.slot(slot).time[fading] = self.elapsed(slot, fading, now)
+            self.loop[rows], self.speed[rows], self.stamp[rows] = loop, picked(speed, differs), now
 
-    def _push_layers(self, rows: Rows, now: float, blend: float) -> None:
-        """Make room in layer 0: the lightest layer goes, and those before it move one back."""
+    def _push(self, rows: Rows, now: float, blend: float) -> None:
+        """Make room in slot 0: the lightest slot is dropped, and those before it move one back."""
         if blend > 0:
             weights = self.weights(rows, now)
-            dropped, lightest = np.full(row_count(rows), LAYERS - 1, np.int8), weights[-1]
-            for layer in range(LAYERS - 2, -1, -1):
-                dropped[weights[layer] < lightest] = layer
-                lightest = np.minimum(lightest, weights[layer])
-            for layer in range(LAYERS - 1, 0, -1):
-                moves = dropped >= layer
-                share = np.where(moves, weights[layer - 1], weights[layer]) / (1 - lightest)
-                if share.any():
-                    self._fill_layer(layer, rows, now, moves)
-                self.field("share", layer)[rows] = share
-        self.field("blend_start")[rows] = now
-        self.field("blend_seconds")[rows] = blend
+            dropped, lightest = np.full(row_count(rows), SLOTS - 1, np.int8), weights[-1]
+            for slot in range(SLOTS - 2, -1, -1):
+                dropped[weights[slot] < lightest] = slot
+                lightest = np.minimum(lightest, weights[slot])
+            for slot in range(SLOTS - 1, 0, -1):
+                moves = dropped >= slot
+                weight = np.where(moves, weights[slot - 1], weights[slot]) / (1 - lightest)
+                if weight.any():
+                    self._fill(slot, rows, now, moves)
+                self.fading["weight"][rows, slot - 1] = weight
+        self.blend_start[rows], self.blend_seconds[rows] = now, blend
 
-    def _fill_layer(self, layer: int, rows: Rows, now: float, moves: Mask) -> None:
-        """Bring a layer up to `now`, taking the one before it where that moves back."""
-        times = self.elapsed(layer - 1, rows, now)
-        self.field("time", layer)[rows] = (
-            times if moves.all() else np.where(moves, times, self.elapsed(layer, rows, now))
-        )
-        moved = subset(rows, moves)
-        for name in ("clip", "loop", "speed"):
-            self.field(name, layer)[moved] = self.field(name, layer - 1)[moved]
+    def _fill(self, slot: int, rows: Rows, now: float, moves: Mask) -> None:
+        """Bring a slot up to `now`, taking the one before it where that moves back."""
+        to, source, moved = self.slot(slot), self.slot(slot - 1), subset(rows, moves)
+        times = self.elapsed(slot - 1, rows, now)
+        to.time[rows] = times if moves.all() else np.where(moves, times, self.elapsed(slot, rows, now))
+        to.clip[moved], to.loop[moved], to.speed[moved] = source.clip[moved], source.loop[moved], source.speed[moved]
+
+
+AT_REST = Playback(
+    clip=np.array(REST, np.int16),
+    loop=np.array(True),
+    time=np.array(0.0),
+    speed=np.array(1.0),
+    fading=np.array([(0, 1, 0, REST, True)] * (SLOTS - 1), FADING),
+    stamp=np.array(0.0),
+    blend_start=np.array(0.0),
+    blend_seconds=np.array(0, np.float32),
+)
 
 
 def _fit(times: Floats, durations: Floats, loop: Mask | np.bool_) -> Floats:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from robots.crowd.state import CrowdState
+import numpy as np
+
+from robots.crowd.poses import world_bones
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats
 
 if TYPE_CHECKING:
@@ -33,33 +36,33 @@ class Robot:
     @property
     def clip(self) -> str | None:
         """The current clip's name, or None at rest."""
-        return self.crowd.rig.animations.names[int(self._state.playback.field("clip", 0)[self.id])]
+        return self.crowd.rig.animations.names[int(self._view.playback.clip[self.id])]
 
     @property
     def time(self) -> float:
         """Seconds into the current clip, wrapped or clamped."""
-        return float(self._state.playback.clip_times(0, self._row, self.crowd.time)[0])
+        return float(self._view.clip_times(self._row)[0])
 
     @property
     def blend_progress(self) -> float:
         """The current clip's weight, from 0 to 1."""
-        return float(self._state.playback.progress(self._row, self.crowd.time)[0])
+        return float(self._view.playback.progress(self._row, self.crowd.time)[0])
 
     @property
     def finished(self) -> bool:
         """Whether a clip that does not loop has reached its end."""
-        return bool(self._state.playback.finished(self._row, self.crowd.time)[0])
+        return bool(self._view.finished(self._row)[0])
 
     def vertices(self) -> Floats:
         """(V, 3) in the world: what the GPU draws, computed on the CPU."""
-        return self.crowd.rig.mesh.skin(self._state.world_bones(self.id))
+        return self.crowd.rig.mesh.skin(world_bones(self._view, np.array([self.id]))[0])
 
     @property
     def _row(self) -> slice:
         return slice(self.id, self.id + 1)
 
     @property
-    def _state(self) -> CrowdState:
+    def _view(self) -> CrowdView:
         if self.id >= len(self.crowd):
             raise IndexError(f"robot {self.id} is gone; the crowd has {len(self.crowd)} robots")
-        return self.crowd._state
+        return CrowdView(self.crowd)

@@ -1,62 +1,83 @@
 """Columns that grow and shrink together, one row a robot."""
 
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
-from numpy.typing import DTypeLike
 
-from robots.geometry.arrays import Array, Indices
+from robots.geometry.arrays import Array, Indices, read_only
 
 Rows = slice | Indices  # a slice where the rows are consecutive, which NumPy handles far faster
 
 _HEADROOM = 1.1  # enough to make repeated spawning linear, and little enough to stay under 256 bytes a robot
+_R = TypeVar("_R", bound=tuple[Array, ...])
+
+
+class Columns(Generic[_R]):
+    """Columns that belong together, as a named tuple of arrays. Ask for it again after the table is resized."""
+
+    writable: _R
+    read_only: _R
+
+    def __init__(self, default: _R) -> None:
+        self.default = default  # one row of each
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"default": self.default, "stores": list(self.writable)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.default = state["default"]
+        self.use(state["stores"], len(state["stores"][0]), len(state["stores"][0]))
+
+    def allocate(self, capacity: int) -> list[Array]:
+        return [np.empty((capacity, *row.shape), row.dtype) for row in self.default]
+
+    def use(self, stores: list[Array], filled: int, count: int) -> None:
+        """Show the first `count` rows of these arrays, giving the default to those from `filled` on."""
+        for store, row in zip(stores, self.default, strict=True):
+            store[filled:count] = row
+        record: Any = getattr(self.default, "_make", tuple)
+        self.stores = stores
+        self.writable = record(store[:count] for store in stores)
+        self.read_only = record(read_only(column) for column in self.writable)
 
 
 class Table:
-    def __init__(self) -> None:
-        self.count = 0
-        self._capacity = 0
-        self._stores: dict[str, Array] = {}
-        self._defaults: dict[str, Array] = {}
-        self._views: dict[str, Array] = {}
-
-    def add(self, name: str, dtype: DTypeLike, default: Any) -> None:
-        """Add a column. Each row has the shape of `default`."""
-        try:
-            row = np.array(default, dtype)
-        except (TypeError, ValueError, OverflowError) as error:
-            raise ValueError(f"a column of {dtype!r} cannot have the default {default!r}: {error}") from None
-        store = np.empty((self._capacity, *row.shape), row.dtype)
-        store[: self.count] = row
-        self._stores[name], self._defaults[name], self._views[name] = store, row, store[: self.count]
+    def __init__(self, count: int = 0) -> None:
+        self.count = self._capacity = count
+        self._groups: list[Columns[Any]] = []
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copied view is no longer a view of its store, so in a copy each column is its own store."""
-        return vars(self) | {"_stores": dict(self._views), "_capacity": self.count}
+        """Columns are copied without their spare rows."""
+        return vars(self) | {"_capacity": self.count}
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._stores
-
-    def __getitem__(self, name: str) -> Array:
-        return self._views[name]
+    def add(self, default: _R) -> Columns[_R]:
+        """Add a column for each array in `default`, whose rows have that array's type, shape and value."""
+        group = Columns(default)
+        group.use(group.allocate(self._capacity), 0, self.count)
+        self._groups.append(group)
+        return group
 
     def resize(self, count: int) -> None:
         """Drop the last rows, or add default ones. If memory runs out, nothing has changed."""
+        kept, stores = min(count, self.count), [group.stores for group in self._groups]
         if not self._capacity // 2 <= count <= self._capacity:
             capacity = max(count, int(self._capacity * _HEADROOM) + 8) if count > self._capacity else count
-            stores = {name: np.empty((capacity, *old.shape[1:]), old.dtype) for name, old in self._stores.items()}
-            kept = min(count, self.count)
-            for name, store in stores.items():
-                store[:kept] = self._stores[name][:kept]
-            self._stores, self._capacity = stores, capacity
-        for name, store in self._stores.items():
-            store[self.count : count] = self._defaults[name]
-        self._views = {name: store[:count] for name, store in self._stores.items()}
+            stores = [group.allocate(capacity) for group in self._groups]
+            for group, columns in zip(self._groups, stores, strict=True):
+                for old, new in zip(group.stores, columns, strict=True):
+                    new[:kept] = old[:kept]
+            self._capacity = capacity
+        for group, columns in zip(self._groups, stores, strict=True):
+            group.use(columns, kept, count)
         self.count = count
 
     @property
     def row_bytes(self) -> int:
-        return sum(store.itemsize * int(np.prod(store.shape[1:])) for store in self._stores.values())
+        return sum(row.nbytes for group in self._groups for row in group.default)
+
+
+def ids_of(rows: Rows) -> Indices:
+    return np.arange(rows.start, rows.stop) if isinstance(rows, slice) else rows
 
 
 def row_count(rows: Rows) -> int:

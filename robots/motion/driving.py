@@ -19,22 +19,22 @@ class Driver:
     def __init__(self, crowd: Crowd, robot: int) -> None:
         self.crowd, self.robot = crowd, robot
         self.velocity: Floats = np.zeros(3)
-        self._legs = Locomotion.of(crowd.rig)
+        self._locomotion = Locomotion.of(crowd.rig)
 
     def update(self, direction: Floats, running: bool, seconds: float) -> None:
         """`direction` is a unit vector over the ground while a key is held, and zero otherwise."""
         if not (direction.any() or self.velocity.any()):
             return
-        crowd, legs, ids = self.crowd, self._legs, np.array([self.robot])
+        crowd, locomotion, ids = self.crowd, self._locomotion, np.array([self.robot])
         scale = max(float(crowd.scales[self.robot]), 1e-9)
-        top = scale * (legs.run_speed if running else legs.walk_speed)
+        top = scale * (locomotion.run_speed if running else locomotion.walk_speed)
         moved, self.velocity = approach(
-            self.velocity, direction * top, scale * legs.run_speed / _SECONDS_TO_RUN, seconds
+            self.velocity, direction * top, scale * locomotion.run_speed / _SECONDS_TO_RUN, seconds
         )
         heading = float(crowd.headings[self.robot])
         if moved.any():
-            turn = math.remainder(math.atan2(moved[0], moved[2]) - legs.facing - heading, math.tau)
+            turn = math.remainder(math.atan2(moved[0], moved[2]) - locomotion.facing - heading, math.tau)
             heading += min(max(turn, -_TURN_RATE * seconds), _TURN_RATE * seconds)
         crowd.hold(ids)
         crowd.place(crowd.positions[self.robot] + moved, math.remainder(heading, math.tau), ids)
-        legs.move(crowd, np.array([math.hypot(*self.velocity)]), ids)
+        locomotion.move(crowd, np.array([math.hypot(*self.velocity)]), ids)

@@ -6,7 +6,8 @@ from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
 from robots.character.roles import roles_of
 from robots.character.stride import measure_stride
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices
 
 _BLEND = 0.25
@@ -28,7 +29,7 @@ class Locomotion:
             running = measure_stride(rig, self.clips[2], walking.direction if walking else None)
         self._matched = np.array([False, walking is not None, running is not None])
         self._natural = np.array([1.0, *(stride.speed if stride else 1.0 for stride in (walking, running))])
-        self._indices = np.array([rig.animations.index(clip) if clip else 0 for clip in self.clips])
+        self.indices = np.array([rig.animations.index(clip) if clip else 0 for clip in self.clips])
         self.facing = next((stride.direction for stride in (walking, running) if stride), 0.0)
         # The speeds to go at. They are the clips' own, unless a cartoon's stride would be a crawl or a blur.
         size = rig_bounds(rig).diameter
@@ -42,11 +43,12 @@ class Locomotion:
 
     def move(self, crowd: Crowd, speeds: Floats, ids: Indices | None = None) -> None:
         """`speeds` are the world's metres a second, one for each of `ids`, or for all."""
-        playback, rows = state_of(crowd).playback, slice(0, len(crowd)) if ids is None else ids
+        view = CrowdView(crowd)
+        playback, rows = view.playback, slice(0, len(crowd)) if ids is None else ids
         speeds = speeds / np.maximum(crowd.scales[rows], 1e-12)
-        current = playback.field("clip", 0)[rows]
-        running = current == self._indices[2]
-        stepping = running | (current == self._indices[1])
+        current = playback.clip[rows]
+        running = current == self.indices[2]
+        stepping = running | (current == self.indices[1])
         to_run = (self.walk_speed * self.run_speed) ** 0.5 * np.where(running, 1 - _RUN_HYSTERESIS, 1 + _RUN_HYSTERESIS)
         gaits = (speeds > self.walk_speed * np.where(stepping, _STOPS, _STARTS)).astype(np.intp) + (speeds > to_run)
         # A walk that also stands in for idle comes to a halt with the robot.
@@ -54,14 +56,16 @@ class Locomotion:
         rates = np.where(self._matched[gaits], speeds / self._natural[gaits], 0.0 if halts else 1.0)
         np.minimum(rates, _FASTEST_RATE, out=rates)
         rates[(gaits > 0) & ~self._matched[gaits]] = 1
-        outdated = np.abs(playback.field("speed", 0)[rows] - rates) > _RATE_TOLERANCE * rates
-        outdated |= (current != self._indices[gaits]) | ~playback.field("loop", 0)[rows]
+        outdated = np.abs(playback.speed[rows] - rates) > _RATE_TOLERANCE * rates
+        outdated |= (current != self.indices[gaits]) | ~playback.loop[rows]
         changed = np.flatnonzero(outdated)
         for gait, clip in enumerate(self.clips):
             if clip and len(some := changed[gaits[changed] == gait]):
                 chosen = some if ids is None else ids[some]
                 # Walk and run hand over at the same point of the stride; otherwise each robot has its own phase.
-                phases = playback.clip_times(0, chosen, crowd.time) / np.maximum(playback.durations(0, chosen), 1e-9)
+                phases = view.clip_times(chosen) / np.maximum(
+                    crowd.rig.animations.durations[playback.clip[chosen]], 1e-9
+                )
                 phases = np.where(stepping[some] & (gait > 0), phases, chosen * _GOLDEN % 1)
                 start = phases * crowd.rig.animations[clip].duration
                 blend = _BLEND if crowd.time > 0 else 0

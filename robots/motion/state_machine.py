@@ -1,14 +1,16 @@
 """One state machine for a whole crowd."""
 
 import itertools
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from robots.crowd.arguments import flag, number, select
-from robots.crowd.crowd import Crowd, crowd_with_controller, state_of
+from robots.crowd.control import UNCLAIMED, BuiltInController
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask
 
 _NEW = -1  # the state of a robot that the machine has not seen yet
@@ -52,7 +54,7 @@ class Transition:
             raise ValueError("when must be a function that takes the crowd and returns a mask")
 
 
-class StateMachine:
+class StateMachine(BuiltInController):
     """A controller for one crowd. The first matching transition wins, one a step; entering a state restarts its clip.
 
     Held robots keep their state, and enter it afresh when they are released.
@@ -71,7 +73,8 @@ class StateMachine:
             if transition.when is None and transition.after is None and self._states[transition.source].loop:
                 raise ValueError(f"state {transition.source!r} loops and never finishes; give `when` or `after`")
         self._key = f"machine{next(_machine_numbers)}"
-        self._crowd: Crowd | None = None
+        self._crowd: Crowd | None = None  # fixed by its first use
+        self._listed_in: Crowd | None = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -93,7 +96,16 @@ class StateMachine:
         """Put robots into a state now, whatever the transitions say."""
         index, crowd = self._number(name), self._bound()
         chosen = np.arange(len(crowd))[select(ids, len(crowd))]
-        self._enter(crowd, index, chosen[~crowd.held[chosen]] if state_of(crowd).stepping else chosen, blend)
+        self._enter(crowd, index, chosen[~crowd.held[chosen]] if CrowdView(crowd).stepping else chosen, blend)
+
+    def listed_in(self, crowd: Crowd) -> None:
+        self._listed_in = crowd
+
+    def claimed_clips(self, crowd: Crowd) -> Indices:
+        index = crowd.rig.animations.index
+        clips = [UNCLAIMED if state.clip is None else index(state.clip) for state in self._states.values()]
+        # _NEW is -1, so it takes the last entry.
+        return np.array([*clips, clips[self._initial]], np.int16)[self._columns(self._bound(crowd))[0]]
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         self._bound(crowd)
@@ -104,7 +116,7 @@ class StateMachine:
         current, entered, releases_seen = self._columns(crowd)
         free = ~crowd.held
         self._enter(crowd, self._initial, np.flatnonzero((current == _NEW) & free), 0)
-        releases = state_of(crowd).table["releases"]
+        releases = CrowdView(crowd).ownership.releases
         released = np.flatnonzero((releases != releases_seen) & free)
         for index in np.unique(current[released]).tolist():
             self._enter(crowd, index, released[current[released] == index], _RESUME_BLEND)
@@ -130,7 +142,7 @@ class StateMachine:
             if state.clip is not None:
                 crowd.play_animation(state.clip, blend, state.loop, ids=ids, speed=state.speed, restart=True)
             current[ids], entered[ids] = index, crowd.time
-            releases_seen[ids] = state_of(crowd).table["releases"][ids]
+            releases_seen[ids] = CrowdView(crowd).ownership.releases[ids]
 
     def _columns(self, crowd: Crowd) -> tuple[Array, Array, Array]:
         """Each robot's state, when it entered it, and its count of releases at that time."""
@@ -142,8 +154,8 @@ class StateMachine:
 
     def _bound(self, caller: Crowd | None = None) -> Crowd:
         if self._crowd is None:
-            crowd = crowd_with_controller(self) if caller is None else caller
-            if crowd is None:
+            crowd = self._listed_in if caller is None else caller
+            if crowd is None or (caller is None and self not in crowd.controllers):
                 raise RuntimeError("this StateMachine drives no crowd yet; append it to `crowd.controllers` first")
             self._crowd = crowd
         if caller is not None and caller is not self._crowd:
@@ -154,17 +166,6 @@ class StateMachine:
         if name not in self._numbers:
             raise ValueError(f"there is no state named {name!r}; the states are: {', '.join(self._states)}")
         return self._numbers[name]
-
-
-def playing_other_clips(crowd: Crowd, clips: Container[str | None]) -> Mask:
-    """(N,) who is in a state, of any of the crowd's machines, that names a clip and none of these."""
-    found = np.zeros(len(crowd), bool)
-    for machine in crowd.controllers:
-        if isinstance(machine, StateMachine):
-            for name, state in machine._states.items():
-                if state.clip is not None and state.clip not in clips:
-                    found |= machine.in_state(name)
-    return found
 
 
 def _checked(transition: Transition, result: ArrayLike, crowd: Crowd) -> Mask:

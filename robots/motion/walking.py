@@ -16,9 +16,9 @@ _SPEED_IN_A_TURN = 0.3  # of the walk's, so that a sharp turn is still stepped t
 class Walker:
     """Speeds are the world's metres a second; a course is a heading in the world."""
 
-    def __init__(self, legs: Locomotion, scale: float) -> None:
-        self.legs = legs
-        self.walk, self.run = legs.walk_speed * scale, legs.run_speed * scale
+    def __init__(self, locomotion: Locomotion, scale: float) -> None:
+        self.locomotion = locomotion
+        self.walk, self.run = locomotion.walk_speed * scale, locomotion.run_speed * scale
         self.acceleration = 1.6 * self.run
 
     def speeds(self, crowd: Crowd) -> Floats:
@@ -39,7 +39,7 @@ class Walker:
     ) -> None:
         """Turn toward the courses and speed up or slow down, never passing `limits`. One who stands does not turn."""
         rows = slice(None) if ids is None else ids
-        speeds, facing = self.speeds(crowd), crowd.headings[rows] + np.float32(self.legs.facing)
+        speeds, facing = self.speeds(crowd), crowd.headings[rows] + np.float32(self.locomotion.facing)
         error = shortest_turn(courses.astype(np.float32) - facing) * (wanted > 0)
         turning = crowd.column("walker.turning", np.float32)
         aim = np.clip(error * min(_TURN_EASE, 0.5 / seconds), -_TURN_RATE, _TURN_RATE)
@@ -55,8 +55,8 @@ class Walker:
         positions = crowd.positions[rows].copy()
         positions[:, 0] += moved * np.sin(facing)
         positions[:, 2] += moved * np.cos(facing)
-        crowd.place(positions, shortest_turn(facing - np.float32(self.legs.facing)), ids)
+        crowd.place(positions, shortest_turn(facing - np.float32(self.locomotion.facing)), ids)
         # One who is blocked and turning away keeps stepping, rather than spinning on still feet.
-        self.legs.move(
+        self.locomotion.move(
             crowd, np.maximum(reached, np.abs(turning[rows]) * (self.walk * _SPEED_IN_A_TURN / _TURN_RATE)), ids
         )

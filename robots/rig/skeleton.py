@@ -1,6 +1,9 @@
 """The bone tree, flattened."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+import numpy as np
 
 from robots.geometry.arrays import Floats, Indices
 
@@ -16,6 +19,25 @@ class Skeleton:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def find(self, names: Iterable[str]) -> Indices:
+        """The first bone with each name. Raises ValueError, listing the bones, for an unknown one."""
+        found = []
+        for name in names:
+            if not isinstance(name, str) or name not in self.names:
+                raise ValueError(f"there is no bone named {name!r}; the bones are: {', '.join(self.names)}")
+            found.append(self.names.index(name))
+        return np.array(found, np.intp)
+
+    def with_ancestors(self, bones: Indices) -> tuple[Indices, Indices]:
+        """These bones and all above them, in order; and each one's parent as a place in that list, or -1."""
+        needed = np.zeros(len(self), bool)
+        needed[bones] = True
+        for bone, parent in reversed(list(enumerate(self.parents.tolist()))):
+            if needed[bone] and parent >= 0:
+                needed[parent] = True
+        chain = np.flatnonzero(needed)
+        return chain, np.where(self.parents[chain] < 0, -1, chain.searchsorted(self.parents[chain]))
 
     def depths(self) -> list[int]:
         """How many ancestors each bone has."""

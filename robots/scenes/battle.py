@@ -40,12 +40,12 @@ def battle(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
         [(column - (columns - 1) / 2) * width, (front - (fronts - 1) / 2) * depth + (rank - (ranks - 1) / 2) * step]
     )
     homes = duels - (1 - 2 * side)[:, None] * (width / 4, march)
-    crowd = cast.crowd(homes, np.pi * side - cast.walker.legs.facing, np.where(side, RED, BLUE), wash=0.6)
+    crowd = cast.crowd(homes, np.pi * side - cast.walker.locomotion.facing, np.where(side, RED, BLUE), wash=0.6)
     controller = Battle(cast, random, files, march)
     controller.plans(crowd)[:, :_DUEL_Z] = np.column_stack([homes, duels])
     crowd.controllers += [controller.machine, controller]
     controller.machine.enter("wait", blend=0)
-    cast.walker.legs.move(crowd, np.zeros(count))
+    cast.walker.locomotion.move(crowd, np.zeros(count))
     controller.draw_lots(crowd)
     return crowd
 
@@ -149,7 +149,7 @@ class Battle:
         left = np.where(charging, np.minimum(np.sqrt(aside**2 + along**2) - self._reach, along), along)
         courses = np.arctan2(aside, way * np.where(closing, along, ahead))
         # One who still faces its opponent turns round the far way, which leads back to its file and not into theirs.
-        turning = returning & (np.cos(crowd.headings[ids] + np.float32(walker.legs.facing)) * toward > 0.5)
+        turning = returning & (np.cos(crowd.headings[ids] + np.float32(walker.locomotion.facing)) * toward > 0.5)
         homeward = np.where(returning & (np.abs(aside) < 0.1 * height), self._homeward, walker.walk)
         return np.where(turning, np.pi * (side - 0.7), courses), left, np.where(charging, walker.run, homeward)
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
 from robots.character.roles import Roles, roles_of
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Indices
 from robots.motion.locomotion import Locomotion
 from robots.motion.walking import Walker
@@ -69,9 +69,17 @@ class Cast:
         return crowd
 
 
-def set_roaming(crowd: Crowd, x: float, z: float, y: float = 0.0) -> None:
-    """Say how far from the origin the robots will go, so that a camera that frames them once keeps them in view."""
-    state_of(crowd).roaming = np.array([[-x, 0, -z], [x, y, z]])
+class RoamingController:
+    """A controller whose robots go beyond where they start."""
+
+    reach: tuple[float, float, float] = (0.0, 0.0, 0.0)  # how far from the origin, in x, y and z
+
+
+def roaming_corners(crowd: Crowd) -> Floats:
+    """(k, 3) corners of the space that a scene will use, so that a camera that frames it once keeps it in view."""
+    controllers: list[object] = [*crowd.controllers]
+    reaches = [controller.reach for controller in controllers if isinstance(controller, RoamingController)]
+    return np.array([[(-x, 0, -z), (x, y, z)] for x, y, z in reaches]).reshape(-1, 3)
 
 
 def rows_and_columns(count: int, columns: int | None = None) -> Floats:

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats
 from robots.motion.kinematics import fall
-from robots.scenes.casting import Cast, random_tints, set_roaming
+from robots.scenes.casting import Cast, RoamingController, random_tints
 
 _GRAVITY = np.array([0, -9.81, 0])
 
@@ -25,12 +26,11 @@ def fountain(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     positions[:, 1] = np.maximum(positions[:, 1], cast.lift)
     crowd.place(positions, headings)
     controller.hand_out_clips(crowd, blend=0)
-    set_roaming(crowd, 1.25 * controller.size, 1.25 * controller.size, 1.4 * controller.size)
     crowd.controllers.append(controller)
     return crowd
 
 
-class Fountain:
+class Fountain(RoamingController):
     """It grows with the crowd, so that the air is about as full at any count."""
 
     def __init__(self, cast: Cast, count: int, random: np.random.Generator) -> None:
@@ -38,6 +38,7 @@ class Fountain:
         self._phases = random.spawn(1)[0]  # its own stream, so that a release does not change the others' arcs
         self._clips = list(dict.fromkeys(filter(None, (cast.roles.jump, cast.roles.cheer, cast.roles.run))))
         self.size = cast.spacing * max(count, 8) ** 0.4
+        self.reach = (1.25 * self.size, 1.4 * self.size, 1.25 * self.size)
         self._speed = math.sqrt(-2 * _GRAVITY[1] * 1.7 * self.size)
         self.drag = 0.45 * -_GRAVITY[1] / self._speed
 
@@ -52,11 +53,15 @@ class Fountain:
         )
         up = np.array([0, 1, 0])
         velocities = (0.24 * outward + up) * (self._speed * (0.92 + 0.1 * force))[:, None]
-        return 0.16 * self.size * outward + self._cast.lift * up, velocities, bearing - self._cast.walker.legs.facing
+        return (
+            0.16 * self.size * outward + self._cast.lift * up,
+            velocities,
+            bearing - self._cast.walker.locomotion.facing,
+        )
 
     def hand_out_clips(self, crowd: Crowd, blend: float = 0.3) -> None:
         """Give a clip to each robot that is new, or was released since the last call."""
-        seen, releases = crowd.column("fountain.releases", np.int16, -1), state_of(crowd).table["releases"]
+        seen, releases = crowd.column("fountain.releases", np.int16, -1), CrowdView(crowd).ownership.releases
         due = np.flatnonzero(seen != releases)
         seen[due] = releases[due]
         for index, clip in enumerate(self._clips):

@@ -22,7 +22,7 @@ def showcase_clips(rig: Rig) -> list[str]:
 
 def grid(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     ground = rows_and_columns(count) * cast.spacing
-    crowd = cast.crowd(ground, random.normal(-cast.walker.legs.facing, 0.25, count), ringed_tints(random, ground))
+    crowd = cast.crowd(ground, random.normal(-cast.walker.locomotion.facing, 0.25, count), ringed_tints(random, ground))
     clips = showcase_clips(cast.rig)
     chosen = random.permutation(count) % max(len(clips), 1)
     for index, clip in enumerate(clips):

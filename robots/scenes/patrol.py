@@ -6,7 +6,7 @@ import numpy as np
 
 from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats
-from robots.scenes.casting import Cast, random_tints, rows_and_columns, set_roaming
+from robots.scenes.casting import Cast, RoamingController, random_tints, rows_and_columns
 
 LENGTH = 25.0  # metres each way
 _SPEED_IN_A_TURN = 0.6  # of the walk's
@@ -21,16 +21,17 @@ def patrol(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
     top = np.where(random.random(rows) < 0.3, cast.walker.run, cast.walker.walk) * random.uniform(0.9, 1.1, rows)
     offsets, courses = controller.track(along)
     places = rows_and_columns(count, columns) * (cast.spacing, cast.spacing + 2 * controller.radius) + offsets
-    crowd = cast.crowd(places, courses - cast.walker.legs.facing, random_tints(random, rows)[row])
+    crowd = cast.crowd(places, courses - cast.walker.locomotion.facing, random_tints(random, rows)[row])
     distances, tops = controller.columns(crowd)
     distances[:], tops[:] = along, top[row]
-    cast.walker.legs.move(crowd, controller.speeds(distances, tops))
-    set_roaming(crowd, *(np.abs(places - offsets).max(0, initial=0) + np.array([LENGTH / 2, controller.radius])))
+    cast.walker.locomotion.move(crowd, controller.speeds(distances, tops))
+    x, z = np.abs(places - offsets).max(0, initial=0).tolist()
+    controller.reach = (x + LENGTH / 2, 0.0, z + controller.radius)
     crowd.controllers.append(controller)
     return crowd
 
 
-class Patrol:
+class Patrol(RoamingController):
     """Moves each robot round a long thin track: two straights, joined by half circles."""
 
     def __init__(self, cast: Cast) -> None:
@@ -67,5 +68,5 @@ class Patrol:
         offsets, courses = self.track(along)
         positions = crowd.positions.copy()
         positions[:, ::2] += offsets - before
-        crowd.place(positions, courses - self._walker.legs.facing)
-        self._walker.legs.move(crowd, speeds)
+        crowd.place(positions, courses - self._walker.locomotion.facing)
+        self._walker.locomotion.move(crowd, speeds)

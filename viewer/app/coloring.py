@@ -6,10 +6,11 @@ import time
 
 import numpy as np
 
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices
 from robots.motion.state_machine import StateMachine
-from robots.motion.watching import ground_velocities
+from robots.motion.velocity import VelocityTracker
 
 MODES = ("Tint", "Clip", "State", "Speed")
 Legend = list[tuple[tuple[float, ...], str, int]]  # colour, name, robots
@@ -35,18 +36,23 @@ class Coloring:
         self._painted: tuple[object, ...] = ()
         self._due = 0.0
         self._top_speed = 0.0
+        self._tracker: VelocityTracker | None = None
 
     def update(self, crowd: Crowd) -> None:
         subject = (self.mode, id(crowd), len(crowd))
         if subject == self._painted and time.monotonic() < self._due:
             return
         self._top_speed *= subject[:2] == self._painted[:2]
+        self._tracker = self._tracker if subject[:2] == self._painted[:2] else None
         self._painted, self._due = subject, time.monotonic() + len(crowd) / _ROBOTS_A_SECOND
         if self.mode == "Speed":
-            self._by_speed(np.hypot(*ground_velocities(crowd, "viewer.speed").T))
+            if self._tracker is None:
+                self._tracker = VelocityTracker(CrowdView(crowd))
+                CrowdView(crowd).observers.add(self._tracker)
+            self._by_speed(np.hypot(*self._tracker.measure().T))
         elif self.mode == "Clip":
             names = [name or "at rest" for name in crowd.rig.animations.names]
-            self._by_category(state_of(crowd).playback.field("clip", 0), names)
+            self._by_category(CrowdView(crowd).playback.clip, names)
         elif self.mode == "State" and (machine := machine_of(crowd)):
             states = np.argmax([machine.in_state(name) for name in machine.names], axis=0)
             self._by_category(states, list(machine.names), all_listed=True)

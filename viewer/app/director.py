@@ -3,7 +3,8 @@
 import numpy as np
 
 from robots.character.roles import real_clips, roles_of
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Indices, Mask
 
 TARGETS = ("All", "Selected", "Share")
@@ -73,9 +74,9 @@ class Director:
             crowd.hold(ids)
 
     def _remember(self, crowd: Crowd, ids: Indices) -> None:
-        before, playback = self._before(crowd), state_of(crowd).playback
+        before, playback = self._before(crowd), CrowdView(crowd).playback
         ids = ids[before[ids, 0] == 0]
-        playing = [playback.field(name, 0)[ids] for name in ("clip", "loop", "speed")]
+        playing = playback.clip[ids], playback.loop[ids], playback.speed[ids]
         before[ids] = np.column_stack([*playing, crowd.held[ids]])
         before[ids, 0] += 1
         self._returning = True

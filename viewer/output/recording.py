@@ -10,9 +10,9 @@ from robots.crowd.arguments import number
 from robots.crowd.crowd import Crowd
 from viewer.output.frames import frame_writer
 from viewer.output.offscreen import Offscreen, checked_size
-from viewer.ui.showing import OnFrame
 from viewer.world.camera import Camera
 from viewer.world.framing import frame_crowd
+from viewer.world.world import OnFrame
 
 
 def record(

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from robots.crowd.playback import LAYERS
-from robots.crowd.state import CrowdState
-from robots.crowd.table import Rows
+from robots.crowd.observers import Observer
+from robots.crowd.playback import SLOTS
+from robots.crowd.table import Rows, Table
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask
 from viewer.gl.device import Device, allocating, attribute, pointer
 from viewer.gl.opengl import GL
@@ -55,16 +56,45 @@ def _batches(changed: Indices) -> list[Rows]:
     return [slice(int(p[0]), int(p[-1]) + 1) if p[-1] - p[0] < 1.5 * len(p) else p for p in parts]
 
 
+class _Changes(Observer):
+    """Which of a crowd's rows differ from their copies on the GPU."""
+
+    def __init__(self, view: CrowdView) -> None:
+        self._table = Table(len(view))
+        self._flags = self._table.add((np.array(True), np.array(True)))
+        view.observers.add(self)
+
+    @property
+    def placement(self) -> Mask:
+        return self._flags.writable[0]
+
+    @property
+    def playback(self) -> Mask:
+        return self._flags.writable[1]
+
+    def resized(self, count: int) -> None:
+        self._table.resize(count)
+
+    def placed(self, rows: Rows, moved: bool, teleported: bool) -> None:
+        self.placement[rows] = True
+
+    def restyled(self, rows: Rows) -> None:
+        self.placement[rows] = True
+
+    def played(self, rows: Rows) -> None:
+        self.playback[rows] = True
+
+
 class CrowdBuffers:
     """Vertex attributes as shaders/robot.glsl declares them, and compact copies for culling."""
 
-    def __init__(self, device: Device, state: CrowdState, middle: float) -> None:
+    def __init__(self, device: Device, state: CrowdView, middle: float) -> None:
         self._state, self._middle = state, middle
         self._place = _Mirrored(device, 5, np.float32)
         self._look = _Mirrored(device, 4, np.uint8)
-        self._play = _Mirrored(device, 4 * LAYERS + 2, np.float32)
+        self._play = _Mirrored(device, 4 * SLOTS + 2, np.float32)
         self._capacity = self.count = 0
-        self._seen_placement = self._seen_playback = -1
+        self._changes = _Changes(state)
         self._paint: tuple[Array | None, Mask | None] = (None, None)
         self.origin, self.epoch = np.zeros(3), 0.0
         self.spheres: Floats = np.zeros((4, 0), np.float32)  # x, y, z of the bounding centre, and scale; NaN if hidden
@@ -77,27 +107,28 @@ class CrowdBuffers:
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._look.buffer)
         attribute(2, 4, 4, 0, kind=GL.GL_UNSIGNED_BYTE)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._play.buffer)
-        for slot in range(LAYERS + 1):
-            attribute(3 + slot, 4 if slot < LAYERS else 2, 16 * LAYERS + 8, 16 * slot)
+        for slot in range(SLOTS + 1):
+            attribute(3 + slot, 4 if slot < SLOTS else 2, 16 * SLOTS + 8, 16 * slot)
 
     @property
     def row_bytes(self) -> int:
         return sum(part.rows.shape[1] * part.rows.itemsize for part in (self._place, self._look, self._play))
 
-    def show(self, state: CrowdState) -> None:
-        self._state, self._seen_placement, self._seen_playback = state, -1, -1
+    def show(self, state: CrowdView) -> None:
+        self._state, self._changes = state, _Changes(state)
 
     def update(self, eye: Floats, colors: Array | None, selected: Mask | None) -> None:
         """`colors`, (N, 3) bytes, replaces the tints. It and `selected` are sent again when they are new arrays."""
-        state, count = self._state, self._state.table.count
+        state, count = self._state, len(self._state)
         if not self._capacity // 4 <= count <= self._capacity:
             self._reserve(max(count, int(self._capacity * 1.25)) if count > self._capacity else count)
         origin = np.rint(eye / _ORIGIN_METRES) * _ORIGIN_METRES
         epoch = state.time // _EPOCH_SECONDS * _EPOCH_SECONDS
-        moved = state.placement.changes.since(self._seen_placement if (origin == self.origin).all() else -1)
-        played = state.playback.changes.since(self._seen_playback if epoch == self.epoch else -1)
+        changes = self._changes
+        if (origin != self.origin).any() or epoch != self.epoch:
+            changes.placement[:] = changes.playback[:] = True
+        moved, played = np.flatnonzero(changes.placement), np.flatnonzero(changes.playback)
         repainted = np.arange(count) if colors is not self._paint[0] or selected is not self._paint[1] else moved
-        self._seen_placement = self._seen_playback = -1  # so that an update that fails halfway is done again in full
         self.count, self.origin, self.epoch, self._paint = count, origin, epoch, (colors, selected)
         for buffer, changed, pack in (
             (self._place, moved, self._pack_placement),
@@ -107,11 +138,12 @@ class CrowdBuffers:
             for rows in _batches(changed):
                 pack(rows)
             buffer.send(changed)
-        self._seen_placement, self._seen_playback = state.placement.changes.revision, state.playback.changes.revision
+        # A robot between two steps moves as time passes, with no command.
+        changes.placement[:], changes.playback[:] = state.placement.gliding, False
 
     def _reserve(self, capacity: int) -> None:
-        self._capacity, self._seen_placement, self._seen_playback = 0, -1, -1
-        with allocating(f"{self._state.table.count:,} robots"):
+        self._capacity, self._changes = 0, _Changes(self._state)
+        with allocating(f"{len(self._state):,} robots"):
             for buffer in (self._place, self._look, self._play):
                 buffer.reserve(capacity)
             self.spheres, self.lots = np.zeros((4, capacity), np.float32), lots_of(np.arange(capacity))
@@ -119,35 +151,35 @@ class CrowdBuffers:
 
     def _pack_placement(self, rows: Rows) -> None:
         state, packed = self._state, self._place.rows
-        positions, scales = state.positions(rows), state.table["scale"][rows]
+        positions, scales = state.positions(rows), state.appearance.scale[rows]
         x, y, z = (positions[:, axis] - self.origin[axis] for axis in range(3))
         for column, values in enumerate((x, y, z, scales, state.headings(rows))):
             packed[rows, column] = values
-        shown = np.where(state.table["visible"][rows] & (scales > 0), scales, np.nan)
+        shown = np.where(state.appearance.visible[rows] & (scales > 0), scales, np.nan)
         for axis, values in enumerate((x, y + self._middle * scales, z, shown)):
             self.spheres[axis, rows] = values
 
     def _pack_look(self, rows: Rows) -> None:
         colors, selected = self._paint
-        self._look.rows[rows, :3] = self._state.table["color"][rows] * 255 + 0.5 if colors is None else colors[rows]
+        self._look.rows[rows, :3] = self._state.appearance.color[rows] * 255 + 0.5 if colors is None else colors[rows]
         painted = 0 if colors is None else PAINTED
         self._look.rows[rows, 3] = painted if selected is None else painted + selected[rows] * SELECTED
 
     def _pack_playback(self, rows: Rows) -> None:
         playback = self._state.playback
-        seconds = playback.field("blend_seconds")[rows]
-        start = playback.field("blend_start")[rows] - self.epoch
+        seconds = playback.blend_seconds[rows]
+        start = playback.blend_start[rows] - self.epoch
         packed = np.zeros((self._play.rows.shape[1], len(seconds)), np.float32)
-        for layer in range(LAYERS):
-            if layer:
-                packed[4 * layer + 3] = playback.field("share", layer)[rows]
-                if not packed[4 * layer + 3].any():  # an older layer may still show, after two commands in one frame
+        for slot in range(SLOTS):
+            if slot:
+                packed[4 * slot + 3] = playback.fading["weight"][rows, slot - 1]
+                if not packed[4 * slot + 3].any():  # an older slot may still show, after two commands in one frame
                     continue
-            loop, times = playback.field("loop", layer)[rows], playback.elapsed(layer, rows, self.epoch)
-            period = np.maximum(playback.durations(layer, rows), 1e-9)
-            packed[4 * layer] = playback.field("clip", layer)[rows] * 2 + loop
-            packed[4 * layer + 1] = times - np.floor(times / period) * period * loop
-            packed[4 * layer + 2] = playback.field("speed", layer)[rows]
+            loop, times = playback.slot(slot).loop[rows], playback.elapsed(slot, rows, self.epoch)
+            period = np.maximum(self._state.rig.animations.durations[playback.slot(slot).clip[rows]], 1e-9)
+            packed[4 * slot] = playback.slot(slot).clip[rows] * 2 + loop
+            packed[4 * slot + 1] = times - np.floor(times / period) * period * loop
+            packed[4 * slot + 2] = playback.slot(slot).speed[rows]
         packed[-2], packed[-1] = np.where(seconds > 0, start, -1e6), 1 / np.maximum(seconds, 1e-6)
         self._play.rows[rows] = packed.T
 

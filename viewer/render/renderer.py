@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from robots.character.bounds import rig_bounds
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Mask
 from robots.rig.material import srgb_to_linear
 from viewer.gl.capabilities import Capabilities
@@ -45,7 +46,7 @@ class Renderer:
         self.colors: Array | None = None  # (N, 3) bytes that paint the robots; assign a new array to change them
         self.selected: Mask | None = None  # (N,) robots to highlight; likewise
         self.stats = FrameStats()
-        self._state, self._extent = state_of(crowd), rig_bounds(crowd.rig)
+        self._state, self._extent = CrowdView(crowd), rig_bounds(crowd.rig)
         self._usage = ClipUsage(self._state)
         self.device = Device(capabilities or Capabilities.query(), table_texels(crowd.rig))
         try:
@@ -66,7 +67,7 @@ class Renderer:
 
     def show(self, crowd: Crowd) -> None:
         """Draw another crowd of the same rig from now on, keeping its meshes and impostors."""
-        self._state, self.colors, self.selected = state_of(crowd), None, None
+        self._state, self.colors, self.selected = CrowdView(crowd), None, None
         self._usage = ClipUsage(self._state)
         self.rows.show(self._state)
 
@@ -83,7 +84,7 @@ class Renderer:
 
     def draw(self, camera: Camera, size: tuple[int, int], bake_seconds: float | None = None) -> None:
         """Draw a frame into `target`. With `bake_seconds`, baking impostors is spread over frames."""
-        with allocating(f"{self._state.table.count:,} robots"):
+        with allocating(f"{len(self._state):,} robots"):
             self._draw(View(camera, size), bake_seconds)
 
     def _draw(self, view: View, bake_seconds: float | None) -> None:
@@ -123,7 +124,7 @@ class Renderer:
         return self.ladder.meshes if self.settings.quality == "auto" else [self._full]
 
     def _typical_height(self) -> float:
-        scales = self._state.table["scale"]
+        scales = self._state.appearance.scale
         scale = float(np.median(scales[:: 1 + len(scales) // 64])) if len(scales) else 1.0
         return max(0.75 * self._extent.diameter * scale, 1e-6)
 

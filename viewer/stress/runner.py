@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.scenes.grid import showcase_clips
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.errors import GraphicsError
@@ -163,7 +164,7 @@ def _summary(times: np.ndarray, crowd: Crowd, renderer: Renderer) -> Run:
         stats.visible,
         stats.triangles,
         stats.draw_calls,
-        state_of(crowd).table.row_bytes,
+        CrowdView(crowd).bytes_per_robot,
         renderer.rows.row_bytes,
         stats.impostor_bytes,
     )

@@ -6,9 +6,10 @@ from typing import Any
 from robots.crowd.crowd import Crowd
 from viewer.gl.context import open_window
 from viewer.gl.errors import GraphicsError
-from viewer.ui.showing import OnFrame, OnKey
+from viewer.ui.showing import OnKey
 from viewer.world.camera import Camera
 from viewer.world.scene_spec import SceneSpec
+from viewer.world.world import OnFrame
 
 
 def run_viewer(

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from imgui_bundle import imgui
 
-from viewer.app.steering import Steering
 from viewer.ui.stage import Notice, Stage
+from viewer.ui.steering import Steering
 from viewer.world.picking import robot_at, robots_in_box
 
 _TURN = 3.2  # radians for a drag as long as the picture is high

@@ -1,13 +1,14 @@
 """`viewer.show`: a crowd in a window."""
 
 from collections.abc import Callable
+from typing import Any
 
 from robots.crowd.crowd import Crowd
 from viewer.gl.context import require_display
 from viewer.world.camera import Camera, checked_camera
+from viewer.world.world import OnFrame
 
-OnFrame = Callable[[Crowd, float], None]
-OnKey = Callable[[Crowd, str, bool], None]
+OnKey = Callable[[Any, str, bool], None]
 
 
 def show(

@@ -13,8 +13,9 @@ from viewer.ui.controls import Controls
 from viewer.ui.gui import Gui
 from viewer.ui.loop import run_frames
 from viewer.ui.panels.layout import Panels
-from viewer.ui.showing import OnFrame, OnKey
+from viewer.ui.showing import OnKey
 from viewer.ui.stage import Stage
+from viewer.world.world import OnFrame
 
 
 class Viewer:

@@ -1,6 +1,7 @@
 """Camera: where a picture is taken from."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,18 +9,26 @@ from numpy.typing import ArrayLike
 
 from robots.geometry.arrays import Floats, read_only
 
+UP = (0.0, 1.0, 0.0)
+
 
 @dataclass(frozen=True, init=False)
 class Camera:
-    """A perspective camera with +Y up. `fov` is vertical, in degrees. Looking straight down, -Z is up."""
+    """A perspective camera. `fov` is vertical, in degrees, and `up` points to the top of the picture.
+
+    With the default `up`, a camera that looks straight down has -Z at the top.
+    """
 
     eye: tuple[float, float, float]
     target: tuple[float, float, float]
     fov: float
+    up: tuple[float, float, float]
 
-    def __init__(self, eye: ArrayLike = (4, 3, 8), target: ArrayLike = (0, 1, 0), fov: float = 45) -> None:
-        for name, value in (("eye", eye), ("target", target)):
-            point = np.asarray(value, float)
+    def __init__(
+        self, eye: ArrayLike = (4, 3, 8), target: ArrayLike = (0, 1, 0), fov: float = 45, *, up: ArrayLike = UP
+    ) -> None:
+        for name, value in (("eye", eye), ("target", target), ("up", up)):
+            point = as_numbers(value)
             if point.shape != (3,) or not np.isfinite(point).all():
                 raise ValueError(f"a camera's {name} must be three finite numbers, not {value!r}")
             object.__setattr__(self, name, tuple(point.tolist()))
@@ -28,6 +37,22 @@ class Camera:
         if not 0 < fov < 180:
             raise ValueError(f"a camera's fov must be between 0 and 180 degrees, not {fov}")
         object.__setattr__(self, "fov", float(fov))
+        if not _is_upright(self.up):
+            ahead = np.subtract(self.target, self.eye)
+            if math.hypot(*np.cross(ahead, self.up)) <= 1e-9 * math.hypot(*ahead) * math.hypot(*self.up):
+                raise ValueError(f"a camera's up must not be zero, or along its line of sight, as {self.up} is")
+
+
+def as_numbers(value: ArrayLike) -> Floats:
+    """An argument as an array. What is not numbers becomes NaN, which the caller's own check then reports."""
+    try:
+        return np.asarray(value, float)
+    except (TypeError, ValueError):
+        return np.array(np.nan)
+
+
+def _is_upright(up: Sequence[float]) -> bool:
+    return up[0] == up[2] == 0 and up[1] > 0
 
 
 def checked_camera(camera: Camera) -> Camera:
@@ -44,7 +69,7 @@ class View:
         self.eye, self.target = np.array(camera.eye), np.array(camera.target)
         self.distance = math.dist(camera.eye, camera.target)
         self.focal = size[1] / 2 / math.tan(math.radians(camera.fov) / 2)  # pixels a metre, one metre away
-        self.axes = axes_along(self.target - self.eye)
+        self.axes = axes_along(self.target - self.eye, camera.up)
 
     def projection(self, near: float, far: float) -> Floats:
         """The matrix from positions relative to the eye to clip space."""
@@ -54,6 +79,19 @@ class View:
         matrix[1, :3] = up * 2 * self.focal / self.size[1]
         matrix[2] = *(forward * (far + near) / (far - near)), -2 * far * near / (far - near)
         matrix[3, :3] = forward
+        return matrix
+
+    @property
+    def intrinsics(self) -> Floats:
+        """OpenCV's (3, 3) camera matrix, with (0, 0) at the picture's top left corner."""
+        return np.array([[self.focal, 0, self.size[0] / 2], [0, self.focal, self.size[1] / 2], [0, 0, 1]])
+
+    @property
+    def extrinsics(self) -> Floats:
+        """(4, 4) from the world to OpenCV's camera axes: x right, y down and z ahead."""
+        matrix = np.eye(4)
+        matrix[:3, :3] = self.axes * [[1], [-1], [1]]
+        matrix[:3, 3] = -matrix[:3, :3] @ self.eye
         return matrix
 
     def project(self, points: Floats) -> tuple[Floats, Floats]:
@@ -68,9 +106,14 @@ class View:
         return direction / np.linalg.norm(direction)
 
 
-def axes_along(direction: Floats) -> Floats:
-    """(3, 3) rows right, up and forward, with right level."""
-    x, y, z = (direction / math.hypot(*direction)).tolist()
+def axes_along(direction: Floats, up: Sequence[float] = UP) -> Floats:
+    """(3, 3) rows right, up and forward, with right square to `up`."""
+    forward = direction / math.hypot(*direction)
+    if not _is_upright(up):
+        right = np.cross(forward, up)
+        right /= math.hypot(*right)
+        return read_only(np.array([right, np.cross(right, forward), forward]))
+    x, y, z = forward.tolist()
     level = math.hypot(x, z)
     rx, rz = (-z / level, x / level) if level > 1e-9 else (1.0, 0.0)
     return read_only(np.array([[rx, 0, rz], [-rz * y, rz * x - rx * z, rx * y], [x, y, z]]))

@@ -6,9 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from robots.character.bounds import rig_bounds
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Mask
 from robots.geometry.transforms import turn_about_y
+from robots.scenes.casting import roaming_corners
 from viewer.world.camera import Camera, axes_along, direction_at
 
 AZIMUTH = math.radians(20)
@@ -21,7 +22,7 @@ def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
     shown = crowd.visible if which is None else crowd.visible & which
     positions, scales = (crowd.positions[shown], crowd.scales[shown]) if shown.any() else (np.zeros((1, 3)), np.ones(1))
     if which is None:
-        positions = np.concatenate([[positions.min(0), positions.max(0)], state_of(crowd).roaming])
+        positions = np.concatenate([[positions.min(0), positions.max(0)], roaming_corners(crowd)])
     pose = np.median([box[0] for box in extent.boxes[1:] or extent.boxes], axis=0)
     reach = np.abs(pose[:, ::2]).max()
     low, high = np.array([[-reach, pose[0, 1], -reach], [reach, pose[1, 1], reach]]) * max(float(scales.max()), 1e-9)

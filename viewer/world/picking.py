@@ -3,7 +3,8 @@
 import numpy as np
 
 from robots.character.bounds import rig_bounds
-from robots.crowd.crowd import Crowd, state_of
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices, Mask
 from robots.geometry.transforms import turn_about_y
 from viewer.world.camera import View
@@ -14,8 +15,8 @@ _MOST_TESTED = 24
 
 def body_centres(crowd: Crowd, ids: Indices) -> tuple[Floats, Floats]:
     """(n, 3) the middle of each robot's current clip pose in the world, and (n,) the radius of that pose."""
-    state, animations = state_of(crowd), crowd.rig.animations
-    clips, times = state.playback.field("clip", 0)[ids], state.playback.clip_times(0, ids, state.time)
+    state, animations = CrowdView(crowd), crowd.rig.animations
+    clips, times = state.playback.clip[ids], state.clip_times(ids)
     local, radii = np.zeros((len(ids), 3)), np.zeros(len(ids))
     for clip in np.unique(clips).tolist():
         playing, boxes = clips == clip, rig_bounds(crowd.rig).boxes[clip]

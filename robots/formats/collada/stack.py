@@ -13,9 +13,9 @@ from robots.formats import limits
 from robots.formats.collada.document import Document
 from robots.formats.collada.sources import numbers_in
 from robots.formats.errors import LoadError, quoted
+from robots.geometry import transforms
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION
-from robots.rig import transforms
 
 _WIDTHS = {"translate": 3, "rotate": 4, "scale": 3, "matrix": 16, "lookat": 9, "skew": 7}
 _LETTERS = {"translate": "t", "rotate": "r", "scale": "s"}  # the kinds that are one part of a TRS

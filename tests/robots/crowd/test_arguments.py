@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import robots
-from robots.crowd.crowd import MAX_ROBOTS, state_of
+from robots.crowd.crowd import MAX_ROBOTS
+from robots.crowd.view import CrowdView
 
 COLUMNS = ("positions", "headings", "scales", "colors", "visible", "held", "clip_times", "finished")
 
@@ -126,4 +127,4 @@ def test_a_reused_row_starts_afresh(crowd):
 
 
 def test_a_robot_takes_at_most_256_bytes(crowd):
-    assert state_of(crowd).table.row_bytes <= 256
+    assert CrowdView(crowd).bytes_per_robot <= 256

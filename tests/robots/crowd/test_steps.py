@@ -5,7 +5,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 import robots
-from robots.crowd.crowd import state_of
 
 
 @pytest.fixture
@@ -93,18 +92,6 @@ def test_a_column_grows_and_shrinks_with_the_crowd(crowd):
 def test_a_column_may_have_a_built_in_name(crowd):
     crowd.column("scale", float, 5)
     assert crowd.scales.tolist() == [1, 1, 1]
-
-
-def test_each_reader_sees_the_rows_changed_since_it_looked(crowd):
-    changes = state_of(crowd).playback.changes
-    assert changes.since(0).tolist() == [0, 1, 2]
-    slow = changes.revision
-    crowd.play_animation("run", ids=2)
-    assert changes.since(slow).tolist() == [2]
-    quick = changes.revision
-    crowd.advance(1)
-    crowd.play_animation("run", ids=[0, 2])
-    assert (changes.since(quick).tolist(), changes.since(slow).tolist()) == ([0], [0, 2])
 
 
 def test_a_step_that_is_barely_due_runs_at_its_own_time(crowd):

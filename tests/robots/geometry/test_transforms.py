@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from support.chains import random_trs
 
-from robots.rig import transforms as t
+from robots.geometry import transforms as t
 
 
 @pytest.fixture

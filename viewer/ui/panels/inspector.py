@@ -3,7 +3,8 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from robots.crowd.crowd import state_of
+from robots.crowd.poses import local_poses
+from robots.crowd.view import CrowdView
 from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, rotation_matrices
 from viewer.ui.panels import overlay
 from viewer.ui.panels import widgets as ui
@@ -42,8 +43,8 @@ class Inspector:
 
     def _playback(self, stage: Stage, chosen: int) -> None:
         crowd, robot = stage.crowd, stage.crowd[chosen]
-        state, animations = state_of(crowd), crowd.rig.animations
-        loop, speed = (state.playback.field(name, 0)[chosen] for name in ("loop", "speed"))
+        state, animations = CrowdView(crowd), crowd.rig.animations
+        loop, speed = state.playback.loop[chosen], state.playback.speed[chosen]
         manner = "finished" if robot.finished else f"{'looping' if loop else 'once'}, {speed:.2f}x"
         ui.pair(robot.clip or "At rest", manner if robot.clip else "")
         if robot.clip:
@@ -61,14 +62,14 @@ class Inspector:
             else:
                 ui.bar(robot.time / duration if duration else 1, f"{robot.time:.2f} / {duration:.2f} s")
                 ui.tip("Pause to scrub.")
-        layers = state.layers(chosen)
-        if len(layers) == 1:
+        fades = state.fades(chosen)
+        if len(fades) == 1:
             ui.note("Not blending")
-        for index, (clip, _, weight) in enumerate(layers if len(layers) > 1 else []):
+        for index, (clip, weight) in enumerate(fades if len(fades) > 1 else []):
             ui.bar(weight, f"{weight:4.0%}  {'leaving' if index else 'blending to'} {animations.names[clip] or 'rest'}")
 
     def _bones(self, stage: Stage, chosen: int) -> None:
-        skeleton, state = stage.crowd.rig.skeleton, state_of(stage.crowd)
+        skeleton, state = stage.crowd.rig.skeleton, CrowdView(stage.crowd)
         imgui.begin_child("bones", (0, ui.em(12)))
         for bone, (name, depth) in enumerate(zip(skeleton.names, skeleton.depths(), strict=True)):
             if imgui.selectable(f"##{bone}", bone == self._bone)[0]:
@@ -76,14 +77,19 @@ class Inspector:
             imgui.same_line(1 + ui.em(0.6) * min(depth, 14))
             ui.pair(name, "")
         imgui.end_child()
-        local = state.local_pose(chosen)[0][self._bone]
+        local = local_poses(state, np.array([chosen]), np.array([self._bone]))[0][0, 0]
         (xx, _, _), (yx, _, _), (zx, zy, zz) = rotation_matrices(local[ROTATION])
         angles = np.degrees([np.arctan2(zy, zz), np.arcsin(np.clip(-zx, -1, 1)), np.arctan2(yx, xx)])
         for name, values, digits, hint in (
             ("Offset", local[TRANSLATION], 3, "From its parent, in the rig's metres."),
             ("Rotation", angles, 1, "Degrees about X, then Y, then Z."),
             ("Scale", local[SCALE], 2, "Along its own axes."),
-            ("World", state.world_bones(chosen)[self._bone, :3, 3], 2, "The joint's position in the world."),
+            (
+                "World",
+                stage.crowd.bone_transforms(ids=chosen)[0, self._bone, :3, 3],
+                2,
+                "The joint's position in the world.",
+            ),
         ):
             ui.pair(name, "   ".join(f"{value:z.{digits}f}" for value in values))
             ui.tip(hint)

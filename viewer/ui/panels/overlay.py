@@ -3,7 +3,6 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from robots.crowd.crowd import state_of
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.theme import SELECTION
 from viewer.ui.stage import Stage
@@ -14,7 +13,7 @@ _OUTLINE = imgui.IM_COL32(15, 18, 24, 220)
 def draw_marker(stage: Stage, robot: int) -> None:
     """An arrow over the robot's head, the same size however far away it is."""
     mesh = stage.crowd.rig.mesh
-    points = mesh.skin(state_of(stage.crowd).world_bones(robot), mesh.outline)
+    points = mesh.skin(stage.crowd.bone_transforms(ids=robot)[0], mesh.outline)
     top = points.mean(0)
     top[1] = points[:, 1].max()
     pixels, depths = stage.view.project(top[None])
@@ -27,7 +26,7 @@ def draw_marker(stage: Stage, robot: int) -> None:
 
 
 def draw_skeleton(stage: Stage, robot: int, picked: int | None) -> None:
-    pixels, depths = stage.view.project(state_of(stage.crowd).world_bones(robot)[:, :3, 3])
+    pixels, depths = stage.view.project(stage.crowd.bone_transforms(ids=robot)[0][:, :3, 3])
     points, canvas = [(x, y) for x, y in pixels.tolist()], imgui.get_background_draw_list()
     parents = stage.crowd.rig.skeleton.parents
     for color, width in ((_OUTLINE, 0.26), (imgui.IM_COL32(255, 255, 255, 255), 0.11)):

@@ -1,0 +1,40 @@
+"""StepClock: a crowd's time, and the fixed steps that fall due as it passes."""
+
+import math
+from collections.abc import Callable
+
+_TOLERANCE = 1e-6  # of a step, so that sixty sixtieths of a second are sixty steps
+
+
+class StepClock:
+    def __init__(self, rate: float) -> None:
+        self.time = 0.0
+        self.rate = rate  # steps a second
+        self.stepping = False  # true while a step's controllers run
+        self.fraction = 0.0  # of the way from the last step to the next; 1 while stepping
+        self.serial = 0  # names the last step
+        self._first_step, self._steps = 0.0, 0  # when this rate began, and the steps since
+        self._carried = 0.0  # seconds that were given but are not yet in `time`, so that rounding never adds up
+
+    def set_rate(self, rate: float) -> None:
+        self.rate, self._steps = rate, 0
+        self._first_step = self.time - (0 if self.stepping else self.fraction / rate)
+
+    def advance(self, seconds: float, step: Callable[[], bool]) -> None:
+        """Call `step` at each step that falls due. Once it returns False, the remaining ones are skipped.
+
+        If it raises, the clock stops at that step.
+        """
+        began, owed, self._carried = self.time, seconds + self._carried, 0.0
+        end, wanted = began + owed, True
+        try:
+            while self._steps < (due := math.floor((end - self._first_step) * self.rate + _TOLERANCE)):
+                self._steps = self._steps + 1 if wanted else due
+                self.serial += 1
+                self.time, self.fraction, self.stepping = self._first_step + self._steps / self.rate, 1.0, True
+                wanted = step()
+            self.time = max(self.time, end)  # a step that was due within the tolerance lies just past `end`
+            self._carried = owed - (self.time - began)
+        finally:
+            self.stepping = False
+            self.fraction = min(max((self.time - self._first_step) * self.rate - self._steps, 0.0), 1.0)

@@ -1,0 +1,56 @@
+"""Observers: how a renderer or a controller learns what happens to a crowd, and keeps its own records of it."""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, TypeVar, cast
+from weakref import WeakSet
+
+from robots.crowd.table import Rows
+
+
+class Observer:
+    """Told of each change just after it is made. It must not change the crowd. Override what you need."""
+
+    def resized(self, count: int) -> None:
+        """Robots were added or dropped. The new ones are then reported as placed, restyled and played."""
+
+    def placed(self, rows: Rows, moved: bool, teleported: bool) -> None:
+        """`moved` is false where only headings were set."""
+
+    def restyled(self, rows: Rows) -> None:
+        """Colours, scales or visibility were set."""
+
+    def played(self, rows: Rows) -> None:
+        """A clip, its speed or its loop flag changed."""
+
+    def advancing(self, seconds: float) -> None:
+        """Time is about to pass."""
+
+
+_O = TypeVar("_O", bound=Observer)
+
+
+class Observers:
+    """One crowd's observers. Those of the simulation are copied and pickled with it, and a viewer's are not."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, Observer] = {}
+        self._passing: WeakSet[Observer] = WeakSet()
+
+    def __iter__(self) -> Iterator[Observer]:
+        return iter([*self._kept.values(), *self._passing])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_kept": self._kept}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._kept, self._passing = state["_kept"], WeakSet()
+
+    def add(self, observer: Observer) -> None:
+        """Tell an observer of changes for as long as its owner holds on to it."""
+        self._passing.add(observer)
+
+    def keep(self, key: Hashable, make: Callable[[], _O]) -> _O:
+        """The observer that lives with the crowd under a key. The first call makes it."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return cast(_O, self._kept[key])

@@ -1,0 +1,1 @@
+"""Props: still meshes that robots stand on and among."""

@@ -1,0 +1,69 @@
+"""World: the flat list of things to draw."""
+
+import os
+import reprlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from robots.character.rig import Rig
+from robots.crowd.crowd import Crowd
+from robots.props.prop import Prop
+
+Item = Crowd | Prop
+Shown = Item | Sequence[Item]  # what `show`, `record` and `Offscreen` take
+OnFrame = Callable[[Any, float], None]  # called with what was shown, as it was passed, and seconds
+
+
+class World:
+    """A user's crowd, prop or list of them. A list is read afresh each time, so a script may add and remove items."""
+
+    def __init__(self, shown: Shown) -> None:
+        self.shown = shown  # as it was passed, which is what callbacks get
+        _checked_items(shown)
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return _checked_items(self.shown)
+
+    @property
+    def crowds(self) -> list[Crowd]:
+        return [item for item in self.items if isinstance(item, Crowd)]
+
+    @property
+    def props(self) -> list[Prop]:
+        return [item for item in self.items if isinstance(item, Prop)]
+
+    def advance(self, seconds: float) -> None:
+        """Advance every crowd by the same time.
+
+        They take it in turns, a fixed step at a time, so a controller that watches another crowd is never more than a
+        step behind it, however long the frame.
+        """
+        crowds = self.crowds
+        rates = [crowd.step_rate for crowd in crowds if crowd.controllers]
+        turns = max(round(seconds * max(rates)), 1) if rates and len(crowds) > 1 else 1
+        for _ in range(turns):
+            for crowd in crowds:
+                crowd.advance(seconds / turns)
+
+
+def _checked_items(shown: object) -> tuple[Item, ...]:
+    if isinstance(shown, Crowd | Prop):
+        return (shown,)
+    if not isinstance(shown, list | tuple):
+        raise TypeError(f"crowd must be a robots.Crowd, a robots.Prop or a list of them, not {_described(shown)}")
+    places: dict[int, int] = {}
+    for place, item in enumerate(shown):
+        if not isinstance(item, Crowd | Prop):
+            raise TypeError(f"item {place} of the list must be a robots.Crowd or a robots.Prop, not {_described(item)}")
+        if (first := places.setdefault(id(item), place)) != place:
+            raise ValueError(f"items {first} and {place} of the list are the same {type(item).__name__}; list it once")
+    return tuple(shown)
+
+
+def _described(thing: object) -> str:
+    if isinstance(thing, Rig):
+        return f"the Rig {thing.name!r}; make a crowd of it with robots.Crowd(rig) or robots.scene"
+    if isinstance(thing, str | os.PathLike):
+        return f"the {type(thing).__name__} {str(thing)!r}; open a file with robots.load or robots.Prop.load"
+    return "None" if thing is None else f"the {type(thing).__name__} {reprlib.repr(thing)}"
