@@ -1,4 +1,4 @@
-"""Turn a Model into a Rig: metres, Y up, parents first, clips named and baked."""
+"""Turn a Model into a Rig (metres, Y up, parents first, clips named and baked), or into a prop's still parts."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,11 +11,11 @@ from robots.animation.manager import AnimationManager
 from robots.animation.tracks import NO_TURN, ConvertedTrack, convert_matrices, convert_trs
 from robots.character.rig import Rig
 from robots.formats import limits
-from robots.formats.errors import LoadError, NoMeshError, listed, printable, quoted
+from robots.formats.errors import LoadError, NoMeshError, listed, quoted
 from robots.formats.merging import merge_parts
-from robots.formats.model import Model, Node
-from robots.geometry.arrays import Indices, read_only
-from robots.geometry.transforms import decompose, to_model_space
+from robots.formats.model import Model, Node, Part
+from robots.geometry.arrays import Floats, Indices, read_only
+from robots.geometry.transforms import decompose, to_model_space, transform_normals, transform_points
 from robots.rig.skeleton import Skeleton
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of the whole load that is finished
@@ -37,13 +37,9 @@ def standardize(model: Model) -> None:
 
 def assemble(model: Model, name: str, progress: Progress) -> Rig:
     """The Rig of a standardized model. Clips with no name take `name`."""
-    parts = [part for part in model.parts if len(part.triangles)]
-    if not parts:
-        raise NoMeshError(f"{model.source}: there are no triangles; give a file with a mesh first, then clip files")
-    limits.require_at_most(sum(len(part.triangles) for part in parts), limits.TRIANGLES, "triangles", model.source)
+    parts = _parts_to_draw(model, advice="give a file with a mesh first, then clip files")
     skeleton, bone_of_node = _flatten(model.nodes, model.source)
-    rest = to_model_space(skeleton.rest, skeleton.parents)
-    _require_in_range(float(np.abs(rest).max()), model.source)
+    rest = _rest_pose(skeleton, model.source)
     mesh = merge_parts(parts, bone_of_node, rest, model.unit)
     _require_in_range(float(np.abs(mesh.posed_corners(rest)).max()), model.source)
     clips = [
@@ -59,8 +55,42 @@ def assemble(model: Model, name: str, progress: Progress) -> Rig:
         _require_in_range(float(np.abs(baked.poses).max()) + baked.error, f"{model.source}, {where}")
         if baked.error > 3 * ERROR_BOUND * animations.size:
             model.warn(f"{where} is drawn up to {baked.error:.3g} m off: a bone shears, or turns too suddenly to bake")
-    notes = tuple(printable(note) for note in dict.fromkeys(model.warnings + model.ignored))
-    return Rig(name, skeleton, mesh, animations, notes)
+    return Rig(name, skeleton, mesh, animations, model.notes())
+
+
+def parts_at_rest(model: Model) -> list[Part]:
+    """A standardized model's parts, moved into the world by the rest pose. They keep no skin."""
+    parts = _parts_to_draw(model, advice="points, lines and clips are not drawn")
+    skeleton, bone_of_node = _flatten(model.nodes, model.source)
+    rest = _rest_pose(skeleton, model.source)
+    # A quarter turn has zeros and ones that are slightly off, which would tilt a floor that lies at map coordinates.
+    rest = np.where(np.abs(rest - rest.round()) < 1e-14, rest.round(), rest)
+    placed = []
+    for part in parts:
+        matrices, positions = rest[bone_of_node[part.node]], np.asarray(part.positions, float) * model.unit
+        if part.skin is not None:
+            mesh = merge_parts([part], bone_of_node, rest, model.unit)
+            matrices, positions = mesh.vertex_matrices(mesh.palette(rest)), mesh.positions
+            normals = None if part.normals is None else mesh.normals
+            part = Part(part.node, positions, mesh.triangles, part.material, normals, mesh.uvs, mesh.colors)
+        normals = None if part.normals is None else transform_normals(matrices, part.normals)
+        placed.append(replace(part, positions=transform_points(matrices, positions), normals=normals))
+        _require_in_range(float(np.abs(placed[-1].positions).max()), model.source)
+    return placed
+
+
+def _parts_to_draw(model: Model, advice: str) -> list[Part]:
+    parts = [part for part in model.parts if len(part.triangles)]
+    if not parts:
+        raise NoMeshError(f"{model.source}: there are no triangles; {advice}")
+    limits.require_at_most(sum(len(part.triangles) for part in parts), limits.TRIANGLES, "triangles", model.source)
+    return parts
+
+
+def _rest_pose(skeleton: Skeleton, source: str) -> Floats:
+    rest = to_model_space(skeleton.rest, skeleton.parents)
+    _require_in_range(float(np.abs(rest).max()), source)
+    return rest
 
 
 def _require_in_range(largest: float, where: str) -> None:

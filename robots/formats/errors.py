@@ -2,7 +2,7 @@
 
 
 class LoadError(Exception):
-    """A character cannot be loaded. The message names the file, the place in it, and the cause."""
+    """A file cannot be loaded. The message names the file, the place in it, and the cause."""
 
 
 class NoMeshError(LoadError):

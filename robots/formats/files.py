@@ -45,6 +45,14 @@ def decode(data: bytes) -> str:
     return re.sub(r"\r+\n?", "\n", text) if "\r" in text else text
 
 
+def ascii_start(data: bytes) -> bytes:
+    """How a file starts, for comparing with ASCII keywords: without a byte order mark, zero bytes or indentation.
+
+    ASCII reads the same in every encoding once the zero bytes of UTF-16 and UTF-32 are gone.
+    """
+    return data[:8192].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").lstrip()
+
+
 def folded(name: str) -> str:
     """A name as a disk that ignores case and Unicode form compares it."""
     return unicodedata.normalize("NFC", name).casefold()

@@ -8,7 +8,7 @@ import numpy as np
 
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
-from robots.formats.files import decode, folded, read_bytes
+from robots.formats.files import decode, folded
 from robots.formats.model import Node
 from robots.formats.numbers import parse_floats
 from robots.geometry.arrays import Floats
@@ -24,9 +24,9 @@ class _Entry:
     where: str  # the line that names the parent
 
 
-def read_hierarchy(path: Path) -> list[Node]:
+def read_hierarchy(path: Path, data: bytes) -> list[Node]:
     """The bones in the file's order, with offsets in centimetres."""
-    bones = _entries(path)
+    bones = _entries(path, data)
     index: dict[str, int] = {}
     for number, bone in enumerate(bones):
         if index.setdefault(bone.name, number) != number:
@@ -45,8 +45,8 @@ def read_hierarchy(path: Path) -> list[Node]:
     return nodes
 
 
-def _entries(path: Path) -> list[_Entry]:
-    numbered = ((number, line.strip()) for number, line in enumerate(decode(read_bytes(path)).split("\n"), 1))
+def _entries(path: Path, data: bytes) -> list[_Entry]:
+    numbered = ((number, line.strip()) for number, line in enumerate(decode(data).split("\n"), 1))
     lines = [(number, line) for number, line in numbered if line and not line.startswith(("#", "//"))]
     limits.require_at_most(len(lines) // 3, limits.BONES, "bones", path.name)
     bones: list[_Entry] = []

@@ -3,12 +3,15 @@
 import io
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import PIL.Image
+import PIL.ImageOps
 
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
@@ -19,6 +22,7 @@ from robots.geometry.arrays import Image, read_only
 
 # Named, so that Pillow never hands a file to a plug-in that runs another program, as its EPS reader does.
 _FORMATS = ("PNG", "JPEG", "BMP", "DDS", "WEBP", "GIF", "TIFF", "TGA")
+_BROKEN = "is broken, or is not a PNG, JPEG, TGA, BMP, DDS, WebP, GIF or TIFF image"
 # Pillow's decoders report damage with whatever error the line that meets it happens to raise.
 _DAMAGE = (
     OSError,
@@ -60,15 +64,12 @@ class Images:
     def from_bytes(self, data: bytes, name: str) -> Image | None:
         where = f"{self._model.source}, texture {quoted(name)}"
         try:
-            with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-                limits.require_at_most(max(image.size), limits.TEXTURE_SIDE, "pixels a side", where)
+            with _opened(data, where) as image:
                 self._decoded.pixels += image.width * image.height
                 limits.require_at_most(self._decoded.pixels, limits.TEXTURE_PIXELS, "pixels in all textures", where)
-                return read_only(_rgba(image))
-        except PIL.Image.DecompressionBombError as error:
-            raise LoadError(f"{where}: it is larger than the limit of {limits.TEXTURE_SIDE:,} pixels a side") from error
+                return _rgba(image)
         except _DAMAGE:
-            self._skip(name, "is broken, or is not a PNG, JPEG, TGA, BMP, DDS, WebP, GIF or TIFF image")
+            self._skip(name, _BROKEN)
             return None
 
     def _read(self, reference: str) -> Image | None:
@@ -93,7 +94,27 @@ class Images:
         self._model.warn(f"texture {quoted(shown, 100)} {cause}; the surface is drawn without it")
 
 
+def read_picture(path: Path) -> Image:
+    """An image file on its own, turned as its camera noted. Raises LoadError if it cannot be used."""
+    try:
+        with _opened(read_bytes(path), path.name) as image:
+            return _rgba(PIL.ImageOps.exif_transpose(image))
+    except _DAMAGE as error:
+        raise LoadError(f"{path.name}: it {_BROKEN}") from error
+
+
+@contextmanager
+def _opened(data: bytes, where: str) -> Iterator[PIL.Image.Image]:
+    """An image that is within the size limit, before its pixels are decoded."""
+    try:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as image:
+            limits.require_at_most(max(image.size), limits.TEXTURE_SIDE, "pixels a side", where)
+            yield image
+    except PIL.Image.DecompressionBombError as error:
+        raise LoadError(f"{where}: it is larger than the limit of {limits.TEXTURE_SIDE:,} pixels a side") from error
+
+
 def _rgba(image: PIL.Image.Image) -> Image:
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
         image = PIL.Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    return np.asarray(image.convert("RGBA"))
+    return read_only(np.asarray(image.convert("RGBA")))

@@ -21,9 +21,10 @@ def find_hierarchy(folder: Path) -> Path | None:
     return next((path for path in entries(folder) if folded(path.name) == HIERARCHY), None)
 
 
-def read_kit(hierarchy: Path) -> Model:
+def read_kit(hierarchy: Path, data: bytes, character: Model | None = None) -> Model:
+    """`data` is the content of hierarchy.txt. A kit is never a clip file, so `character` is unused."""
     folder = hierarchy.parent
-    model = Model(hierarchy.name, read_hierarchy(hierarchy), unit=_UNIT)
+    model = Model(hierarchy.name, read_hierarchy(hierarchy, data), unit=_UNIT)
     files = _files(folder, model)
     meshes = {folded(path.stem): path for path in reversed(files) if path.suffix.lower() == ".x"}
     for bone, node in enumerate(model.nodes):

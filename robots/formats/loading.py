@@ -1,4 +1,4 @@
-"""`robots.load`: pick a reader for each file, and assemble one Rig."""
+"""From paths to a Rig or a prop's parts: pick a reader for each file, and assemble what they read."""
 
 import os
 import warnings
@@ -7,22 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from robots.character.rig import Rig
-from robots.formats.assemble import Progress, assemble, standardize
+from robots.formats.assemble import Progress, assemble, parts_at_rest, standardize
 from robots.formats.binding import bind_clips
-from robots.formats.collada.reader import read_collada
-from robots.formats.detection import detect
-from robots.formats.directx.reader import read_directx
 from robots.formats.errors import LoadError, listed, printable
 from robots.formats.files import entries, read_bytes
-from robots.formats.gltf.reader import read_gltf
-from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy, read_kit
-from robots.formats.model import Model
+from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy
+from robots.formats.model import UP_TURNS, Model
+from robots.formats.table import COLLADA, DIRECTX, KIT, Use, detect, formats_for
 
 PathLike = str | os.PathLike[str]
-
-# Each takes the path, its content, and whether meshes are wanted or only nodes and clips.
-_READERS = {"gltf": read_gltf, "collada": read_collada, "directx": read_directx}
-_SUFFIXES = (".glb", ".gltf", ".dae", ".zae", ".x")
 
 
 def load(path: PathLike | None = None, *clip_files: PathLike, progress: Progress | None = None) -> Rig:
@@ -41,23 +34,36 @@ def load_quietly(
 ) -> tuple[Rig, list[str]]:
     """`load`, with the warnings returned. Python's warning filters are global, so a thread cannot catch them."""
     report = progress or (lambda stage, share: None)
-    character = _main_file(_bundled_robot() if path is None else Path(path))
+    character = _main_file(_bundled_robot() if path is None else Path(path), "character")
     with np.errstate(all="ignore"):  # overflow in a broken file is caught by range checks instead
         report(f"Reading {printable(character.name)}", 0.0)
         data = read_bytes(character)
-        kind = detect(character, data)
-        model = read_kit(character) if kind == "kit" else _READERS[kind](character, data, True)
+        kind = detect(character, data, "character")
+        model = kind.read(character, data, None)
         extras = []
         for index, clip_file in enumerate(map(Path, clip_files)):
             report(f"Reading {printable(clip_file.name)}", 0.15 + 0.15 * index / len(clip_files))
-            if extra := _read_clips(clip_file, model, into_kit=kind == "kit"):
+            if extra := _read_clips(clip_file, model, into_kit=kind is KIT):
                 extras.append((extra, clip_file))
         standardize(model)
         for extra, clip_file in extras:
             bind_clips(model, extra, clip_file)
-        name = character.resolve().parent.name if kind == "kit" else character.stem
+        name = character.resolve().parent.name if kind is KIT else character.stem
         rig = assemble(model, "robot" if path is None else name, report)
-    return rig, [printable(message) for message in dict.fromkeys(model.warnings)]
+    return rig, model.distinct_warnings()
+
+
+def load_at_rest(path: Path, up: str | None = None, scale: float = 1.0) -> Model:
+    """A file of any format, with its parts moved into the world. `up`, a key of UP_TURNS, overrides the file's axis."""
+    path = _main_file(path, "prop")
+    with np.errstate(all="ignore"):
+        data = read_bytes(path)
+        model = detect(path, data, "prop").read(path, data, None)
+        model.unit *= scale
+        model.turn = UP_TURNS[up] if up else model.turn
+        standardize(model)
+        model.parts = parts_at_rest(model)
+    return model
 
 
 def _bundled_robot() -> Path:
@@ -66,14 +72,15 @@ def _bundled_robot() -> Path:
     return package / "bundled" if (package / "bundled").is_dir() else in_checkout
 
 
-def _main_file(path: Path) -> Path:
-    """A folder stands for its kit, or for the one character in it."""
+def _main_file(path: Path, use: Use) -> Path:
+    """A folder stands for its kit, or for the one model in it."""
     if not os.path.isdir(path):
         return path
     if hierarchy := find_hierarchy(path):
         return hierarchy
-    found = [entry for entry in entries(path) if entry.suffix.lower() in _SUFFIXES]
-    if len(found) == 1 and found[0].suffix.lower() != ".x":
+    suffixes = {suffix for kind in formats_for(use) if kind is not KIT for suffix in kind.suffixes}
+    found = [entry for entry in entries(path) if entry.suffix.lower() in suffixes]
+    if len(found) == 1 and found[0].suffix.lower() not in DIRECTX.suffixes:  # a lone .x may be one bone of a kit
         return found[0]
     advice = f"; to load one file, name it: {listed([entry.name for entry in found])}" if found else ""
     raise LoadError(f"{path}: the folder has no {HIERARCHY}{advice}")
@@ -82,14 +89,10 @@ def _main_file(path: Path) -> Path:
 def _read_clips(path: Path, model: Model, into_kit: bool) -> Model | None:
     """An extra file's standardized nodes and clips. A kit takes Collada in directly, by its own conventions."""
     data = read_bytes(path)
-    kind = detect(path, data)
-    if kind == "kit":
-        raise LoadError(
-            f"{path.name}: this is not a clip file; give glTF, Collada or DirectX files after the character"
-        )
-    if kind == "collada" and into_kit:
+    kind = detect(path, data, "clip")
+    if kind is COLLADA and into_kit:
         add_clip_file(model, path)
         return None
-    extra = read_collada(path, data, False, model) if kind == "collada" else _READERS[kind](path, data, False)
+    extra = kind.read(path, data, model)
     standardize(extra)
     return extra

@@ -7,8 +7,13 @@ import numpy as np
 from robots.animation.clip import Clip
 from robots.animation.tracks import NO_TURN
 from robots.formats import limits
+from robots.formats.errors import printable
 from robots.geometry.arrays import Floats, Indices
+from robots.geometry.transforms import axis_angle
 from robots.rig.material import Material
+
+# The quaternion that brings each up axis to +Y.
+UP_TURNS = {"X": axis_angle((0, 0, 1), np.pi / 2), "Y": NO_TURN, "Z": axis_angle((1, 0, 0), -np.pi / 2)}
 
 
 @dataclass(eq=False)
@@ -60,6 +65,13 @@ class Model:
 
     def ignore(self, message: str) -> None:
         self.ignored.append(f"{self.source}: {message}")
+
+    def distinct_warnings(self) -> list[str]:
+        return [printable(message) for message in dict.fromkeys(self.warnings)]
+
+    def notes(self) -> tuple[str, ...]:
+        """The warnings and what was ignored, each once."""
+        return tuple(printable(note) for note in dict.fromkeys(self.warnings + self.ignored))
 
 
 def ancestry(nodes: list[Node], node: int, most: int = limits.NESTING) -> list[int]:

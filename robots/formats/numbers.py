@@ -7,14 +7,16 @@ import numpy as np
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.geometry.arrays import Array, Floats, Indices
+from robots.rig.material import srgb_to_linear
 
 
-def parse_floats(words: Sequence[str], where: str) -> Floats:
+def parse_floats(words: Sequence[str], where: str, finite: bool = True) -> Floats:
     try:
-        return require_finite(np.array(words, float), where)
+        values = np.array(words, float)
     except ValueError:
         bad = next((word for word in words if not _is_number(word)), "")
         raise LoadError(f"{where}: {quoted(bad)} is not a number") from None
+    return require_finite(values, where) if finite else values
 
 
 def require_finite(values: Floats, where: str) -> Floats:
@@ -39,6 +41,13 @@ def require_key_times(times: Floats, where: str) -> Floats:
         key = backward[0]
         raise LoadError(f"{where}: key times go backward, from {times[key]:g} to {times[key + 1]:g}")
     return times
+
+
+def unit_colors(srgb: Array) -> Floats:
+    """(N, 4) opaque linear colours from (N, 3) sRGB, which runs to 1, 255 or 65,535. NaN stands for white."""
+    largest = np.nanmax(srgb, initial=0)
+    full = 65_535 if largest > 255 else 255 if largest > 2 or srgb.dtype.kind in "iu" else 1
+    return np.column_stack([srgb_to_linear(np.nan_to_num(srgb / full, nan=1)), np.ones(len(srgb))])
 
 
 def _is_number(word: str) -> bool:

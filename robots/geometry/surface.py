@@ -23,6 +23,37 @@ def smooth_normals(positions: Floats, triangles: Indices) -> Floats:
     return normalized(sums / max(np.abs(sums).max(), 1e-300))
 
 
+def creased_normals(positions: Floats, triangles: Indices, crease: float) -> tuple[Floats, Indices]:
+    """Normals that are smooth where faces meet at less than `crease` radians, and sharp elsewhere.
+
+    Returns (N, 3) unit normals, and (T, 3) the one for each corner. A face may be wound either way, or be there twice:
+    a corner's normal is always on the side from which its own face runs counter-clockwise.
+    """
+    faces = face_normals(positions, triangles)
+    areas = np.linalg.norm(faces, axis=1)
+    directions = faces / np.where(areas > 0, areas, 1)[:, None]
+    place = distinct_rows(positions)[1][triangles.ravel()]
+    normals = [np.array([[0.0, 1.0, 0.0]])]  # for faces with no area
+    chosen = np.zeros(triangles.size, np.int64)
+    corners = np.flatnonzero(np.repeat(areas > 0, 3))
+    leader = np.zeros(len(positions), np.int64)
+    # In each round one face at every vertex gathers the faces that lie nearly in its plane. Only so many planes can
+    # be a crease apart, so there are few rounds however many faces meet at a vertex.
+    while len(corners):
+        face, at = corners // 3, place[corners]
+        leader[at] = face
+        cosines = np.einsum("ij,ij->i", directions.take(face, 0), directions.take(leader[at], 0))
+        joins = (np.abs(cosines) > np.cos(crease)) | (face == leader[at])
+        face, at, flipped = face[joins], at[joins], cosines[joins] < 0
+        groups = np.cumsum(np.bincount(at) > 0) - 1
+        sums = sum_by(groups[at], faces.take(face, 0) * np.where(flipped, -1.0, 1.0)[:, None], groups[-1] + 1)
+        means = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-300)
+        chosen[corners[joins]] = sum(map(len, normals)) + groups[at] + flipped * len(means)
+        normals += [means, -means]
+        corners = corners[~joins]
+    return np.concatenate(normals), chosen.reshape(-1, 3)
+
+
 def distinct_rows(rows: Array) -> tuple[Indices, Indices]:
     """The first of each set of equal rows, in their original order, and every row's place among those."""
     packed = np.ascontiguousarray(rows + 0)  # + 0 turns -0.0 into 0.0

@@ -133,4 +133,4 @@ def write(folder, text, name="hero.dae"):
 
 def read(folder, text):
     """The Model of a file in `folder`."""
-    return read_collada(folder / "hero.dae", text.encode(), True)
+    return read_collada(folder / "hero.dae", text.encode())

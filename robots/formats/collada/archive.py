@@ -11,6 +11,8 @@ from robots.formats import limits
 from robots.formats.errors import LoadError, listed, quoted
 from robots.formats.files import decode, folded
 
+ZIP_START = b"PK\x03\x04"
+
 # zipfile reports damage with whatever error the line that meets it happens to raise.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 

@@ -1,15 +1,10 @@
 """A file's unit and up axis."""
 
-import numpy as np
-
-from robots.animation.tracks import NO_TURN
 from robots.formats.collada.document import Document, text_of
 from robots.formats.collada.sources import real_number
 from robots.formats.errors import LoadError, quoted
+from robots.formats.model import UP_TURNS
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import axis_angle
-
-_TURNS = {"X": axis_angle((0, 0, 1), np.pi / 2), "Y": NO_TURN, "Z": axis_angle((1, 0, 0), -np.pi / 2)}
 
 
 def unit_of(document: Document) -> float | None:
@@ -26,6 +21,6 @@ def turn_of(document: Document) -> Floats | None:
     """The quaternion that brings the up axis to +Y, if the file names one."""
     if not (text := text_of(document.root, "asset/up_axis")):
         return None
-    if (axis := text.upper().removesuffix("_UP")) not in _TURNS:
+    if (axis := text.upper().removesuffix("_UP")) not in UP_TURNS:
         raise LoadError(f"{document.source}, <up_axis>: it must be X_UP, Y_UP or Z_UP, not {quoted(text)}")
-    return _TURNS[axis]
+    return UP_TURNS[axis]

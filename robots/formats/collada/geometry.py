@@ -7,11 +7,11 @@ import numpy as np
 
 from robots.formats import limits
 from robots.formats.collada.document import Document
-from robots.formats.collada.polygons import Splitter, strip_triangles
 from robots.formats.collada.sources import float_rows, integers_in, whole_number
 from robots.formats.errors import LoadError
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
+from robots.formats.polygons import Splitter, strip_triangles
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import distinct_rows, fan_triangles
 from robots.rig.material import srgb_to_linear

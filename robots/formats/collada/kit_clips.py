@@ -13,7 +13,7 @@ from robots.formats.collada.document import Document
 from robots.formats.collada.sections import sections_of
 from robots.formats.collada.stack import Stack, Step, read_stack
 from robots.formats.errors import LoadError, listed
-from robots.formats.files import decode, folded, read_bytes
+from robots.formats.files import ascii_start, folded, read_bytes
 from robots.formats.model import Model
 from robots.geometry.arrays import Floats
 
@@ -22,10 +22,10 @@ def is_clip_file(path: Path) -> bool:
     """Whether a .txt or .xml file is an animation excerpt, and not, say, a read-me."""
     try:
         with path.open("rb") as file:
-            start = decode(file.read(8192)).lstrip()
+            start = ascii_start(file.read(8192))
     except OSError:
         return False
-    return start.startswith("<") and any(word in start for word in ("<library_animations", "<animation", "<COLLADA"))
+    return start.startswith(b"<") and any(tag in start for tag in (b"<library_animations", b"<animation", b"<COLLADA"))
 
 
 def read_kit_clips(path: Path, model: Model) -> list[Clip]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from robots.formats import limits
 from robots.formats.collada import blender
-from robots.formats.collada.archive import Archive
+from robots.formats.collada.archive import ZIP_START, Archive
 from robots.formats.collada.asset import turn_of, unit_of
 from robots.formats.collada.clips import Clips
 from robots.formats.collada.controllers import Shapes
@@ -16,15 +16,15 @@ from robots.formats.collada.sections import sections_of
 from robots.formats.collada.skins import bind_joints
 from robots.formats.collada.stand_ins import add_stand_ins
 from robots.formats.collada.textures import Textures
-from robots.formats.detection import ZIP_START
 from robots.formats.errors import LoadError
 from robots.formats.model import Model, Part, Skin
 
 _INSTANCES = {"instance_geometry": ("geometry", "controller"), "instance_controller": ("controller", "geometry")}
 
 
-def read_collada(path: Path, data: bytes, meshes: bool, character: Model | None = None) -> Model:
+def read_collada(path: Path, data: bytes, character: Model | None = None) -> Model:
     """A clip file with no scene takes what it lacks from `character`, which must not be standardized yet."""
+    meshes = character is None
     archive = Archive(data, path.name) if data.startswith(ZIP_START) else None
     document, model = Document(archive.document() if archive else data, path.name), Model(path.name)
     if blender.needs_mending(document):

@@ -19,7 +19,8 @@ _KNOWN = {
 }
 
 
-def read_directx(path: Path, data: bytes, meshes: bool) -> Model:
+def read_directx(path: Path, data: bytes, character: Model | None = None) -> Model:
+    meshes = character is None
     document = Document(data, path.name)
     frames = Frames(document)
     model = Model(path.name, [replace(node, matrix=mirror_matrices(node.matrix)) for node in frames.nodes])

@@ -14,8 +14,9 @@ from robots.formats.gltf.textures import Textures
 from robots.formats.model import Model
 
 
-def read_gltf(path: Path, data: bytes, meshes: bool) -> Model:
-    """glTF is always in metres and Y up. Without `meshes`, only nodes and clips are read."""
+def read_gltf(path: Path, data: bytes, character: Model | None = None) -> Model:
+    """glTF is always in metres and Y up."""
+    meshes = character is None
     model = Model(path.name)
     root, binary = open_document(data, model, meshes)
     buffers = Buffers(path, binary)

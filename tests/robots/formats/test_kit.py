@@ -128,5 +128,5 @@ def test_what_is_not_a_kit_is_refused(tmp_path):
     with pytest.raises(robots.LoadError, match="no bone has a mesh"):
         robots.load(tmp_path)
     (tmp_path / "photo.png").write_bytes(b"\x89PNG")
-    with pytest.raises(robots.LoadError, match="an image, not a character"):
+    with pytest.raises(robots.LoadError, match="an image, not a model"):
         robots.load(tmp_path / "photo.png")

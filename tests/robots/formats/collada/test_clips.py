@@ -128,9 +128,8 @@ def test_a_clip_with_no_scene_rests_as_the_character_does(tmp_path, asset):
     character = read(tmp_path, figure(asset='<unit meter="0.5"/><up_axis>Z_UP</up_axis>'))
     channels = animation("head/rotateZ.ANGLE", [0], [90]) + animation("hips/matrix", [0], moved(), name="b")
     text = document("", asset=asset, animations=channels, geometries="")
-    model = read_collada(tmp_path / "turn.dae", text.encode(), False, character)
+    model = read_collada(tmp_path / "turn.dae", text.encode(), character)
     assert [(item.name, item.parent) for item in model.nodes[1:]] == [("head", 0), ("hips", -1)]
     assert_allclose(model.turn, character.turn)
     assert model.clips[0].tracks[1].trs(np.zeros(1))[0, 1] * model.unit == 0.5
     assert not model.warnings
-    assert "no scene" in read_collada(tmp_path / "turn.dae", text.encode(), False).warnings[0]

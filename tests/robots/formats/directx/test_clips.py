@@ -5,6 +5,7 @@ from support import directx_files as x
 
 import robots
 from robots.formats.directx.reader import read_directx
+from robots.formats.model import Model
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -87,7 +88,7 @@ def test_an_extra_file_needs_neither_mesh_nor_frames(tmp_path, scene):
 
 def test_curves_with_the_same_ticks_share_their_times(tmp_path):
     data = x.encode([x.clip("go", slide(4800, target="a"), slide(4800, target="b"))])
-    first, second = read_directx(tmp_path / "go.x", data, False).clips[0].curves()
+    first, second = read_directx(tmp_path / "go.x", data, Model("hero")).clips[0].curves()
     assert first.times is second.times
 
 

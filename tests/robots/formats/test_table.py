@@ -3,28 +3,32 @@ from pathlib import Path
 import pytest
 
 from robots import LoadError
-from robots.formats.detection import detect
+from robots.formats.table import detect
 
 
 @pytest.mark.parametrize(
     ("name", "data", "kind"),
     [
-        ("a.dae", b"glTF\2\0\0\0", "gltf"),
-        ("a.GLB", b'\xef\xbb\xbf\n {"asset": {}}', "gltf"),
-        ("a", b"xof 0303bzip0032\xff\xfe\0", "directx"),
-        ("a.txt", "xof 0303txt 0032".encode("utf-16"), "directx"),
-        ("a.x", b"<?xml version='1.0'?><COLLADA>", "collada"),
-        ("a.dae", "<COLLADA>".encode("utf-16-be"), "collada"),
+        ("a.dae", b"glTF\2\0\0\0", "glTF"),
+        ("a.GLB", b'\xef\xbb\xbf\n {"asset": {}}', "glTF"),
+        ("a", b"xof 0303bzip0032\xff\xfe\0", "DirectX"),
+        ("a.txt", "xof 0303txt 0032".encode("utf-16"), "DirectX"),
+        ("a.x", b"<?xml version='1.0'?><COLLADA>", "Collada"),
+        ("a.dae", "<COLLADA>".encode("utf-16-be"), "Collada"),
         ("bones.TXT", b'"root"\n""\n0, 0, 0', "kit"),
+        ("a.STL", b"<binary header>", "STL"),
+        ("a.obj", b"ply\nformat ascii 1.0", "PLY"),
     ],
 )
 def test_content_decides(name, data, kind):
-    assert detect(Path(name), data) == kind
+    assert detect(Path(name), data, "prop").name == kind
 
 
 @pytest.mark.parametrize("padding", range(3))
 def test_a_byte_order_mark_with_a_character_across_the_end_of_the_sample(padding):
-    assert detect(Path("a.dae"), ("<COLLADA>" + " " * padding + "腕" * 9000).encode("utf-8-sig")) == "collada"
+    assert (
+        detect(Path("a.dae"), ("<COLLADA>" + " " * padding + "腕" * 9000).encode("utf-8-sig"), "clip").name == "Collada"
+    )
 
 
 @pytest.mark.parametrize(
@@ -44,4 +48,4 @@ def test_a_byte_order_mark_with_a_character_across_the_end_of_the_sample(padding
 )
 def test_what_is_not_read_is_named(name, data, cause):
     with pytest.raises(LoadError, match=f"{name}: .*{cause}"):
-        detect(Path(name), data)
+        detect(Path(name), data, "character")

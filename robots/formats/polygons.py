@@ -1,7 +1,10 @@
 """Splitting polygons and strips into triangles. Corners are listed one shape after another."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from robots.formats.model import Model, Part
 from robots.geometry.arrays import Floats, Indices, Mask
 from robots.geometry.surface import face_normals, fan_triangles, sum_by
 
@@ -16,6 +19,15 @@ def strip_triangles(sizes: Indices) -> Indices:
     first, middle, last = fans.T
     odd = (middle - first + 1) % 2
     return np.column_stack([middle - 1 + odd, middle - odd, last])
+
+
+def polygon_part(corners: Part, sizes: Indices, model: Model) -> Part:
+    """Give triangles to a part whose vertices are the corners of polygons with these sizes."""
+    splitter = Splitter()
+    triangles = splitter.triangles(corners.positions, sizes)
+    if splitter.gave_up:
+        model.warn("some concave faces are too intricate to split exactly; export the mesh as triangles")
+    return replace(corners, triangles=triangles)
 
 
 class Splitter:

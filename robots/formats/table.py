@@ -1,0 +1,116 @@
+"""The table of formats, and telling which one a file is in. A format is one reader and one row."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from robots.formats.collada.archive import ZIP_START
+from robots.formats.collada.reader import read_collada
+from robots.formats.directx.reader import read_directx
+from robots.formats.errors import LoadError
+from robots.formats.files import ascii_start
+from robots.formats.gltf.reader import read_gltf
+from robots.formats.kit import read_kit
+from robots.formats.model import Model
+from robots.formats.obj import read_obj
+from robots.formats.stl_ply import read_ply, read_stl
+
+Use = Literal["character", "clip", "prop"]
+# Takes a file's path and content. For a clip file it also gets the character, and then reads no meshes.
+Reader = Callable[[Path, bytes, Model | None], Model]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    suffixes: tuple[str, ...]
+    read: Reader
+    uses: tuple[Use, ...] = ("character", "clip", "prop")
+    signature: bytes | None = None  # a pattern for how every such file starts; with none, the suffix decides
+    hint: bytes | None = None  # a start that other formats share; it counts unless the suffix is a known other one's
+
+
+FORMATS = (
+    Format("glTF", (".glb", ".gltf"), read_gltf, signature=rb"glTF", hint=rb"\{"),
+    COLLADA := Format("Collada", (".dae", ".zae"), read_collada, hint=rb"<"),
+    DIRECTX := Format("DirectX", (".x",), read_directx, signature=rb"xof "),
+    KIT := Format("kit", (".txt",), read_kit, uses=("character", "prop")),
+    Format("OBJ", (".obj",), read_obj, uses=("prop",)),
+    Format("STL", (".stl",), read_stl, uses=("prop",)),
+    Format("PLY", (".ply",), read_ply, uses=("prop",), signature=rb"(?i)ply\s+(format|comment)\s"),
+)
+
+_EXPORT = "export it as glTF (.glb) instead"
+_FBX = f"FBX is not read; open it in Blender and {_EXPORT}, or download it as Collada (.dae)"
+_BLENDER = f"a Blender file is not read; {_EXPORT}"
+_ARCHIVE = "this is an archive; unpack it, and give the model's file"
+_IMAGE = "this is an image, not a model; textures are found through the model's own file"
+_REFUSED_STARTS = {
+    b"Kaydara FBX": _FBX,
+    b"; FBX": _FBX,
+    b"BLENDER": _BLENDER,
+    b"DRACO": "Draco is not read; export glTF with compression off",
+    **dict.fromkeys((ZIP_START, b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"), _ARCHIVE),
+    **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"DDS "), _IMAGE),
+}
+_OTHER_FORMATS = {
+    "USD": ".usd .usda .usdc .usdz",
+    "BVH": ".bvh",
+    "Alembic": ".abc",
+    "3ds Max": ".3ds .max",
+    "Maya": ".ma .mb",
+    "Cinema 4D": ".c4d",
+    "MD2, MD3 or MD5": ".md2 .md3 .md5mesh .md5anim",
+    "MilkShape": ".ms3d",
+    "MikuMikuDance": ".pmx .pmd .vmd",
+    "Blitz3D": ".b3d",
+    "Panda3D": ".egg .bam",
+}
+_REFUSED_SUFFIXES = {".fbx": _FBX, ".blend": _BLENDER, ".mtl": "this holds only materials; give the .obj file"} | {
+    suffix: f"{name} files are not read; {_EXPORT}"
+    for name, suffixes in _OTHER_FORMATS.items()
+    for suffix in suffixes.split()
+}
+
+
+def formats_for(use: Use) -> list[Format]:
+    return [kind for kind in FORMATS if use in kind.uses]
+
+
+def detect(path: Path, data: bytes, use: Use) -> Format:
+    """The file's format. Raises a LoadError that says what the file is, if it cannot serve this use."""
+    kind = _identify(path, data)
+    if kind and use in kind.uses:
+        return kind
+    if kind and use == "character":
+        raise LoadError(f"{path.name}: {kind.name} files are not read as characters; load it as a prop, or {_EXPORT}")
+    known = ", ".join(
+        "kits (a folder with hierarchy.txt)" if each is KIT else f"{each.name} ({', '.join(each.suffixes)})"
+        for each in formats_for(use)
+    )
+    raise LoadError(f"{path.name}: this is not a {use} file; the formats read are {known}")
+
+
+def _identify(path: Path, data: bytes) -> Format | None:
+    """The content decides where it can, so a file with the wrong ending still loads."""
+    suffix, start = path.suffix.lower(), ascii_start(data)
+    named = next((kind for kind in FORMATS if suffix in kind.suffixes), None)
+    if found := next((kind for kind in FORMATS if kind.signature and re.match(kind.signature, start)), None):
+        return found
+    if re.match(rb"(?i)<(!doctype\s+)?html", start):
+        raise LoadError(f"{path.name}: this is a web page, not a model; download the raw file")
+    if data.startswith(ZIP_START) and suffix in (".zae", ".zip"):
+        return COLLADA
+    if cause := _REFUSED_SUFFIXES.get(suffix):
+        raise LoadError(f"{path.name}: {cause}")
+    by_suffix = named if named and not named.signature and not named.hint else None
+    # Any text file may end in .txt, so that ending does not outweigh a hint. A binary STL may start with anything.
+    if by_suffix in (None, KIT):
+        found = next((kind for kind in FORMATS if kind.hint and re.match(kind.hint, start)), None)
+    if cause := next((why for mark, why in _REFUSED_STARTS.items() if data.startswith(mark)), None):
+        raise LoadError(f"{path.name}: {cause}")
+    if named and not (found or by_suffix):
+        raise LoadError(f"{path.name}: it does not start as a {named.name} file does; it is cut short or misnamed")
+    return found or by_suffix
