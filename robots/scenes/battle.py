@@ -8,10 +8,11 @@ import numpy as np
 from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Indices, Mask
 from robots.motion.state_machine import State, StateMachine, Transition
-from robots.scenes.casting import BLUE, RED, Cast
+from robots.scenes.layout import BLUE, RED, SceneSetup
 
 _MOST_RANKS = 24  # a deeper army would take too long to meet the other
-# In heights of a robot:
+# In heights of a robot: the gap between the armies, how far a file's duels may lie from the middle, and how far
+# ahead a robot aims.
 _GAP, _FILE_SHIFT, _LOOK_AHEAD = 3.0, 1.0, 0.9
 _FIGHT_SECONDS = (2.0, 6.0)
 _LYING_SECONDS, _RISING_SECONDS, _MOST_DELAY = 3.0, 0.9, 1.0
@@ -20,18 +21,18 @@ _PLAN = ("home x", "home z", "duel x", "mean duel z", "duel z", "delay", "fight 
 _HOME_X, _HOME_Z, _DUEL_X, _MEAN_Z, _DUEL_Z, _DELAY, _FIGHT, _LOSES = range(len(_PLAN))
 
 
-def battle(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
-    """Each army is a block whose files face the gaps between the other's, so they mingle and no one is walked through.
+def battle(setup: SceneSetup, count: int, random: np.random.Generator) -> Crowd:
+    """Each army stands in ranks and files. Its files face the gaps in the other army, so no one is walked through.
 
     Robots 2k and 2k + 1 are opponents, and turn to each other at the end of the charge. A very large crowd fights on
     several fronts, one behind another.
     """
     pair, side = np.divmod(np.arange(count), 2)
-    pairs, width, step = (count + 1) // 2, 2.8 * cast.body, max(1.35 * cast.height, 2.6 * cast.body)
+    pairs, width, step = (count + 1) // 2, 2.8 * setup.body, max(1.35 * setup.height, 2.6 * setup.body)
     ranks = min(max(round(math.sqrt(pairs * width / (2.6 * step))), 1), _MOST_RANKS)
     files = max(math.ceil(pairs / ranks), 1)
-    march = _GAP * cast.height + (ranks - 1) * step / 2
-    depth = 4 * march - _GAP * cast.height
+    march = _GAP * setup.height + (ranks - 1) * step / 2
+    depth = 4 * march - _GAP * setup.height
     fronts = max(round(math.sqrt(files * width / (2 * depth))), 1)
     columns = math.ceil(files / fronts)
     rank, file = np.divmod(pair, files)
@@ -40,25 +41,26 @@ def battle(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
         [(column - (columns - 1) / 2) * width, (front - (fronts - 1) / 2) * depth + (rank - (ranks - 1) / 2) * step]
     )
     homes = duels - (1 - 2 * side)[:, None] * (width / 4, march)
-    crowd = cast.crowd(homes, np.pi * side - cast.walker.locomotion.facing, np.where(side, RED, BLUE), wash=0.6)
-    controller = Battle(cast, random, files, march)
-    controller.plans(crowd)[:, :_DUEL_Z] = np.column_stack([homes, duels])
+    crowd = setup.spawn(homes, np.pi * side - setup.walker.locomotion.facing, np.where(side, RED, BLUE), light_tint=0.6)
+    controller = Battle(setup, random, files, march)
+    controller.plans(crowd)[:, :_DUEL_Z] = np.column_stack([homes + setup.centre, duels + setup.centre])
     crowd.controllers += [controller.machine, controller]
+    setup.follow_ground(crowd)
     controller.machine.enter("wait", blend=0)
-    cast.walker.locomotion.move(crowd, np.zeros(count))
-    controller.draw_lots(crowd)
+    setup.walker.locomotion.move(crowd, np.zeros(count))
+    controller.randomize_duels(crowd)
     return crowd
 
 
 class Battle:
-    """Moves the robots that are on their feet. Its machine says what each is doing, by a clock that all share."""
+    """Moves the robots that are on their feet. A state machine says what each is doing, and rounds follow the clock."""
 
-    def __init__(self, cast: Cast, random: np.random.Generator, files: int, march: float) -> None:
-        self._cast, self._walker, self._random, self._files = cast, cast.walker, random, files
-        self._reach = max(0.33 * cast.height, 0.6 * cast.body)
-        farthest, roles = march + (_FILE_SHIFT + 1) * cast.height, cast.roles
+    def __init__(self, setup: SceneSetup, random: np.random.Generator, files: int, march: float) -> None:
+        self._setup, self._walker, self._random, self._files = setup, setup.walker, random, files
+        self._reach = max(0.33 * setup.height, 0.6 * setup.body)
+        farthest, roles = march + (_FILE_SHIFT + 1) * setup.height, setup.roles
         self._homeward = self._walker.walk if farthest < _LONGEST_WALK * self._walker.walk else self._walker.run
-        falling = min(cast.rig.animations[roles.die].duration, 4) if roles.die else 0
+        falling = min(setup.rig.animations[roles.die].duration, 4) if roles.die else 0
         self._recall = 3 + farthest / self._walker.run + _FIGHT_SECONDS[1] + falling + _LYING_SECONDS
         self._period = self._recall + 6 + farthest / self._homeward
         self._round = 0
@@ -104,13 +106,13 @@ class Battle:
             Transition("line up", "wait", when=self._arrived),
         ]
 
-    def draw_lots(self, crowd: Crowd) -> None:
+    def randomize_duels(self, crowd: Crowd) -> None:
         """Where each pair meets in this round, for how long, and who loses. A file shares its shift and its delay."""
         plans, (pair, side) = self.plans(crowd), np.divmod(np.arange(len(crowd)), 2)
         place, length, loser = self._random.random((3, (len(crowd) + 1) // 2))[:, pair]
         shift, delay = self._random.random((2, self._files))[:, pair % self._files]
         plans[:, _DUEL_Z] = (
-            plans[:, _MEAN_Z] + ((2 * shift - 1) * _FILE_SHIFT + 0.2 * (place - 0.5)) * self._cast.height
+            plans[:, _MEAN_Z] + ((2 * shift - 1) * _FILE_SHIFT + 0.2 * (place - 0.5)) * self._setup.height
         )
         plans[:, _DELAY] = (0.9 * delay + 0.1 * self._random.random(len(crowd))) * _MOST_DELAY
         plans[:, _FIGHT], plans[:, _LOSES] = np.interp(length, (0, 1), _FIGHT_SECONDS), (loser < 0.5) == side
@@ -125,11 +127,11 @@ class Battle:
         plans[late, :_DELAY] = crowd.positions[late][:, [0, 2, 0, 2, 2]]
         if self._round != (current := int(crowd.time // self._period)):
             self._round = current
-            self.draw_lots(crowd)
+            self.randomize_duels(crowd)
         charging, returning, waiting = (machine.in_state(name) for name in ("charge", "return", "wait"))
         ids = np.flatnonzero(charging | returning | waiting | machine.in_state("line up"))
         courses, left, tops = self._steer(crowd, ids, charging[ids], returning[ids])
-        going = (left > 0.03 * self._cast.height) & ~waiting[ids]
+        going = (left > 0.03 * self._setup.height) & ~waiting[ids]
         self._walker.step(crowd, courses, self._walker.arriving(left, tops) * going, seconds, ids)
         arrived = self._arrived(crowd)
         arrived[:] = False
@@ -137,7 +139,7 @@ class Battle:
 
     def _steer(self, crowd: Crowd, ids: Indices, charging: Mask, returning: Mask) -> tuple[Floats, Floats, Floats]:
         """These robots' courses, distances to go and top speeds. They keep to their files, but for the duel."""
-        plans, walker, height = self.plans(crowd).take(ids, 0), self._walker, self._cast.height
+        plans, walker, height = self.plans(crowd).take(ids, 0), self._walker, self._setup.height
         (x, _, z), side = crowd.positions.take(ids, 0).T, ids & 1
         toward = 1 - 2 * side
         # A robot walks a little past its place and turns there, so that it ends up facing the enemy.

@@ -7,7 +7,7 @@ import numpy as np
 from robots.character.rig import Rig
 from robots.character.roles import real_clips, roles_of
 from robots.crowd.crowd import Crowd
-from robots.scenes.casting import Cast, ringed_tints, rows_and_columns
+from robots.scenes.layout import SceneSetup, ringed_tints, rows_and_columns
 
 _MOST_CLIPS = 7  # few enough for their impostors to keep a full frame rate
 
@@ -20,12 +20,14 @@ def showcase_clips(rig: Rig) -> list[str]:
     return (looping or names)[:_MOST_CLIPS]
 
 
-def grid(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
-    ground = rows_and_columns(count) * cast.spacing
-    crowd = cast.crowd(ground, random.normal(-cast.walker.locomotion.facing, 0.25, count), ringed_tints(random, ground))
-    clips = showcase_clips(cast.rig)
+def grid(setup: SceneSetup, count: int, random: np.random.Generator) -> Crowd:
+    places = rows_and_columns(count) * setup.spacing
+    crowd = setup.spawn(
+        places, random.normal(-setup.walker.locomotion.facing, 0.25, count), ringed_tints(random, places)
+    )
+    clips = showcase_clips(setup.rig)
     chosen = random.permutation(count) % max(len(clips), 1)
     for index, clip in enumerate(clips):
         ids = np.flatnonzero(chosen == index)
-        crowd.play_animation(clip, 0, ids=ids, start=random.random(len(ids)) * cast.rig.animations[clip].duration)
+        crowd.play_animation(clip, 0, ids=ids, start=random.random(len(ids)) * setup.rig.animations[clip].duration)
     return crowd

@@ -13,6 +13,7 @@ from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Indices
 from robots.motion.locomotion import Locomotion
 from robots.motion.walking import Walker
+from robots.scenes.ground import FollowGround, Ground
 
 _TINTS = np.array(
     [(0.96, 0.33, 0.24), (0.2, 0.52, 0.96), (1, 0.76, 0.18), (0.16, 0.76, 0.58), (0.66, 0.44, 0.95), (1, 0.55, 0.2)]
@@ -21,19 +22,20 @@ RED, BLUE = 0, 1
 
 
 @dataclass(frozen=True)
-class Cast:
-    """A rig as a scene uses it. Lengths are the world's metres."""
+class SceneSetup:
+    """A rig, scaled and measured for a scene, and the ground that it stands on. Lengths are the world's metres."""
 
     rig: Rig
     roles: Roles
     height: float
     scale: float
-    lift: float  # the y at which its feet are on the ground
+    lift: float  # how far above the ground its origin is while its feet are on it
     width: float  # the longer side of its footprint while it idles, and more if it stands beside its origin
     walker: Walker
+    ground: Ground
 
     @classmethod
-    def of(cls, rig: Rig, height: float) -> "Cast":
+    def of(cls, rig: Rig, height: float, ground: Ground) -> "SceneSetup":
         roles, boxes = roles_of(rig), rig_bounds(rig).boxes
         index = rig.animations.index(roles.idle) if roles.idle else 0
         idle = boxes[index] - rig.animations.travels[index][:, None]
@@ -42,10 +44,11 @@ class Cast:
         tall = rest if 0.75 * size[1] < rest < 1.33 * size[1] else size[1]
         scale = height / max(float(tall), 0.2 * float(size.max()), 1e-9)
         lift, width = -scale * float(np.median(idle[:, 0, 1])), scale * float(size[::2].max())
-        # Such a character swings round its origin as it turns. A weapon held out shifts the box too, but by less.
+        # A character that stands beside its origin swings round it when it turns, and so needs more room. A small
+        # offset is ignored, since a weapon that is held out causes one too.
         aside = scale * float(np.linalg.norm(np.median(idle.mean(1), axis=0)[::2]))
         width += 2.2 * aside * (aside > 0.4 * max(width, 0.5 * height))
-        return cls(rig, roles, height, scale, lift, width, Walker(Locomotion.of(rig), scale))
+        return cls(rig, roles, height, scale, lift, width, Walker(Locomotion.of(rig), scale), ground)
 
     @property
     def body(self) -> float:
@@ -57,29 +60,28 @@ class Cast:
         """Between robots that stand in rows."""
         return max(self.height * 1.2, self.width * 1.15)
 
-    def crowd(self, ground: Floats, headings: ArrayLike, tints: ArrayLike, wash: float = 0.12) -> Crowd:
-        """Robots at (N, 2) x and z, with tints by number."""
+    @property
+    def centre(self) -> Floats:
+        """x and z of the scene's middle."""
+        return np.array(self.ground.origin[::2])
+
+    def spawn(self, offsets: Floats, headings: ArrayLike, tints: ArrayLike, light_tint: float = 0.12) -> Crowd:
+        """Robots on the ground at (N, 2) x and z from the scene's middle, with tints by number."""
         crowd = Crowd(self.rig, in_place=True)
         materials = self.rig.mesh.materials
         has_own_colors = any(material.texture or np.ptp(material.color[:3]) > 0.1 for material in materials)
-        # A character that is coloured already, and marks no surface for the tint, takes only a `wash` of it.
-        strength = wash if has_own_colors and not any(material.asks_for_tint for material in materials) else 1.0
+        # A character that is coloured already, and marks no surface for the tint, is tinted only lightly.
+        strength = light_tint if has_own_colors and not any(material.asks_for_tint for material in materials) else 1.0
         palette = 1 - strength * (1 - _TINTS)
-        crowd.spawn(np.insert(ground, 1, self.lift, axis=1), headings, self.scale, palette[np.asarray(tints)])
+        places = offsets + self.centre
+        positions = np.insert(places, 1, self.ground.highest(places) + self.lift, axis=1)
+        crowd.spawn(positions, headings, self.scale, palette[np.asarray(tints)])
         return crowd
 
-
-class RoamingController:
-    """A controller whose robots go beyond where they start."""
-
-    reach: tuple[float, float, float] = (0.0, 0.0, 0.0)  # how far from the origin, in x, y and z
-
-
-def roaming_corners(crowd: Crowd) -> Floats:
-    """(k, 3) corners of the space that a scene will use, so that a camera that frames it once keeps it in view."""
-    controllers: list[object] = [*crowd.controllers]
-    reaches = [controller.reach for controller in controllers if isinstance(controller, RoamingController)]
-    return np.array([[(-x, 0, -z), (x, y, z)] for x, y, z in reaches]).reshape(-1, 3)
+    def follow_ground(self, crowd: Crowd) -> None:
+        """Keep walking robots on the props, if there are any. Call it after adding the controllers that move them."""
+        if self.ground.props:
+            crowd.controllers.append(FollowGround(self.ground, self.lift, step=self.height / 2))
 
 
 def rows_and_columns(count: int, columns: int | None = None) -> Floats:
@@ -93,9 +95,9 @@ def random_tints(random: np.random.Generator, count: int) -> Indices:
     return random.integers(len(_TINTS), size=count)
 
 
-def ringed_tints(random: np.random.Generator, ground: Floats) -> Indices:
-    """Random tints that, the larger the crowd, the more often follow rings. From afar a plain mix is only grey."""
-    count, distances = len(ground), np.hypot(*ground.T)
+def ringed_tints(random: np.random.Generator, places: Floats) -> Indices:
+    """Random tints. A very large crowd gets them in rings, because from afar a random mix looks plain grey."""
+    count, distances = len(places), np.hypot(*places.T)
     rings = (distances / max(distances.max(initial=0), 1e-9) * 11.99 + random.normal(0, 0.2, count)).astype(int)
     in_ring = random.random(count) < np.interp(math.log10(max(count, 1)), (4, 5.5), (0, 0.85))
     return np.where(in_ring, rings % len(_TINTS), random_tints(random, count))

@@ -6,37 +6,39 @@ import numpy as np
 
 from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats
-from robots.scenes.casting import Cast, RoamingController, random_tints, rows_and_columns
+from robots.scenes.casting import RoamingController
+from robots.scenes.layout import SceneSetup, random_tints, rows_and_columns
 
 LENGTH = 25.0  # metres each way
 _SPEED_IN_A_TURN = 0.6  # of the walk's
 
 
-def patrol(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
+def patrol(setup: SceneSetup, count: int, random: np.random.Generator) -> Crowd:
     """A row keeps in step, and has a lane to itself, so no two robots meet."""
     columns = max(math.ceil(math.sqrt(count) / (2 if count < 400 else 1)), 1)
     row, rows = np.arange(count) // columns, count // columns + 1
-    controller = Patrol(cast)
+    controller = Patrol(setup)
     along = (random.random(rows) * controller.lap)[row]
-    top = np.where(random.random(rows) < 0.3, cast.walker.run, cast.walker.walk) * random.uniform(0.9, 1.1, rows)
+    top = np.where(random.random(rows) < 0.3, setup.walker.run, setup.walker.walk) * random.uniform(0.9, 1.1, rows)
     offsets, courses = controller.track(along)
-    places = rows_and_columns(count, columns) * (cast.spacing, cast.spacing + 2 * controller.radius) + offsets
-    crowd = cast.crowd(places, courses - cast.walker.locomotion.facing, random_tints(random, rows)[row])
+    places = rows_and_columns(count, columns) * (setup.spacing, setup.spacing + 2 * controller.radius) + offsets
+    crowd = setup.spawn(places, courses - setup.walker.locomotion.facing, random_tints(random, rows)[row])
     distances, tops = controller.columns(crowd)
     distances[:], tops[:] = along, top[row]
-    cast.walker.locomotion.move(crowd, controller.speeds(distances, tops))
+    setup.walker.locomotion.move(crowd, controller.speeds(distances, tops))
     x, z = np.abs(places - offsets).max(0, initial=0).tolist()
     controller.reach = (x + LENGTH / 2, 0.0, z + controller.radius)
     crowd.controllers.append(controller)
+    setup.follow_ground(crowd)
     return crowd
 
 
 class Patrol(RoamingController):
     """Moves each robot round a long thin track: two straights, joined by half circles."""
 
-    def __init__(self, cast: Cast) -> None:
-        self._walker = cast.walker
-        self.radius = min(0.25 * cast.height, LENGTH / 4)
+    def __init__(self, setup: SceneSetup) -> None:
+        self._walker, self.origin = setup.walker, setup.ground.origin
+        self.radius = min(0.25 * setup.height, LENGTH / 4)
         self._straight = LENGTH - 2 * self.radius
         self.lap = 2 * (self._straight + math.pi * self.radius)
 

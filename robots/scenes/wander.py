@@ -5,34 +5,37 @@ import numpy as np
 from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Indices
 from robots.motion.neighbours import pairs_within
-from robots.scenes.casting import Cast, RoamingController, ringed_tints, rows_and_columns
+from robots.scenes.casting import RoamingController
+from robots.scenes.layout import SceneSetup, ringed_tints, rows_and_columns
 
 _THINKING_INTERVAL = 0.1  # seconds between looks around; braking for a near neighbour is judged at every step
-_FORESIGHT = 1.2  # seconds
-_GIVE_UP = 25.013  # seconds; not a whole number of steps, where rounding would decide
-# In widths of a body:
+_FORESIGHT = 1.2  # seconds ahead that a collision is looked for
+_GIVE_UP = 25.013  # seconds before a goal is dropped; it lies between two steps, so rounding cannot change which
+# In widths of a body: the gap at the start, how far neighbours are seen, the gap kept in passing, the braking
+# distance, and how far from home a goal may lie.
 _SPACING, _SIGHT, _CLEARANCE, _BRAKING, _RANGE = 3.6, 4.0, 1.9, 0.45, 16.0
 
 
-def wander(cast: Cast, count: int, random: np.random.Generator) -> Crowd:
-    places = (rows_and_columns(count) + random.uniform(-0.25, 0.25, (count, 2))) * _SPACING * cast.body
-    crowd = cast.crowd(places, random.uniform(-np.pi, np.pi, count), ringed_tints(random, places))
-    cast.walker.locomotion.move(crowd, np.zeros(count))
-    half_width = max(np.abs(places).max(initial=0), 5 * cast.body)
-    crowd.controllers.append(Wander(cast, random, half_width))
+def wander(setup: SceneSetup, count: int, random: np.random.Generator) -> Crowd:
+    places = (rows_and_columns(count) + random.uniform(-0.25, 0.25, (count, 2))) * _SPACING * setup.body
+    crowd = setup.spawn(places, random.uniform(-np.pi, np.pi, count), ringed_tints(random, places))
+    setup.walker.locomotion.move(crowd, np.zeros(count))
+    half_width = max(np.abs(places).max(initial=0), 5 * setup.body)
+    crowd.controllers.append(Wander(setup, random, half_width))
+    setup.follow_ground(crowd)
     return crowd
 
 
 class Wander(RoamingController):
-    def __init__(self, cast: Cast, random: np.random.Generator, half_width: float) -> None:
-        self._walker, self._body, self._random, self._half_width = cast.walker, cast.body, random, half_width
-        self.reach = (half_width, 0.0, half_width)
+    def __init__(self, setup: SceneSetup, random: np.random.Generator, half_width: float) -> None:
+        self._walker, self._body, self._random, self._half_width = setup.walker, setup.body, random, half_width
+        self.origin, self.reach = setup.ground.origin, (half_width, 0.0, half_width)
         self._until_thinking = 0.0
         self._close: tuple[Indices, Indices] = (np.zeros(0, np.intp), np.zeros(0, np.intp))
         self._count = -1
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
-        x, z = (np.ascontiguousarray(crowd.positions[:, axis]) for axis in (0, 2))
+        x, z = (crowd.positions[:, axis] - self.origin[axis] for axis in (0, 2))
         facing = crowd.headings + np.float32(self._walker.locomotion.facing)
         ahead = np.sin(facing), np.cos(facing)
         courses, wanted = crowd.column("wander.course", np.float32), crowd.column("wander.speed", np.float32)
