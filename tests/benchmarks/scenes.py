@@ -11,7 +11,7 @@ from workload import SIZE
 import robots
 import viewer
 from robots.scenes.catalog import SCENES
-from viewer.world.framing import frame_crowd, ground_camera
+from viewer.world.framing import frame_items, ground_camera
 
 STEP = 1 / 60
 LEAD_IN = 5.5  # seconds, by which every scene is under way
@@ -38,7 +38,7 @@ def step_ms(crowd):
 def main():
     rig = robots.load()
     grid = robots.scene("grid", rig, 10_000)
-    cameras = frame_crowd(grid, SIZE), ground_camera(grid)
+    cameras = frame_items([grid], SIZE), ground_camera(grid)
     print(f"{'':<10}{'overview fps':>14}{'ground fps':>14}{'step, 10k ms':>14}{'100k ms':>14}")
     for name in SCENES:
         small, large = (robots.scene(name, rig, count) for count in (10_000, 100_000))

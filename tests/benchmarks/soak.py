@@ -43,7 +43,7 @@ def play_round(crowd, renderer):
         crowd.advance(1 / 30)
         angle, distance = math.tau * frame / ROUND, 3 * 100 ** (frame % 33 / 33)
         eye = distance * np.array([math.sin(angle), 0.5, math.cos(angle)])
-        renderer.draw(viewer.Camera(eye, (0, 1, 0)), size)
+        renderer.draw([crowd], viewer.Camera(eye, (0, 1, 0)), size)
         renderer.target.read()
 
 
@@ -55,14 +55,14 @@ def soak(rounds):
     from viewer.render.settings import Settings
 
     crowd = robots.Crowd(robots.load())
-    renderer, readings = Renderer(crowd, Settings()), {}
+    renderer, readings = Renderer(Settings()), {}
     for name, count in (("start", 2), ("end", rounds)):
         for _ in trange(count, desc=f"to the {name}", unit_scale=ROUND, unit="frame", leave=False, disable=None):
             play_round(crowd, renderer)
         gc.collect()
         census = take_census()
         readings[name] = resident_mb(), sum(census.objects.values()), census.nbytes
-    print(f"{rounds * ROUND:,} frames on {renderer.device.capabilities.renderer}")
+    print(f"{rounds * ROUND:,} frames on {renderer.capabilities.renderer}")
     renderer.close()
     return readings
 

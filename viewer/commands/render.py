@@ -12,7 +12,7 @@ from viewer.commands.options import CONTEXT, OUTPUT, Number, count_option, crowd
 from viewer.output.frames import has_counter, numbered
 from viewer.output.recording import frame_range, record
 from viewer.world.camera import Camera
-from viewer.world.framing import frame_crowd, frame_from_all_sides, ground_camera, orbiting
+from viewer.world.framing import frame_from_all_sides, frame_items, ground_camera, orbiting
 
 _VIDEO_SECONDS = 5.0
 Point = tuple[float, ...]
@@ -84,7 +84,7 @@ def _shot(
     fitted = (
         ground_camera(crowd)
         if kind == "ground"
-        else (frame_from_all_sides if kind == "orbit" else frame_crowd)(crowd, size)
+        else (frame_from_all_sides if kind == "orbit" else frame_items)([crowd], size)
     )
     try:
         camera = Camera(eye or fitted.eye, target or fitted.target)

@@ -1,6 +1,7 @@
 """What the driver can do."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from viewer.gl.opengl import GL
 
@@ -32,6 +33,11 @@ class Capabilities:
             point_size=float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1]),
         )
 
-    @property
+    @cached_property
+    def table_width(self) -> int:
+        """Where a texture that holds a list of numbers wraps: a power of two."""
+        return min(4096, 1 << (self.texture_side.bit_length() - 1))
+
+    @cached_property
     def is_software(self) -> bool:
         return any(name in self.renderer.lower() for name in _SOFTWARE)

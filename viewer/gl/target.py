@@ -2,19 +2,25 @@
 
 import numpy as np
 
-from robots.geometry.arrays import Image
-from viewer.gl.device import Device, allocating, pointer
+from robots.geometry.arrays import Array
+from viewer.gl.device import Device
 from viewer.gl.errors import GraphicsError
 from viewer.gl.opengl import GL
+from viewer.gl.programs import GpuTexture
+from viewer.gl.resources import allocating, attach, pointer, set_storage
 
 
 class Target:
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, floats: bool = False) -> None:
+        """A pixel is four bytes, or with `floats` four float32."""
+        resources = device.resources
+        self._format, self._kind = (GL.GL_RGBA32F, GL.GL_FLOAT) if floats else (GL.GL_RGBA8, GL.GL_UNSIGNED_BYTE)
         self._capabilities = device.capabilities
-        self._drawn, self._resolved = device.framebuffer(), device.framebuffer()
-        self._color, self._depth, self._resolved_color = (device.renderbuffer() for _ in range(3))
+        self._drawn, self._resolved = resources.framebuffer(), resources.framebuffer()
+        self._color, self._depth, self._resolved_color = (resources.renderbuffer() for _ in range(3))
         self.size, self.samples = (0, 0), 0
-        self._bottom_up: Image = np.empty((0, 0, 4), np.uint8)
+        self._depth_copy, self._depth_texture, self._depth_size = resources.framebuffer(), resources.texture(), (0, 0)
+        self._bottom_up: Array = np.empty((0, 0, 4), np.float32 if floats else np.uint8)
 
     def resize(self, size: tuple[int, int], samples: int) -> None:
         samples = max(1, min(samples, self._capabilities.samples))
@@ -25,9 +31,9 @@ class Target:
             raise GraphicsError(f"{size[0]}x{size[1]} is larger than this driver draws; its limit is {most} a side")
         self.size = (0, 0)
         stores = [
-            (self._drawn, GL.GL_COLOR_ATTACHMENT0, self._color, GL.GL_RGBA8, samples),
+            (self._drawn, GL.GL_COLOR_ATTACHMENT0, self._color, self._format, samples),
             (self._drawn, GL.GL_DEPTH_ATTACHMENT, self._depth, GL.GL_DEPTH_COMPONENT24, samples),
-            (self._resolved, GL.GL_COLOR_ATTACHMENT0, self._resolved_color, GL.GL_RGBA8, 1),
+            (self._resolved, GL.GL_COLOR_ATTACHMENT0, self._resolved_color, self._format, 1),
         ]
         with allocating(f"a picture of {size[0]}x{size[1]}"):
             for framebuffer, slot, renderbuffer, layout, count in stores[: 3 if samples > 1 else 2]:
@@ -46,12 +52,12 @@ class Target:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._drawn)
         GL.glViewport(0, 0, *self.size)
 
-    def read(self) -> Image:
+    def read(self) -> Array:
         """(height, width, 4) pixels, top row first. Colour is multiplied by alpha where samples were averaged."""
         self.resolve()
         if self._bottom_up.shape[1::-1] != self.size:
-            self._bottom_up = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer(self._bottom_up))
+            self._bottom_up = np.empty((self.size[1], self.size[0], 4), self._bottom_up.dtype)
+        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, self._kind, pointer(self._bottom_up))
         return self._bottom_up[::-1].copy()
 
     def present(self) -> None:
@@ -64,6 +70,17 @@ class Target:
         """Copy the colours to a target of the same size and one sample."""
         self.resolve()
         self._copy_to(other._drawn)
+
+    def copy_depth(self) -> GpuTexture:
+        """The depths drawn so far, for a shader to read while drawing goes on. The target is left bound."""
+        if self._depth_size != self.size:
+            set_storage(self._depth_texture, GL.GL_DEPTH_COMPONENT24, self.size)
+            attach(self._depth_copy, [], self._depth_texture)
+            self._depth_size = self.size
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._drawn)
+        self._copy_to(self._depth_copy, GL.GL_DEPTH_BUFFER_BIT)
+        self.bind()
+        return self._depth_texture
 
     @staticmethod
     def present_blank() -> None:
@@ -78,6 +95,6 @@ class Target:
             self._copy_to(self._resolved)
             GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._resolved)
 
-    def _copy_to(self, framebuffer: int) -> None:
+    def _copy_to(self, framebuffer: int, what: int = GL.GL_COLOR_BUFFER_BIT) -> None:
         GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, framebuffer)
-        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *self.size, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+        GL.glBlitFramebuffer(0, 0, *self.size, 0, 0, *self.size, what, GL.GL_NEAREST)

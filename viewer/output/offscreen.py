@@ -1,38 +1,64 @@
-"""Offscreen: pictures of a crowd as arrays, with no window."""
+"""Offscreen: pictures as arrays, with no window."""
 
-from typing import Self
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from robots.crowd.crowd import Crowd
-from robots.geometry.arrays import Image
+from robots.geometry.arrays import Floats, Image, Indices
 from viewer.gl.context import hidden_context
 from viewer.render.settings import Settings
-from viewer.world.camera import Camera, checked_camera
-from viewer.world.framing import frame_crowd
+from viewer.world.camera import Camera, View, checked_camera
+from viewer.world.framing import frame_items
+from viewer.world.look import Look, checked_look
+from viewer.world.world import Shown, World
+
+if TYPE_CHECKING:
+    from viewer.render.renderer import Renderer
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Frame:
+    """A picture, and what each of its pixels shows. The arrays have the top row first."""
+
+    color: Image  # (H, W, 4) as `render` returns it
+    depth: Floats  # (H, W) float32 metres along the view axis; inf for the sky
+    items: Indices  # (H, W) int32: the place in the list of crowds and props; -1 for none
+    ids: Indices  # (H, W) int32: the robot; -1 for none
+    intrinsics: Floats  # (3, 3) as OpenCV has it, with (0, 0) at the top left corner
+    extrinsics: Floats  # (4, 4) from the world to the camera: x right, y down, z ahead
+
+    def __repr__(self) -> str:
+        return f"<Frame {self.color.shape[1]}x{self.color.shape[0]}>"
 
 
 class Offscreen:
-    """Draws a crowd into arrays. Use it in a `with` block, or call `close`.
+    """Draws a crowd, a prop, or a list of them, into arrays. Use it in a `with` block, or call `close`.
 
     `quality` is "auto" or "full" (every visible robot with every triangle). `scenery=False` leaves out ground, sky,
-    haze and shadows; alpha is then the robots' coverage.
+    haze and shadows; alpha is then the coverage of robots and props.
     """
 
     def __init__(
         self,
-        crowd: Crowd,
+        crowd: Shown,
         size: tuple[int, int] = (1280, 720),
         quality: str = "auto",
         scenery: bool = True,
         samples: int = 4,
+        *,
+        look: Look | None = None,
     ) -> None:
-        self._crowd, self._size = crowd, checked_size(size)
+        self._world, self._size, self._look = World(crowd), checked_size(size), checked_look(look)
         settings = Settings(quality, samples=samples, scenery=bool(scenery))
-        with hidden_context():
+        with hidden_context(), ExitStack() as on_failure:
             from viewer.render.renderer import Renderer
 
-            self._renderer: Renderer | None = Renderer(crowd, settings)
+            renderer = on_failure.enter_context(closing(Renderer(settings)))
+            renderer.load(self._world.items)
+            on_failure.pop_all()
+        self._renderer: Renderer | None = renderer
 
     def __enter__(self) -> Self:
         return self
@@ -48,21 +74,35 @@ class Offscreen:
             self._renderer = None
 
     def render(self, camera: Camera | None = None) -> Image:
-        """(height, width, 4) RGBA bytes, top row first. With no camera, the whole crowd is framed.
+        """(height, width, 4) RGBA bytes, top row first. With no camera, everything is framed.
 
-        The picture depends only on the crowd and the camera, never on earlier frames.
+        The picture depends only on what is shown and the camera, never on earlier frames.
         """
-        if (renderer := self._renderer) is None:
-            raise RuntimeError("this Offscreen is closed")
-        camera = frame_crowd(self._crowd, self._size) if camera is None else checked_camera(camera)
+        renderer, camera = self._open_renderer(), self._camera(camera)
         with hidden_context():
-            renderer.draw(camera, self._size)
+            renderer.draw(self._world.items, camera, self._size, self._look)
             image = renderer.target.read()
         if renderer.target.samples > 1 and not renderer.settings.scenery:
+            # Averaged samples come multiplied by alpha, and image files expect them not to be.
             edge = (image[..., 3] > 0) & (image[..., 3] < 255)
             pixels = image[edge].astype(np.uint32)
             image[edge, :3] = np.minimum(pixels[:, :3] * 255 // pixels[:, 3:], 255)
         return image
+
+    def capture(self, camera: Camera | None = None) -> Frame:
+        """The picture that `render` gives, with the depth, item and robot at each pixel's centre, and the camera."""
+        camera = self._camera(camera)
+        color, view = self.render(camera), View(camera, self._size)
+        with hidden_context():
+            return Frame(color, *self._open_renderer().read_labels(), view.intrinsics, view.extrinsics)
+
+    def _open_renderer(self) -> "Renderer":
+        if self._renderer is None:
+            raise RuntimeError("this Offscreen is closed")
+        return self._renderer
+
+    def _camera(self, camera: Camera | None) -> Camera:
+        return frame_items(self._world.items, self._size) if camera is None else checked_camera(camera)
 
 
 def checked_size(size: tuple[int, int]) -> tuple[int, int]:

@@ -7,16 +7,16 @@ from pathlib import Path
 from tqdm import tqdm
 
 from robots.crowd.arguments import number
-from robots.crowd.crowd import Crowd
 from viewer.output.frames import frame_writer
 from viewer.output.offscreen import Offscreen, checked_size
 from viewer.world.camera import Camera
-from viewer.world.framing import frame_crowd
-from viewer.world.world import OnFrame
+from viewer.world.framing import frame_items
+from viewer.world.look import Look
+from viewer.world.world import OnFrame, Shown, World
 
 
 def record(
-    crowd: Crowd,
+    crowd: Shown,
     path: str | os.PathLike[str],
     *,
     duration: float,
@@ -28,29 +28,32 @@ def record(
     quality: str = "auto",
     transparent: bool = False,
     progress: bool = False,
+    look: Look | None = None,
 ) -> None:
-    """Advance the crowd in exact steps and write a .mp4, a .gif or numbered .png files. `duration=0` is a still.
+    """Advance the crowds in exact steps and write a .mp4, a .gif or numbered .png files. `duration=0` is a still.
 
-    For each frame `on_frame(crowd, 1 / fps)` runs, the picture is taken, and the crowd advances. The frames before
-    `start` are simulated but not drawn, so a range equals the same frames of a whole run. `camera` may be a function
-    of the seconds since frame 0; with none, the crowd is framed as it is then. Raises OSError if the file cannot be
-    written, and leaves any earlier file of that name as it was.
+    `crowd` is a crowd, a prop, or a list of them. For each frame `on_frame(crowd, 1 / fps)` runs, the picture is taken,
+    and the crowds advance. The frames before `start` are simulated but not drawn, so a range equals the same frames of
+    a whole run. `camera` may be a function of the seconds since frame 0, such as a CameraPath; with none, everything is
+    framed as it is then. Raises OSError if the file cannot be written, and leaves any earlier file of that name as it
+    was.
     """
+    world = World(crowd)
     size, fps = checked_size(size), number(fps, "fps", low=0.01, high=1000)
     frames = frame_range(number(start, "start", high=1e7), number(duration, "duration", high=1e7), fps)
     writer = frame_writer(Path(path), size, fps, frames if duration else None, transparent)
     with (
-        Offscreen(crowd, size, quality, scenery=not transparent) as screen,
+        Offscreen(crowd, size, quality, scenery=not transparent, look=look) as screen,
         writer as write,
         tqdm(total=frames.stop, unit="frame", disable=not progress or frames.stop == 1, leave=False) as bar,
     ):
         for frame in range(frames.stop):
             if on_frame:
                 on_frame(crowd, 1 / fps)
-            camera = frame_crowd(crowd, size) if camera is None else camera
+            camera = frame_items(world.items, size) if camera is None else camera
             if frame in frames:
                 write(screen.render(camera(frame / fps) if callable(camera) else camera))
-            crowd.advance(1 / fps)
+            world.advance(1 / fps)
             bar.update()
 
 

@@ -7,8 +7,13 @@ from robots.crowd.playback import SLOTS
 from robots.crowd.table import Rows, Table
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask
-from viewer.gl.device import Device, allocating, attribute, pointer
+from viewer.gl.device import Device
+from viewer.gl.layouts import Attributes
 from viewer.gl.opengl import GL
+from viewer.gl.programs import Inputs
+from viewer.gl.resources import Resources, allocating, pointer
+from viewer.render.layouts import PAINTED, PLACEMENT, PLAYBACK, SELECTED, TINT
+from viewer.world.world import Paint
 
 # float32 holds neither a month to the millisecond nor a map coordinate to the millimetre, so rows are relative to an
 # epoch and an origin. Both follow from the crowd's time and the camera alone, so no picture depends on an earlier one.
@@ -16,16 +21,17 @@ _EPOCH_SECONDS = 512.0
 _ORIGIN_METRES = 16_384.0
 _BATCH = 32_768
 _MAX_SPANS = 32  # uploads a buffer in one frame; beyond that, the smallest gaps are uploaded too
-SELECTED, PAINTED = 1, 2  # flags in a robot's fourth colour byte; a painted robot takes its colour all over
 
 
 class _Mirrored:
     """A vertex buffer and its copy on the host, from which spans of rows are sent."""
 
-    def __init__(self, device: Device, width: int, dtype: type) -> None:
-        self.rows: Array = np.zeros((0, width), dtype)
-        self.buffer = device.buffer()
-        self._work = device.work
+    def __init__(self, device: Device, resources: Resources, attributes: Attributes) -> None:
+        number = attributes.layout[0].base
+        self.rows: Array = np.zeros((0, attributes.layout.itemsize // number.itemsize), number)
+        self.buffer = resources.buffer()
+        attributes.read_from(self.buffer)
+        self._device = device
 
     def reserve(self, capacity: int) -> None:
         self.rows = np.zeros((capacity, self.rows.shape[1]), self.rows.dtype)
@@ -37,7 +43,7 @@ class _Mirrored:
         for first, last in spans(changed, _MAX_SPANS):
             part = self.rows[first : last + 1]
             GL.glBufferSubData(GL.GL_ARRAY_BUFFER, first * self.rows.strides[0], part.nbytes, pointer(part))
-            self._work.uploaded_bytes += part.nbytes
+            self._device.work.uploaded_bytes += part.nbytes
 
 
 def spans(rows: Indices, most: int) -> list[tuple[int, int]]:
@@ -88,37 +94,26 @@ class _Changes(Observer):
 class CrowdBuffers:
     """Vertex attributes as shaders/robot.glsl declares them, and compact copies for culling."""
 
-    def __init__(self, device: Device, state: CrowdView, middle: float) -> None:
+    def __init__(self, device: Device, resources: Resources, state: CrowdView, middle: float) -> None:
         self._state, self._middle = state, middle
-        self._place = _Mirrored(device, 5, np.float32)
-        self._look = _Mirrored(device, 4, np.uint8)
-        self._play = _Mirrored(device, 4 * SLOTS + 2, np.float32)
+        self.vertex_array = resources.vertex_array()
+        GL.glBindVertexArray(self.vertex_array)
+        self._place, self._look, self._play = (
+            _Mirrored(device, resources, part) for part in (PLACEMENT, TINT, PLAYBACK)
+        )
         self._capacity = self.count = 0
         self._changes = _Changes(state)
-        self._paint: tuple[Array | None, Mask | None] = (None, None)
+        self._paint = Paint()
+        self.inputs: Inputs = {}
         self.origin, self.epoch = np.zeros(3), 0.0
         self.spheres: Floats = np.zeros((4, 0), np.float32)  # x, y, z of the bounding centre, and scale; NaN if hidden
-        self.lots: Floats = np.zeros(0, np.float32)
-        self.vertex_array = device.vertex_array()
-        GL.glBindVertexArray(self.vertex_array)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._place.buffer)
-        attribute(0, 4, 20, 0)
-        attribute(1, 1, 20, 16)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._look.buffer)
-        attribute(2, 4, 4, 0, kind=GL.GL_UNSIGNED_BYTE)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._play.buffer)
-        for slot in range(SLOTS + 1):
-            attribute(3 + slot, 4 if slot < SLOTS else 2, 16 * SLOTS + 8, 16 * slot)
+        self.dither: Floats = np.zeros(0, np.float32)
 
     @property
     def row_bytes(self) -> int:
         return sum(part.rows.shape[1] * part.rows.itemsize for part in (self._place, self._look, self._play))
 
-    def show(self, state: CrowdView) -> None:
-        self._state, self._changes = state, _Changes(state)
-
-    def update(self, eye: Floats, colors: Array | None, selected: Mask | None) -> None:
-        """`colors`, (N, 3) bytes, replaces the tints. It and `selected` are sent again when they are new arrays."""
+    def update(self, eye: Floats, paint: Paint) -> None:
         state, count = self._state, len(self._state)
         if not self._capacity // 4 <= count <= self._capacity:
             self._reserve(max(count, int(self._capacity * 1.25)) if count > self._capacity else count)
@@ -128,8 +123,11 @@ class CrowdBuffers:
         if (origin != self.origin).any() or epoch != self.epoch:
             changes.placement[:] = changes.playback[:] = True
         moved, played = np.flatnonzero(changes.placement), np.flatnonzero(changes.playback)
-        repainted = np.arange(count) if colors is not self._paint[0] or selected is not self._paint[1] else moved
-        self.count, self.origin, self.epoch, self._paint = count, origin, epoch, (colors, selected)
+        repainted = (
+            np.arange(count) if any(new is not old for new, old in zip(paint, self._paint, strict=True)) else moved
+        )
+        self.count, self.origin, self.epoch, self._paint = count, origin, epoch, paint
+        self.inputs = {"eye": tuple((eye - origin).tolist()), "seconds": state.time - epoch}
         for buffer, changed, pack in (
             (self._place, moved, self._pack_placement),
             (self._look, repainted, self._pack_look),
@@ -146,7 +144,7 @@ class CrowdBuffers:
         with allocating(f"{len(self._state):,} robots"):
             for buffer in (self._place, self._look, self._play):
                 buffer.reserve(capacity)
-            self.spheres, self.lots = np.zeros((4, capacity), np.float32), lots_of(np.arange(capacity))
+            self.spheres, self.dither = np.zeros((4, capacity), np.float32), dither_of(np.arange(capacity))
         self._capacity = capacity
 
     def _pack_placement(self, rows: Rows) -> None:
@@ -184,8 +182,8 @@ class CrowdBuffers:
         self._play.rows[rows] = packed.T
 
 
-def lots_of(ids: Indices) -> Floats:
-    """A fixed random number in 0..1 for each robot. `lot` in shaders/robot.glsl is the same."""
+def dither_of(ids: Indices) -> Floats:
+    """A fixed random number in 0..1 for each robot. `dither` in shaders/robot.glsl is the same."""
     bits = ids.astype(np.uint32) * np.uint32(0x9E3779B1)
     bits = (bits ^ bits >> 15) * np.uint32(0x85EBCA6B)
     bits = (bits ^ bits >> 13) * np.uint32(0xC2B2AE35)

@@ -8,7 +8,9 @@ from robots.character.rig import Rig
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import in_closed_solid, weld
 from robots.geometry.transforms import SCALE, to_model_space
+from robots.props.mesh import StaticMesh
 from robots.rig.material import Texture
+from robots.rig.mesh import Mesh
 
 
 @dataclass(frozen=True)
@@ -36,21 +38,26 @@ class Geometry:
         return sum(len(triangles) for triangles in self.groups.values())
 
 
-def vertex_materials(rig: Rig) -> Indices:
-    materials = np.zeros(len(rig.mesh.positions), np.int32)
-    materials[rig.mesh.triangles] = rig.mesh.triangle_materials[:, None]
+def vertex_materials(mesh: Mesh | StaticMesh) -> Indices:
+    materials = np.zeros(len(mesh.positions), np.int32)
+    materials[mesh.triangles] = mesh.triangle_materials[:, None]
     return materials
 
 
-def full_geometry(rig: Rig) -> Geometry:
-    mesh, of_vertex = rig.mesh, vertex_materials(rig)
+def fold_materials(mesh: Mesh | StaticMesh) -> tuple[Floats, Floats]:
+    """Each vertex's colour and surface, as a Geometry has them."""
+    of_vertex = vertex_materials(mesh)
     tints = np.array([material.asks_for_tint for material in mesh.materials])
     emissive = np.clip([material.emissive for material in mesh.materials], 0, 1)
     glow = emissive.max(1, keepdims=True)
     colors = np.array([material.color for material in mesh.materials])
     colors[:, :3] = colors[:, :3] * (1 - glow) + emissive
     surfaces = np.column_stack([tints | ~tints.any(), glow, [material.gloss for material in mesh.materials]])
+    return mesh.colors * colors[of_vertex], surfaces[of_vertex]
 
+
+def full_geometry(rig: Rig) -> Geometry:
+    mesh = rig.mesh
     two_sided = _two_sided(rig)
     groups: dict[Finish, list[Indices]] = {}
     kinds = mesh.triangle_materials * 2 + two_sided
@@ -62,8 +69,7 @@ def full_geometry(rig: Rig) -> Geometry:
     return Geometry(
         mesh.positions,
         mesh.normals,
-        mesh.colors * colors[of_vertex],
-        surfaces[of_vertex],
+        *fold_materials(mesh),
         mesh.uvs,
         mesh.joints,
         mesh.weights,

@@ -5,29 +5,32 @@ instead, where that moves no vertex by more than a quarter of a pixel. A matrix 
 so a vertex also fetches a third as much.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import compose, mix, to_model_space
-from viewer.gl.device import Device, allocating, bind, pointer
-from viewer.gl.opengl import GL
+from viewer.gl.device import Device
+from viewer.gl.programs import Inputs
+from viewer.gl.resources import Resources, allocating
 
 _ERROR_PIXELS = 0.25
 _RATE, _LEAST_RATE = 1000, 300  # frames a second; a rig whose clips do not fit at the second has no bank
 _MOST_TEXELS = 2**18
 _STEPS = 511  # each side of zero
-_HEADROOM = 1.05  # between two baked rows, a number may pass its value in both
+_HEADROOM = 1.05  # between two keyframes, a number may pass its value in both
 
 
 class PoseBank:
-    def __init__(self, device: Device, rig: Rig) -> None:
+    def __init__(self, device: Device, resources: Resources, rig: Rig) -> None:
         self._device, self._rig = device, rig
-        self._texture, self._frames, self._filled = device.texture(), device.texture(), False
+        self._texture, self._frames = resources.texture(), resources.texture()
         self.largest = 0.0  # pixels a metre, below which the bank will do
         self._ranges: Floats = np.ones(4)  # of each of a matrix's columns
         durations = rig.animations.durations
-        texels = min(_MOST_TEXELS, device.table_width * device.capabilities.texture_side)
+        texels = min(_MOST_TEXELS, device.capabilities.table_width * device.capabilities.texture_side)
         frames = texels // max(len(rig.skeleton), len(rig.mesh.palette_bones))
         rate = min(_RATE, (frames - 2 * len(durations)) / max(durations.sum(), 1e-9))
         self._counts = np.ceil(durations * max(rate, 0)).astype(int) + 1
@@ -37,36 +40,26 @@ class PoseBank:
             rounding = float(self._ranges @ lever) * 3**0.5 / (2 * _STEPS)
             self.largest = _ERROR_PIXELS / (speed / (2 * rate) + rounding)
 
-    def bind(self) -> None:
-        """Bind the bank, filling it the first time."""
-        if not self._filled:
-            with allocating(f"the poses of {self._rig.name}"):
-                self._fill()
-        bind("bank", self._texture)
-        bind("bank_frames", self._frames)
-
-    @property
-    def steps(self) -> tuple[float, ...]:
-        """What one step stands for in each column."""
-        return tuple((self._ranges / _STEPS).tolist())
+    @cached_property
+    def inputs(self) -> Inputs:
+        """The bank as shaders read it. It is filled on first use."""
+        with allocating(f"the poses of {self._rig.name}"):
+            self._fill()
+        steps = tuple((self._ranges / _STEPS).tolist())  # what one step stands for in each column
+        return {"bank": self._texture, "bank_frames": self._frames, "bank_steps": steps}
 
     def _fill(self) -> None:
-        animations, counts, width = self._rig.animations, self._counts, self._device.table_width
+        animations, counts = self._rig.animations, self._counts
         words = []
         for baked, duration, count in zip(animations.baked, animations.durations, counts, strict=True):
-            rows, following, shares = baked.locate_all(np.linspace(0, duration, count))
-            palettes = _palettes(self._rig, mix(baked.poses[rows], baked.poses[following], shares[:, None, None]))
+            before, after, fractions = baked.locate_all(np.linspace(0, duration, count))
+            palettes = _palettes(self._rig, mix(baked.poses[before], baked.poses[after], fractions[:, None, None]))
             levels = np.rint(np.clip(palettes / self._ranges, -1, 1) * _STEPS).astype(np.int32) + _STEPS
             words.append((levels[..., 0, :] | levels[..., 1, :] << 10 | levels[..., 2, :] << 20).reshape(-1, 4))
-        texels = np.concatenate(words)
-        texels = np.pad(texels, ((0, -len(texels) % width), (0, 0)))
-        bind("scratch", self._texture)
-        size = (width, len(texels) // width)
-        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA32I, *size, 0, GL.GL_RGBA_INTEGER, GL.GL_INT, pointer(texels))
+        self._device.fill_table(self._texture, np.concatenate(words))
         rates = (counts - 1) / np.maximum(animations.durations, 1e-9)
         frames = np.column_stack([np.cumsum(counts) - counts, rates, counts - 1, np.full(len(counts), self.largest)])
-        self._device.table(frames, self._frames)
-        self._filled = True
+        self._device.fill_table(self._frames, frames)
 
 
 def _palettes(rig: Rig, poses: Floats) -> Floats:

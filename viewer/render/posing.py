@@ -1,127 +1,129 @@
-"""The pose pass: from playback rows to a world matrix for each palette entry, all on the GPU.
+"""The pose pass: from robots' rows to a world matrix for each palette entry, all on the GPU.
 
-Three steps run over a chunk of robots. `resolve` finds each one's baked rows and weights, `local_pose` samples and
-blends each bone, and `palette` chains the bones to the root.
+Its stages run over a chunk of robots. `resolve` finds each one's keyframes and weights, `local_pose` samples and
+fades each bone as translation, rotation and scale, and `palette` chains the bones to the root.
 """
 
-from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from robots.character.bounds import RigBounds
+from robots.character.bounds import RigBounds, rig_bounds
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.transforms import SCALE
-from viewer.gl.device import Device, allocating, attach, bind, set_storage, upload
+from viewer.gl.device import Device
+from viewer.gl.layouts import Layout
 from viewer.gl.opengl import GL
+from viewer.gl.programs import Defines, Inputs
+from viewer.gl.resources import Resources, allocating, attach, edit, set_storage, upload
+from viewer.render.layouts import BANKED_INSTANCE, INSTANCE, matrix_width
 
-# A robot's texels, as resolve.glsl writes them.
-RECORD = ("place", "facing", "look", "view", "footprint", "mix0", "mix1", "mix2", "mix3")
-RECORD_BYTES = 16 * len(RECORD)
-BANKED_RECORD = RECORD[:4]  # all that a robot posed from the bank needs
 _CHUNK_TEXELS = 2**19  # bones posed at once: 48 MB of matrices
 _MATRIX_SAMPLERS = ("matrix_x", "matrix_y", "matrix_z")
 
 
-def posed_bones(rig: Rig) -> Indices:
-    """The bones that move any vertex, with their ancestors."""
-    needed = np.zeros(len(rig.skeleton), bool)
-    needed[rig.mesh.palette_bones] = True
-    for bone, parent in reversed(list(enumerate(rig.skeleton.parents.tolist()))):
-        if needed[bone] and parent >= 0:
-            needed[parent] = True
-    return np.flatnonzero(needed)
+class RigTables:
+    """A rig's baked clips and skeleton on the GPU. Only the bones that move a vertex are kept."""
+
+    def __init__(self, device: Device, resources: Resources, rig: Rig) -> None:
+        self.rig = rig
+        bones, parents = rig.skeleton.with_ancestors(rig.mesh.palette_bones)
+        self.bones, self.entries = len(bones), len(rig.mesh.palette_bones)
+        self.defines = {"BONES": self.bones, "ENTRIES": self.entries, "DISTORTS": _distorts(rig)}
+        counts = [len(baked.times) for baked in rig.animations.baked]
+        self.first_keyframes = np.cumsum(counts) - counts
+        tables = {
+            "clips": np.column_stack([rig.animations.durations, self.first_keyframes, counts, counts]),
+            "keyframes": _keyframe_texels(rig, rig_bounds(rig)),
+            "poses": _pose_texels(rig, bones),
+            "bones": _bone_texels(rig, bones, parents),
+        }
+        with allocating(f"the clips of {rig.name}"):
+            self.inputs = {name: device.fill_table(resources.texture(), texels) for name, texels in tables.items()}
 
 
-def table_texels(rig: Rig) -> int:
-    """The size of the largest table that the pass needs."""
-    return 3 * len(posed_bones(rig)) * sum(len(baked.times) for baked in rig.animations.baked)
+@dataclass(frozen=True)
+class Instances:
+    """Robots that are ready for an instanced draw, until the pose pass is used again."""
+
+    count: int
+    buffer: int
+    layout: Layout
+    inputs: Inputs
+    defines: Defines
 
 
 class PosePass:
-    def __init__(self, device: Device, rig: Rig, extent: RigBounds) -> None:
-        self._device, self._rig, self._middle = device, rig, extent.middle
-        bones = posed_bones(rig)
-        self._bones, self.entries = len(bones), len(rig.mesh.palette_bones)
-        self.distorts = _distorts(rig)
-        counts = [len(baked.times) for baked in rig.animations.baked]
-        self._first_rows = np.cumsum(counts) - counts
-        with allocating(f"the clips of {rig.name}"):
-            self._tables = {
-                "clips": device.table(np.column_stack([rig.animations.durations, self._first_rows, counts, counts])),
-                "rows": device.table(_row_texels(rig, extent)),
-                "poses": device.table(_pose_texels(rig, bones)),
-                "bones": device.table(_bone_texels(rig, bones)),
-            }
-        limits = device.capabilities
-        texels = min(_CHUNK_TEXELS, device.table_width * limits.texture_side)
-        self.chunk = max(1, min(texels // max(self._bones, self.entries), limits.texture_buffer_texels // len(RECORD)))
-        self.records = device.buffer()
-        self._record_texture = device.texture(GL.GL_TEXTURE_BUFFER)
-        self._stages = [(device.framebuffer(), [device.texture() for _ in range(3)]) for _ in range(2)]
-        self._capacity = 0
+    """One serves every rig."""
 
-    def bind_tables(self) -> None:
-        for sampler, texture in self._tables.items():
-            bind(sampler, texture)
+    def __init__(self, device: Device) -> None:
+        self._device, self._width, resources = device, matrix_width(device.capabilities), device.resources
+        self._buffer, self._buffer_texture = resources.buffer(), resources.texture(GL.GL_TEXTURE_BUFFER)
+        self._stages = [(resources.framebuffer(), [resources.texture() for _ in range(3)]) for _ in range(2)]
+        self._lines = 0  # of each stage's textures
 
-    def resolve(
-        self, vertex_array: int, ids: Indices, in_place: bool, banked: bool = False
-    ) -> Iterator[tuple[int, int]]:
-        """Fill `records` for one chunk of robots after another, yielding each chunk's range of `ids`."""
-        for first in range(0, len(ids), self.chunk):
-            chunk = ids[first : first + self.chunk]
-            GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.records)
-            GL.glBufferData(GL.GL_ARRAY_BUFFER, len(chunk) * RECORD_BYTES, None, GL.GL_STREAM_COPY)
-            self._device.program(
-                "resolve", BANKED_RECORD if banked else RECORD, BANKED=banked, SEARCH=in_place or not banked
-            ).use(in_place=float(in_place), middle=self._middle)
-            GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, self.records)
-            GL.glEnable(GL.GL_RASTERIZER_DISCARD)
-            GL.glBeginTransformFeedback(GL.GL_POINTS)
-            try:
-                self._device.draw_points(vertex_array, chunk)
-            finally:  # while feedback is active, no other program can be used
-                GL.glEndTransformFeedback()
-                GL.glDisable(GL.GL_RASTERIZER_DISCARD)
-                GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0)
-            yield first, first + len(chunk)
+    def chunk_size(self, tables: RigTables) -> int:
+        """How many robots can be posed at once."""
+        limits = self._device.capabilities
+        texels = min(_CHUNK_TEXELS, self._width * limits.texture_side)
+        most = limits.texture_buffer_texels // (INSTANCE.itemsize // 16)
+        return max(1, min(texels // max(tables.bones, tables.entries), most))
 
-    def pose_one(self, clip: int, time: float) -> None:
-        """Pose a single robot at the origin."""
-        row, _, share = self._rig.animations.baked[clip].locate(time)
-        record = np.zeros((len(RECORD), 4), np.float32)
-        record[RECORD.index("place"), 3] = record[RECORD.index("facing"), 0] = 1
-        record[RECORD.index("mix0")] = self._first_rows[clip] + row, share, 1, 0
-        upload(self.records, record, usage=GL.GL_STREAM_DRAW)
-        self.pose(1)
+    def resolve(self, vertex_array: int, ids: Indices, inputs: Inputs, defines: Defines) -> Instances:
+        """The first stage, for some of a crowd's rows. Banked robots and contact shadows need no other."""
+        layout = BANKED_INSTANCE if defines["BANKED"] else INSTANCE
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, len(ids) * layout.itemsize, None, GL.GL_STREAM_COPY)
+        self._device.programs.use("resolve", defines, inputs, layout.names or ())
+        GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, self._buffer)
+        GL.glEnable(GL.GL_RASTERIZER_DISCARD)
+        GL.glBeginTransformFeedback(GL.GL_POINTS)
+        try:
+            self._device.draw_points(vertex_array, ids)
+        finally:  # while feedback is active, no other program can be used
+            GL.glEndTransformFeedback()
+            GL.glDisable(GL.GL_RASTERIZER_DISCARD)
+            GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0)
+        return Instances(len(ids), self._buffer, layout, inputs, defines)
 
-    def pose(self, count: int) -> None:
-        """Turn the first `count` records into palettes, left bound for drawing. It changes the framebuffer."""
-        width = self._device.table_width
-        if count > self._capacity:
-            self._reserve(min(self.chunk, 2 * count))
-        bind("records", self._record_texture, GL.GL_TEXTURE_BUFFER)
-        GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, GL.GL_RGBA32F, self.records)
-        for sampler in _MATRIX_SAMPLERS:
-            bind(sampler, 0)
-        steps = (("local_pose", self._bones), ("palette", self.entries))
-        for (name, per_robot), (framebuffer, textures) in zip(steps, self._stages, strict=True):
+    def pose(self, resolved: Instances, tables: RigTables) -> Instances:
+        """The other stages, which give the instances their palettes. It changes the framebuffer."""
+        count, width = resolved.count, self._width
+        self._reserve(-(-count * max(tables.bones, tables.entries) // width))
+        edit(self._buffer_texture)
+        GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, GL.GL_RGBA32F, resolved.buffer)
+        inputs = tables.inputs | {"instances": self._buffer_texture, "instance_count": count}
+        stages = (("local_pose", tables.bones), ("palette", tables.entries))
+        for (name, per_robot), (framebuffer, textures) in zip(stages, self._stages, strict=True):
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
             GL.glViewport(0, 0, min(width, count * per_robot), -(-count * per_robot // width))
-            self._device.program(name, RECORD=len(RECORD), BONES=self._bones, ENTRIES=self.entries).use(robots=count)
+            self._device.programs.use(name, tables.defines, inputs)
             self._device.draw_screen()
-            for sampler, texture in zip(_MATRIX_SAMPLERS, textures, strict=True):
-                bind(sampler, texture)
+            matrices = dict(zip(_MATRIX_SAMPLERS, textures, strict=True))
+            inputs |= matrices
+        return replace(resolved, inputs={**resolved.inputs, **matrices})
 
-    def _reserve(self, count: int) -> None:
-        width, self._capacity = self._device.table_width, 0
-        with allocating(f"{count:,} posed robots"):
-            for (framebuffer, textures), per_robot in zip(self._stages, (self._bones, self.entries), strict=True):
+    def pose_one(self, tables: RigTables, clip: int, time: float) -> Instances:
+        """A single robot at the origin."""
+        keyframe, _, fraction = tables.rig.animations.baked[clip].locate(time)
+        instance = np.zeros((), INSTANCE)
+        instance["place"][3] = instance["facing"][0] = 1
+        instance["fade0"] = tables.first_keyframes[clip] + keyframe, fraction, 1, 0
+        upload(self._buffer, instance, usage=GL.GL_STREAM_DRAW)
+        return self.pose(Instances(1, self._buffer, INSTANCE, {}, tables.defines | {"BANKED": 0}), tables)
+
+    def _reserve(self, lines: int) -> None:
+        if lines <= self._lines:
+            return
+        most = min(_CHUNK_TEXELS // self._width, self._device.capabilities.texture_side)
+        lines, self._lines = max(lines, min(2 * lines, most)), 0
+        with allocating("so many robots as meshes"):
+            for framebuffer, textures in self._stages:
                 for texture in textures:
-                    set_storage(texture, GL.GL_RGBA32F, (width, -(-count * per_robot // width)))
+                    set_storage(texture, GL.GL_RGBA32F, (self._width, lines))
                 attach(framebuffer, textures)
-        self._capacity = count
+        self._lines = lines
 
 
 def _distorts(rig: Rig) -> bool:
@@ -131,24 +133,22 @@ def _distorts(rig: Rig) -> bool:
     return any(bool((np.ptp(sizes, axis=-1) > 1e-3 * sizes.max(-1)).any()) for sizes in (scales, stretches))
 
 
-def _row_texels(rig: Rig, extent: RigBounds) -> Floats:
-    """Two a row: time, travel x and z, and the pose's lowest point; then the centre and half size of its footprint."""
-    boxes, travel = np.concatenate(extent.boxes), np.concatenate(rig.animations.travels)
+def _keyframe_texels(rig: Rig, bounds: RigBounds) -> Floats:
+    """Two a keyframe: time, travel x and z, and the lowest point; then the centre and half size of its footprint."""
+    boxes, travel = np.concatenate(bounds.boxes), np.concatenate(rig.animations.travels)
     times = np.concatenate([baked.times for baked in rig.animations.baked])
     ground = boxes[..., ::2]
     return np.column_stack([times, travel[:, ::2], boxes[:, 0, 1], ground.mean(1), (ground[:, 1] - ground[:, 0]) / 2])
 
 
 def _pose_texels(rig: Rig, bones: Indices) -> Floats:
-    """Three a bone and row: translation, quaternion, scale. The last row repeats, so that each has a next one."""
+    """Three a bone and keyframe: translation, quaternion, scale. The last repeats, so that each has a next one."""
     poses = np.concatenate([baked.poses[:, bones] for baked in rig.animations.baked])
     return np.concatenate([poses, poses[-1:]])[..., [0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 9]]
 
 
-def _bone_texels(rig: Rig, bones: Indices) -> Floats:
+def _bone_texels(rig: Rig, bones: Indices, parents: Indices) -> Floats:
     """One a bone, for its parent; then four a palette entry, for its bone and its inverse bind's rows."""
-    parents = rig.skeleton.parents[bones]
-    parents = np.where(parents < 0, -1, bones.searchsorted(parents))
     entries = np.roll(rig.mesh.inverse_binds, 1, axis=1)
     entries[:, 0] = bones.searchsorted(rig.mesh.palette_bones)[:, None]
     return np.concatenate([np.repeat(parents[:, None], 4, axis=1), entries.reshape(-1, 4)])

@@ -1,218 +1,229 @@
-"""Renderer: one crowd's passes, in order."""
+"""Renderer: the order of a frame's passes."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd
-from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Mask
-from robots.rig.material import srgb_to_linear
 from viewer.gl.capabilities import Capabilities
-from viewer.gl.device import Device, allocating, switch
+from viewer.gl.device import Device, Work, switch
 from viewer.gl.opengl import GL
+from viewer.gl.programs import Inputs
+from viewer.gl.resources import allocating
 from viewer.gl.target import Target
-from viewer.render.crowd_buffers import CrowdBuffers
-from viewer.render.detail.ladder import Ladder
-from viewer.render.frame_block import FrameBlock
-from viewer.render.geometry import full_geometry
-from viewer.render.impostors.usage import ClipUsage
-from viewer.render.mesh_pass import MeshPass, Run
-from viewer.render.meshes import GpuMesh
-from viewer.render.pose_bank import PoseBank
-from viewer.render.posing import PosePass, table_texels
-from viewer.render.scenery import CONTACT_PIXELS, Scenery
+from viewer.render.backdrop import Backdrop
+from viewer.render.crowd_drawable import CrowdDrawable
+from viewer.render.culling import DrawList
+from viewer.render.drawables import Drawables
+from viewer.render.frame import FrameUniforms, Pass
+from viewer.render.layouts import open_programs
+from viewer.render.prop_drawable import Chunks, PropDrawable
 from viewer.render.settings import Settings
-from viewer.render.shadows import ShadowMap, fit_shadow_box
-from viewer.render.stats import DOT_COLOR, SPRITE_COLOR, Color, FrameStats, count_frame, mesh_color
-from viewer.render.visibility import Meshes, Slab, Thresholds, Visible, find_visible
+from viewer.render.shadows import Shadows
+from viewer.render.stats import FrameStats, count_frame
 from viewer.world.camera import Camera, View
+from viewer.world.look import Look, toward_sun
+from viewer.world.picking import Labels
+from viewer.world.world import Item, Paint
 
-_SHADOW_TRIANGLES = 1_000_000
-_SMALL_PIXELS = 110  # a robot smaller than this across is lit at its vertices
-_OFF = (
-    *(GL.GL_BLEND, GL.GL_SCISSOR_TEST, GL.GL_CULL_FACE, GL.GL_DITHER),
-    *(GL.GL_RASTERIZER_DISCARD, GL.GL_SAMPLE_ALPHA_TO_COVERAGE, GL.GL_SAMPLE_ALPHA_TO_ONE),
-)
+# Far over near, beyond which 24 bits of depth are too coarse. Feet touch a prop, so that needs them finer.
+_DEPTH_RATIO, _DEPTH_RATIO_WITH_PROPS = 30_000, 3000
+_NO_LABEL = np.array([0, -1, -1, 0], np.float32)
+
+
+@dataclass(frozen=True)
+class _Culled:
+    """What one view shows of the world."""
+
+    view: View
+    settings: Settings
+    crowds: dict[CrowdDrawable, DrawList]
+    props: dict[PropDrawable, tuple[int, Chunks]]  # with its place in the list
 
 
 class Renderer:
-    """Make it, use it and close it with the same OpenGL context current."""
+    """Draws any list of crowds and props. Make it, use it and close it with the same OpenGL context current."""
 
-    def __init__(self, crowd: Crowd, settings: Settings, capabilities: Capabilities | None = None) -> None:
-        self.settings = settings
-        self.colors: Array | None = None  # (N, 3) bytes that paint the robots; assign a new array to change them
-        self.selected: Mask | None = None  # (N,) robots to highlight; likewise
-        self.stats = FrameStats()
-        self._state, self._extent = CrowdView(crowd), rig_bounds(crowd.rig)
-        self._usage = ClipUsage(self._state)
-        self.device = Device(capabilities or Capabilities.query(), table_texels(crowd.rig))
-        try:
-            with allocating(crowd.rig.name):
-                self.target = Target(self.device)
-                self.rows = CrowdBuffers(self.device, self._state, self._extent.middle)
-                self._poses = PosePass(self.device, crowd.rig, self._extent)
-                self._bank = PoseBank(self.device, crowd.rig)
-                self._full = GpuMesh(self.device, self._poses, full_geometry(crowd.rig))
-                self._scenery, self._block = Scenery(self.device, self._poses), FrameBlock(self.device)
-        except BaseException:
-            self.close()
-            raise
-        self._gloss = float(self._full.geometry.surfaces[:, 2].mean())
+    def __init__(self, settings: Settings, capabilities: Capabilities | None = None) -> None:
+        self.settings, self.stats = settings, FrameStats()
+        self.capabilities = capabilities or Capabilities.query()
+        self._device = Device(self.capabilities, open_programs(self.capabilities))
+        with self._device.resources.filling("anything"):
+            self.target, self.drawables = Target(self._device), Drawables(self._device)
+            self._uniforms, self._backdrop = FrameUniforms(self._device.resources), Backdrop(self._device)
+            self._shadows = Shadows(self._device, self._uniforms)
+        self._last: _Culled | None = None
 
     def close(self) -> None:
-        self.device.close()
+        self.load([])
+        self._device.close()
 
-    def show(self, crowd: Crowd) -> None:
-        """Draw another crowd of the same rig from now on, keeping its meshes and impostors."""
-        self._state, self.colors, self.selected = CrowdView(crowd), None, None
-        self._usage = ClipUsage(self._state)
-        self.rows.show(self._state)
+    def load(self, items: Sequence[Item]) -> None:
+        """Put these items on the GPU, and free all others. `draw` does so itself."""
+        self._last = None
+        self.drawables.follow(items)
 
-    @cached_property
-    def ladder(self) -> Ladder:
-        """Made on first use, which draws: levels are judged by their pictures."""
-        _reset_state()
-        self._poses.bind_tables()
-        return Ladder(self.device, self._state.rig, self._poses, self._full, self._extent.diameter)
-
-    @cached_property
-    def _shadow_map(self) -> ShadowMap:
-        return ShadowMap(self.device)
-
-    def draw(self, camera: Camera, size: tuple[int, int], bake_seconds: float | None = None) -> None:
+    def draw(
+        self,
+        items: Sequence[Item],
+        camera: Camera,
+        size: tuple[int, int],
+        look: Look | None = None,
+        paints: Mapping[Crowd, Paint] | None = None,
+        bake_seconds: float | None = None,
+    ) -> None:
         """Draw a frame into `target`. With `bake_seconds`, baking impostors is spread over frames."""
-        with allocating(f"{len(self._state):,} robots"):
-            self._draw(View(camera, size), bake_seconds)
+        self.load(items)
+        settings, view, look, work = replace(self.settings), View(camera, size), look or Look(), Work()
+        with allocating(f"{sum(map(len, self.drawables.crowds)):,} robots"):
+            self._device.work = work
+            self._device.reset_state()
+            self.target.resize(size, settings.samples)
+            height = self._robot_height()
+            culled = self._cull(items, view, settings, paints or {}, height)
+            self._bake_impostors(culled, bake_seconds)
+            work.draw_calls = work.triangles = 0  # baking is no part of the picture
+            self._uniforms.begin(view, look, settings, height)
+            shadows = self._draw_shadows(culled, look, height) if settings.scenery else {}
+            self._draw_color(culled, shadows)
+        self._last = culled
+        self.stats = count_frame(work, settings, [(crowd.rig, robots) for crowd, robots in culled.crowds.items()])
 
-    def _draw(self, view: View, bake_seconds: float | None) -> None:
-        settings, rows, work = self.settings, self.rows, self.device.work
-        work.draw_calls = work.triangles = work.uploaded_bytes = 0
-        self.target.resize(view.size, settings.samples)
-        rows.update(view.eye, self.colors, self.selected)
-        _reset_state()
-        self._poses.bind_tables()
-        height = self._typical_height()
-        self._block.begin(view, rows.origin, self._state.time - rows.epoch, settings, height)
-        visible, thresholds = self._choose(view, bake_seconds)
-        work.draw_calls = work.triangles = 0
-        self.target.bind()
-        shadowed = settings.scenery and settings.shadow_map and self._draw_shadow_map(view, height)
+    def read_labels(self) -> Labels:
+        """What each pixel of the last frame shows, whatever has happened to the crowds since. It takes one pass."""
+        if (culled := self._last) is None:
+            raise RuntimeError("there is no frame to label; draw one first")
+        with allocating("labels"):
+            self._device.reset_state()
+            self._label_target.resize(culled.view.size, 1)
+            self._label_target.bind()
+            GL.glClearBufferfv(GL.GL_COLOR, 0, _NO_LABEL)
+            defines = {"LABELS": 1, "ROBOT_SHADOWS": 0, "PROP_SHADOWS": 0, "AMONG_PROPS": bool(culled.props)}
+            into = Pass("labels", self._label_target, self._uniforms.upload(culled.view.projection(1, 2)), defines)
+            if culled.settings.scenery:
+                self._backdrop.draw(into)
+            self._draw_items(culled, into)
+            depth, items, ids, _ = np.moveaxis(self._label_target.read(), -1, 0)
+        return Labels(np.where(depth > 0, depth, np.float32(np.inf)), items.astype(np.int32), ids.astype(np.int32))
 
-        self.target.bind()
-        GL.glClear(GL.GL_DEPTH_BUFFER_BIT | (0 if settings.scenery else GL.GL_COLOR_BUFFER_BIT))
-        if settings.scenery:
-            GL.glDisable(GL.GL_DEPTH_TEST)
-            self._block.project(view.projection(1, 2))
-            self._scenery.draw_backdrop(self.target, self._block.backdrop_inputs(), shadowed)
-            if settings.contact_shadows:
-                diameter, in_place = self._extent.diameter, self._state.in_place
-                self._scenery.draw_contact_shadows(rows.vertex_array, visible.grounded, in_place, diameter)
-            GL.glEnable(GL.GL_DEPTH_TEST)
-        for slab in visible.slabs:
-            if slab is not visible.slabs[0]:
-                GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-            self._block.project(view.projection(slab.near, slab.far))
-            self._draw_slab(slab, thresholds, shadowed)
-        atlas = self.ladder.atlas if settings.quality == "auto" else None
-        self.stats = count_frame(visible, work, self._meshes, atlas)
+    @cached_property
+    def _label_target(self) -> Target:
+        return Target(self._device, floats=True)
 
-    @property
-    def _meshes(self) -> list[GpuMesh]:
-        return self.ladder.meshes if self.settings.quality == "auto" else [self._full]
+    def _robot_height(self) -> float:
+        """The length that sets the scale of haze and shadows."""
+        crowds = list(self.drawables.crowds.values())
+        return max((crowd.typical_height for crowd in [c for c in crowds if len(c.crowd)] or crowds), default=1.8)
 
-    def _typical_height(self) -> float:
-        scales = self._state.appearance.scale
-        scale = float(np.median(scales[:: 1 + len(scales) // 64])) if len(scales) else 1.0
-        return max(0.75 * self._extent.diameter * scale, 1e-6)
+    def _cull(
+        self, items: Sequence[Item], view: View, settings: Settings, paints: Mapping[Crowd, Paint], height: float
+    ) -> _Culled:
+        if settings.quality == "auto":
+            self.drawables.plan_impostors()
+        culled = _Culled(view, settings, {}, {})
+        for place, item in enumerate(items):
+            if isinstance(item, Crowd):
+                crowd = self.drawables.crowds[item]
+                culled.crowds[crowd] = crowd.prepare(place, view, settings, paints.get(item, Paint()))
+            else:
+                prop = self.drawables.props[item]
+                culled.props[prop] = place, prop.cull(view, 0.005 * min(height, view.distance))
+        return culled
 
-    def _choose(self, view: View, bake_seconds: float | None) -> tuple[Visible, Thresholds]:
-        """Sort the robots into levels, and bake the impostors that they need."""
-        state, rows = self._state, self.rows
-        plan = self.ladder.plan(self._usage.clips()) if self.settings.quality == "auto" else None
-        detail = self.settings.detail
-        thresholds = Thresholds((), _SMALL_PIXELS / self._extent.diameter / detail, self._bank.largest / detail)
-        thresholds = self.ladder.thresholds(plan, detail, thresholds) if plan else thresholds
-        visible = find_visible(
-            rows.spheres[:, : rows.count],
-            rows.lots[: rows.count],
-            view,
-            view.eye - rows.origin,
-            self._extent,
-            thresholds,
-            lambda ids: state.playback.progress(ids, state.time) < 1,
-            CONTACT_PIXELS * 0.9 / self._extent.diameter,
-        )
-        if plan and any(len(slab.sprites) or len(slab.dots) for slab in visible.slabs):
-            self.ladder.atlas.follow(plan, state.in_place, bake_seconds)
-            self.ladder.atlas.bind()
-        return visible, thresholds
+    def _bake_impostors(self, culled: _Culled, seconds: float | None) -> None:
+        distant = [
+            crowd.rig for crowd, robots in culled.crowds.items() if len(robots.sprites.ids) + len(robots.dots.ids)
+        ]
+        for rig in (rigs := dict.fromkeys(distant)):
+            rig.atlas.bake(None if seconds is None else seconds / len(rigs))
 
-    def _draw_shadow_map(self, view: View, height: float) -> bool:
-        shadows, rows = self._shadow_map, self.rows
-        box = fit_shadow_box(
-            view, rows.origin, rows.spheres[:, : rows.count], self._extent.radius, height, shadows.side
-        )
-        if box is None:
-            return False
-        mesh = self._full
-        if self.settings.quality == "auto":
-            # The map is blurred over a few texels, and a crowded one is not worth more than a fixed cost.
-            enough = self.ladder.mesh_for(height / (0.75 * self._extent.diameter) / (3 * box.texel))
-            coarser = self._meshes[self._meshes.index(enough) :]
-            cheap = (m for m in coarser if m.geometry.triangle_count * len(box.casters) <= _SHADOW_TRIANGLES)
-            mesh = next(cheap, coarser[-1])
-        self._block.set_shadow(box.matrix, box.strength, box.texel, 1 / shadows.side)
-        self._block.project(box.matrix)
-        shadows.bind_target()
-        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        self._mesh_pass(shadows.bind_target, False).draw(box.casters, [Run(mesh, "caster", 0, len(box.casters))])
-        shadows.bind_texture()
-        return True
+    def _draw_shadows(self, culled: _Culled, look: Look, height: float) -> Inputs:
+        maps, view, sun, settings = {}, culled.view, toward_sun(look), culled.settings
+        if settings.prop_shadows:
+            maps.update(self._shadows.of_props(list(culled.props), view, sun, height))
+        if settings.shadow_map:
+            floor = _nearest_floor(culled) if culled.props else 0.0
+            maps.update(self._shadows.of_robots(list(culled.crowds), view, sun, height, floor, settings))
+        return maps
 
-    def _draw_slab(self, slab: Slab, thresholds: Thresholds, shadowed: bool) -> None:
-        meshes = self._mesh_pass(self.target.bind, shadowed)
-        meshes.draw(slab.posed.ids, self._runs(slab.posed))
-        meshes.draw(slab.banked.ids, self._runs(slab.banked), self._bank)
-        smooth = self.target.samples > 1
-        for ids, dots, color in ((slab.sprites, False, SPRITE_COLOR), (slab.dots, True, DOT_COLOR)):
-            if len(ids):
-                switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, smooth and not dots)
-                # Coverage has used the alpha by then, so the picture's own alpha must not take it again.
-                switch(GL.GL_SAMPLE_ALPHA_TO_ONE, smooth and not dots)
-                program = self.device.program("dot" if dots else "sprite", CELL=self.ladder.atlas.cell, SMOOTH=smooth)
-                program.use(
-                    gloss=self._gloss, kept_area=thresholds.area, middle=self._extent.middle, paint=self._paint(color)
-                )
-                for low, high in self.device.pieces(0, len(ids), 1):
-                    self.device.draw_points(self.rows.vertex_array, ids[low:high])
-        GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
-        GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
+    def _draw_color(self, culled: _Culled, shadows: Inputs) -> None:
+        target, settings = self.target, culled.settings
+        defines = {
+            "LABELS": 0,
+            "ROBOT_SHADOWS": "robot_shadows" in shadows,
+            "PROP_SHADOWS": "all_prop_shadows" in shadows,
+            "AMONG_PROPS": bool(culled.props),
+        }
+        inputs = {**shadows, **self._uniforms.upload(culled.view.projection(1, 2))}
+        into = Pass("color", target, inputs, defines, smooth=target.samples > 1)
+        target.bind()
+        if not settings.scenery:
+            GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+        elif self.capabilities.is_software and not into.smooth and not defines["ROBOT_SHADOWS"]:
+            signature = self._uniforms.values.tobytes(), [prop.serial for prop in culled.props]
+            self._backdrop.draw_or_copy(into, target, signature)
+        else:
+            self._backdrop.draw(into)
+        if settings.scenery and settings.contact_shadows:
+            for crowd, robots in culled.crowds.items():
+                crowd.draw_contact_shadows(robots.contact_shadows.ids, into)
+        self._draw_items(culled, into)
 
-    def _mesh_pass(self, bind_target: Callable[[], None], shadowed: bool) -> MeshPass:
-        return MeshPass(self.device, self._poses, self.rows.vertex_array, self._state.in_place, bind_target, shadowed)
-
-    def _runs(self, meshes: Meshes) -> list[Run]:
-        runs, end = [], 0
-        for level, (mesh, count) in enumerate(zip(self._meshes, meshes.level_counts, strict=True)):
-            start, end, paint = end, end + count, self._paint(mesh_color(level))
-            runs.append(Run(mesh, "mesh", start, min(end, meshes.large), paint))
-            runs.append(Run(mesh, "small_mesh", max(start, meshes.large), end, paint))
-        return runs
-
-    def _paint(self, color: Color) -> tuple[float, ...]:
-        return (*srgb_to_linear(color).tolist(), 1.0) if self.settings.show_levels else (0.0, 0.0, 0.0, 0.0)
+    def _draw_items(self, culled: _Culled, base: Pass) -> None:
+        view, settings = culled.view, culled.settings
+        shades_props = base.output == "color" and settings.scenery and settings.contact_shadows
+        for near, far in _depth_ranges(culled):
+            into = replace(base, inputs={**base.inputs, **self._uniforms.upload(view.projection(near, far), near, far)})
+            crowds = [(crowd, robots.within(near, far)) for crowd, robots in culled.crowds.items()]
+            GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+            drawn = _draw_props(culled, near, far, into)
+            if drawn and shades_props and any(len(robots.contact_shadows.ids) for _, robots in crowds):
+                on_props = replace(into, inputs={**into.inputs, "prop_depth": self.target.copy_depth()})
+                for crowd, robots in crowds:
+                    crowd.draw_contact_shadows(robots.contact_shadows.ids, on_props)
+            for crowd, robots in crowds:
+                crowd.draw(robots, into, settings)
 
 
-def _reset_state() -> None:
-    """Set what every pass assumes. ImGui, a user's code or another renderer may share the context."""
-    for capability in _OFF:
-        GL.glDisable(capability)
-    GL.glDepthMask(True)
-    GL.glDepthFunc(GL.GL_LESS)
-    GL.glBlendEquation(GL.GL_FUNC_ADD)
-    GL.glEnable(GL.GL_DEPTH_TEST)
-    GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
-    GL.glClearColor(0, 0, 0, 0)
+def _draw_props(culled: _Culled, near: float, far: float, into: Pass) -> bool:
+    """Draw what lies in a range of depths, and say whether anything did."""
+    flat, drawn = [prop for prop in culled.props if prop.is_flat], False
+    for prop, (place, chunks) in culled.props.items():
+        # A picture may lie exactly on a floor. Later flat props win, by pushing all others a little away.
+        behind = min(len(flat) - (flat.index(prop) + 1 if prop.is_flat else 0), 4)
+        switch(GL.GL_POLYGON_OFFSET_FILL, behind > 0)
+        GL.glPolygonOffset(0.25 * behind, 8.0 * behind)
+        prop.draw(some := chunks.within(near, far), culled.view.eye, into, place)
+        drawn |= bool(some.any())
+    GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
+    return drawn
+
+
+def _depth_ranges(culled: _Culled) -> list[tuple[float, float]]:
+    """Farthest first: as few ranges as cover all that is drawn, each with a depth buffer's worth of precision."""
+    spans = [(robots.near, robots.far) for robots in culled.crowds.values()]
+    for _, chunks in culled.props.values():
+        spans.append((chunks.fronts[chunks.drawn].min(initial=np.inf), chunks.backs[chunks.drawn].max(initial=0)))
+    near = 0.99 * float(min((front for front, _ in spans), default=np.inf))
+    if near == np.inf:
+        return []
+    far = max(1.01 * float(max(back for _, back in spans)), 2 * near)
+    count = math.ceil(math.log(far / near, _DEPTH_RATIO_WITH_PROPS if culled.props else _DEPTH_RATIO))
+    cuts = [near * (far / near) ** (cut / count) for cut in range(count + 1)]
+    # Each reaches a little into the next, so that no crack opens where a surface crosses from one to the other.
+    return [(front, back * 1.005) for front, back in pairwise(cuts)][::-1]
+
+
+def _nearest_floor(culled: _Culled) -> float:
+    """The y of the nearest robot that is drawn as a mesh, or else of the camera's target."""
+    nearest = [
+        (float(meshes.backs[0]), float(crowd.crowd.positions(meshes.ids[:1])[0, 1]))
+        for crowd, robots in culled.crowds.items()
+        for meshes in (robots.posed, robots.banked)
+        if len(meshes.ids)
+    ]
+    return min(nearest, default=(0, float(culled.view.target[1])))[1]

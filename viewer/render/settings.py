@@ -15,7 +15,8 @@ class Settings:
     grid: bool = True
     haze: bool = True
     contact_shadows: bool = True
-    shadow_map: bool = True
+    shadow_map: bool = True  # the sun's shadows of robots
+    prop_shadows: bool = True  # and of props
     highlights: bool = True
     tone_mapping: bool = True
     show_levels: bool = False  # colour robots by level of detail
@@ -28,7 +29,7 @@ class Settings:
 
     @classmethod
     def interactive(cls, is_software: bool, quality: str = "auto") -> "Settings":
-        """Defaults that keep a window fluid: a software renderer goes without the two dearest effects."""
+        """Defaults that keep a window fluid: a software renderer goes without the two costliest effects."""
         return cls(quality, samples=1 if is_software else 4, shadow_map=not is_software)
 
     def effects(self) -> list[str]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from viewer.gl.device import Work
-from viewer.render.impostors.atlas import Atlas
-from viewer.render.meshes import GpuMesh
-from viewer.render.visibility import Visible
+from viewer.render.culling import DrawList
+from viewer.render.gpu_rig import GpuRig
+from viewer.render.settings import Settings
 
 Color = tuple[float, float, float]
 _MESH_COLORS: list[Color] = [(0.9, 0.2, 0.2), (1, 0.55, 0.1), (0.95, 0.9, 0.2), (0.55, 0.9, 0.2), (0.1, 0.7, 0.35)]
@@ -36,14 +36,18 @@ def mesh_color(level: int) -> Color:
     return red * dim, green * dim, blue * dim
 
 
-def count_frame(visible: Visible, work: Work, meshes: list[GpuMesh], atlas: Atlas | None) -> FrameStats:
-    """There is no atlas at full detail."""
+def count_frame(work: Work, settings: Settings, crowds: list[tuple[GpuRig, DrawList]]) -> FrameStats:
+    rigs, visible = dict.fromkeys(rig for rig, _ in crowds), sum(robots.visible for _, robots in crowds)
     levels = []
-    for level, mesh in enumerate(meshes):
-        robots = sum(slab.posed.level_counts[level] + slab.banked.level_counts[level] for slab in visible.slabs)
-        levels.append(LevelCount(f"{mesh.geometry.triangle_count:,} triangles", mesh_color(level), robots))
-    if atlas:
-        levels.append(LevelCount("impostors", SPRITE_COLOR, sum(len(slab.sprites) for slab in visible.slabs)))
-        levels.append(LevelCount("dots", DOT_COLOR, visible.count - sum(level.robots for level in levels)))
-    impostors = (atlas.nbytes, atlas.pending) if atlas else (0, 0)
-    return FrameStats(visible.count, work.triangles, work.draw_calls, work.uploaded_bytes, levels, *impostors)
+    for rig in rigs:
+        lists = [meshes for own, robots in crowds if own is rig for meshes in (robots.posed, robots.banked)]
+        counts = zip(*(meshes.level_counts for meshes in lists), strict=True)
+        for level, (mesh, count) in enumerate(zip(rig.meshes(settings), counts, strict=True)):
+            name = f"{mesh.geometry.triangle_count:,} triangles" + f", {rig.rig.name}" * (len(rigs) > 1)
+            levels.append(LevelCount(name, mesh_color(level), sum(count)))
+    if settings.quality == "full":
+        return FrameStats(visible, work.triangles, work.draw_calls, work.uploaded_bytes, levels)
+    levels.append(LevelCount("impostors", SPRITE_COLOR, sum(len(robots.sprites.ids) for _, robots in crowds)))
+    levels.append(LevelCount("dots", DOT_COLOR, visible - sum(level.robots for level in levels)))
+    impostors = sum(rig.atlas.nbytes for rig in rigs), sum(rig.atlas.pending for rig in rigs)
+    return FrameStats(visible, work.triangles, work.draw_calls, work.uploaded_bytes, levels, *impostors)

@@ -19,7 +19,7 @@ from viewer.stress.plan import StressPlan
 from viewer.stress.report import Report, Run
 from viewer.stress.search import largest_holding, next_count
 from viewer.world.camera import Camera
-from viewer.world.framing import frame_crowd, ground_camera
+from viewer.world.framing import frame_items, ground_camera
 
 _STEP = 1 / 60  # simulated seconds a frame, so that every machine draws the same frames
 _BLEND = 0.5
@@ -80,11 +80,11 @@ class StressTest:
     def _measure_all(self) -> Generator[bool, None, None]:
         query = int(np.ravel(GL.glGenQueries(1))[0])
         try:
-            with closing(Renderer(Crowd(self.plan.recipe.rig), self.plan.settings)) as renderer:
+            with closing(Renderer(self.plan.settings)) as renderer:
                 for count in self._counts():
                     self.count = count
                     yield from self._measure(renderer, query)
-                    renderer.show(Crowd(self.plan.recipe.rig))
+                    renderer.load([Crowd(self.plan.recipe.rig)])  # frees the robots, and keeps their impostors
         finally:
             GL.glDeleteQueries(1, [query])
         self.report.complete = True
@@ -92,10 +92,9 @@ class StressTest:
     def _measure(self, renderer: Renderer, query: int) -> Iterator[bool]:
         plan, self.timed = self.plan, 0
         crowd = replace(plan.recipe, count=self.count).build()
-        renderer.show(crowd)
-        camera = frame_crowd(crowd, plan.size) if plan.camera == "overview" else ground_camera(crowd)
+        camera = frame_items([crowd], plan.size) if plan.camera == "overview" else ground_camera(crowd)
         changer = _ClipChanger(crowd, plan)
-        # A lead-in puts blends and a scene's clips under way. Controllers make it dear, so a large crowd gets less.
+        # A lead-in puts blends and a scene's clips under way. Controllers make it slow, so a large crowd gets less.
         for _ in range(min(_LEAD_IN_STEPS, _LEAD_IN_WORK // len(crowd)) if crowd.controllers else 6):
             changer.advance(_STEP if crowd.controllers else _BLEND / 6)
         settled = 0
@@ -118,7 +117,7 @@ class StressTest:
         changer.advance(_STEP)
         GL.glBeginQuery(GL.GL_TIME_ELAPSED, query)
         try:
-            renderer.draw(camera, self.plan.size, _BAKE_SECONDS)
+            renderer.draw([changer.crowd], camera, self.plan.size, bake_seconds=_BAKE_SECONDS)
             renderer.target.present() if self.plan.windowed else renderer.target.resolve()
         finally:
             GL.glEndQuery(GL.GL_TIME_ELAPSED)
@@ -137,7 +136,7 @@ class _ClipChanger:
     """Advances a crowd, and has a share of its robots blend to another clip each second."""
 
     def __init__(self, crowd: Crowd, plan: StressPlan) -> None:
-        self._crowd = crowd
+        self.crowd = crowd
         self._clips = [plan.recipe.clip] if plan.recipe.clip else showcase_clips(crowd.rig)
         self._rate = plan.changing * len(crowd) if self._clips and not crowd.controllers else 0.0
         self._random = np.random.default_rng(plan.recipe.seed)
@@ -146,10 +145,10 @@ class _ClipChanger:
     def advance(self, seconds: float) -> None:
         due, self._owed = divmod(self._owed + self._rate * seconds, 1)
         if due:
-            ids = self._random.integers(len(self._crowd), size=int(due))
+            ids = self._random.integers(len(self.crowd), size=int(due))
             clip = self._clips[self._random.integers(len(self._clips))]
-            self._crowd.play_animation(clip, _BLEND, ids=np.unique(ids), start=self._random.random(), restart=True)
-        self._crowd.advance(seconds)
+            self.crowd.play_animation(clip, _BLEND, ids=np.unique(ids), start=self._random.random(), restart=True)
+        self.crowd.advance(seconds)
 
 
 def _summary(times: np.ndarray, crowd: Crowd, renderer: Renderer) -> Run:
@@ -165,6 +164,6 @@ def _summary(times: np.ndarray, crowd: Crowd, renderer: Renderer) -> Run:
         stats.triangles,
         stats.draw_calls,
         CrowdView(crowd).bytes_per_robot,
-        renderer.rows.row_bytes,
+        renderer.drawables.crowds[crowd].buffers.row_bytes,
         stats.impostor_bytes,
     )

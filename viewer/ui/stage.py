@@ -27,6 +27,7 @@ from viewer.world.camera import Camera, View
 from viewer.world.framing import AZIMUTH, bounds_of, frame_box
 from viewer.world.picking import body_centres
 from viewer.world.scene_spec import SceneSpec
+from viewer.world.world import Paint
 
 _BAKE_SECONDS = 0.012  # a frame
 _OVER_NEIGHBOURS = 0.62  # radians above the ground, from which the next row does not hide a selected robot
@@ -56,7 +57,7 @@ class Stage:
         self.crowd, self.recipe, self.size = crowd, recipe, size
         self.capabilities = Capabilities.query()
         self.settings = Settings.interactive(self.capabilities.is_software, quality)
-        self.renderer = Renderer(crowd, self.settings)
+        self.renderer = Renderer(self.settings)
         self.pacing, self.director, self.selection = Pacing(), Director(), Selection(crowd)
         self.coloring, self.capture = Coloring(), Capture(self.tell)
         self.panel_width = panel_width  # pixels that the panel covers on the left
@@ -103,10 +104,10 @@ class Stage:
             self.stop_stress()
         self._limit_full_detail(self.crowd, self.renderer.stats.visible)
         self.coloring.update(self.crowd)
-        self.renderer.colors = self.coloring.colors
-        self.renderer.selected = self.selection.mask if self.selection.count else None
+        paints = {self.crowd: Paint(self.coloring.colors, self.selection.mask if self.selection.count else None)}
+        bake_seconds = None if self.capture.wants_picture else _BAKE_SECONDS
         try:
-            self.renderer.draw(self.navigator.camera, self.size, None if self.capture.wants_picture else _BAKE_SECONDS)
+            self.renderer.draw([self.crowd], self.navigator.camera, self.size, None, paints, bake_seconds)
             self.capture.save(self.renderer.target)
             self.renderer.target.present()
         except GraphicsError as error:
@@ -122,22 +123,17 @@ class Stage:
         """Replace the crowd with one from a changed recipe. If that fails, the old one stays."""
         if self.recipe is None:
             return False
-        recipe, renderer = replace(self.recipe, **changes), self.renderer
+        recipe = replace(self.recipe, **changes)
         try:
             crowd = recipe.build()
             crowd.step_rate, crowd.in_place = self.crowd.step_rate, self.crowd.in_place
             _grow(crowd, self.robot_scale, recipe)
             self._limit_full_detail(crowd, len(crowd))
-            renderer = renderer if recipe.rig is self.crowd.rig else Renderer(crowd, self.settings)
-            renderer.show(crowd)
-            renderer.draw(self.navigator.camera, self.size, 0.0)
+            self.renderer.draw([crowd], self.navigator.camera, self.size, bake_seconds=0.0)
         except (GraphicsError, MemoryError) as error:
-            self.renderer.show(self.crowd) if renderer is self.renderer else renderer.close()
             self.tell(f"The crowd is unchanged: {str(error) or 'there is not enough memory'}", is_error=True)
             return False
-        if renderer is not self.renderer:
-            self.renderer.close()
-        self.crowd, self.recipe, self.renderer, self.selection = crowd, recipe, renderer, Selection(crowd)
+        self.crowd, self.recipe, self.selection = crowd, recipe, Selection(crowd)
         self.navigator.robot_size = self._robot_size()
         self.director.target = "All" if self.director.target == "Selected" else self.director.target
         if self.navigator.untouched or set(changes) != {"count"}:

@@ -1,7 +1,7 @@
 """Cameras that fit robots into a picture."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -11,9 +11,11 @@ from robots.geometry.arrays import Floats, Mask
 from robots.geometry.transforms import turn_about_y
 from robots.scenes.casting import roaming_corners
 from viewer.world.camera import Camera, axes_along, direction_at
+from viewer.world.world import Item
 
 AZIMUTH = math.radians(20)
 _FILL = 0.95  # of the picture
+_LARGEST_SETTING = 8  # times the robots' own space; framing a larger prop whole would lose them
 
 
 def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
@@ -27,6 +29,18 @@ def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
     reach = np.abs(pose[:, ::2]).max()
     low, high = np.array([[-reach, pose[0, 1], -reach], [reach, pose[1, 1], reach]]) * max(float(scales.max()), 1e-9)
     return np.array([positions.min(0) + low, positions.max(0) + high])
+
+
+def world_bounds(items: Sequence[Item]) -> Floats:
+    """(2, 3) a box around robots and props. A prop that dwarfs the robots, such as a wide floor, is left out."""
+    crowds = [item for item in items if isinstance(item, Crowd)]
+    robots = [bounds_of(crowd) for crowd in crowds if crowd.visible.any()]
+    props = [item.bounds for item in items if not isinstance(item, Crowd)]
+    if robots:
+        most = _LARGEST_SETTING * np.ptp(np.concatenate(robots), axis=0).max()
+        props = [box for box in props if np.ptp(np.concatenate([box, *robots]), axis=0).max() <= most]
+    corners = np.concatenate(robots + props or [bounds_of(crowd) for crowd in crowds] or [[(-1, 0, -1), (1, 2, 1)]])
+    return np.array([corners.min(0), corners.max(0)])
 
 
 def frame_box(
@@ -53,8 +67,8 @@ def natural_elevation(box: Floats) -> float:
     return math.radians(np.interp(math.log10(max(width, depth, 1e-9) / max(height, 1e-9)), (0.3, 1.2, 2), (10, 17, 28)))
 
 
-def frame_crowd(crowd: Crowd, size: tuple[int, int]) -> Camera:
-    return frame_box(bounds_of(crowd), size)
+def frame_items(items: Sequence[Item], size: tuple[int, int]) -> Camera:
+    return frame_box(world_bounds(items), size)
 
 
 def ground_camera(crowd: Crowd) -> Camera:
@@ -66,9 +80,9 @@ def ground_camera(crowd: Crowd) -> Camera:
     return Camera(eye, eye + np.array([-1.0, -1.0, -6.0]) * height)
 
 
-def frame_from_all_sides(crowd: Crowd, size: tuple[int, int]) -> Camera:
+def frame_from_all_sides(items: Sequence[Item], size: tuple[int, int]) -> Camera:
     """A camera that is aimed at the crowd's middle, and keeps it all in view while it circles."""
-    box = bounds_of(crowd)
+    box = world_bounds(items)
     middle, elevation, distance = box.mean(0), natural_elevation(box), 0.0
     for azimuth in np.arange(36) * np.pi / 36:
         seen = _corners_seen(box, axes_along(-direction_at(azimuth, elevation)))
@@ -80,7 +94,7 @@ def orbiting(camera: Camera, period: float) -> Callable[[float], Camera]:
     """The camera at any time, as it circles its target once in `period` seconds."""
     arm = np.subtract(camera.eye, camera.target)
     return lambda seconds: Camera(
-        turn_about_y(arm, math.tau * seconds / period) + camera.target, camera.target, camera.fov
+        turn_about_y(arm, math.tau * seconds / period) + camera.target, camera.target, camera.fov, up=camera.up
     )
 
 

@@ -1,5 +1,7 @@
 """Which robot is under a pixel, and which are inside a box. It works from poses, so at any level of detail."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from robots.character.bounds import rig_bounds
@@ -11,6 +13,14 @@ from viewer.world.camera import View
 
 _SLACK = 5.0  # pixels by which a click may miss
 _MOST_TESTED = 24
+
+
+class Labels(NamedTuple):
+    """What each pixel of a picture shows, as (height, width) arrays with the top row first."""
+
+    depth: Floats  # metres along the view axis; inf for the sky
+    items: Indices  # the place in the world's list; -1 for none
+    ids: Indices  # the robot; -1 for none
 
 
 def body_centres(crowd: Crowd, ids: Indices) -> tuple[Floats, Floats]:

@@ -3,15 +3,23 @@
 import os
 import reprlib
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from robots.character.rig import Rig
 from robots.crowd.crowd import Crowd
+from robots.geometry.arrays import Array, Mask
 from robots.props.prop import Prop
 
 Item = Crowd | Prop
 Shown = Item | Sequence[Item]  # what `show`, `record` and `Offscreen` take
 OnFrame = Callable[[Any, float], None]  # called with what was shown, as it was passed, and seconds
+
+
+class Paint(NamedTuple):
+    """What a viewer draws over one crowd's own colours. To change an array, replace it: edits are not noticed."""
+
+    colors: Array | None = None  # (N, 3) bytes that paint the robots all over
+    selected: Mask | None = None  # (N,) robots to highlight
 
 
 class World:

@@ -1,18 +1,21 @@
-"""Atlas: pages of baked poses in two array textures, and the table from a clip's frames to those pages."""
+"""Atlas: pages of baked poses in array textures, and the table from a clip's frames to those pages."""
 
 import time
+from collections.abc import Callable
 from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats
-from viewer.gl.device import Device, allocating, bind
+from viewer.gl.device import Device
 from viewer.gl.opengl import GL
-from viewer.render.impostors.plan import SIDE, Plan, frame_counts, page_bytes
+from viewer.gl.programs import GpuTexture, Inputs
+from viewer.gl.resources import Resources, allocating, edit
+from viewer.render.impostors.plan import CELLS, SIDE, Plan, frame_counts, make_plan, page_bytes
 from viewer.render.meshes import GpuMesh
-from viewer.render.posing import PosePass
-from viewer.render.sheet import Sheet, pose_outline, sphere_around
+from viewer.render.turntable import FORMATS, Turntable, pose_outline, sphere_around
 from viewer.world.camera import axes_along, direction_at
 
 _ARRAY = GL.GL_TEXTURE_2D_ARRAY
@@ -23,36 +26,68 @@ _VIEW_AXES = np.array(
 )
 
 
+# For each array texture: which of the turntable's it copies, and whether as one mean texel a view, for dots.
+_ARRAYS = {
+    "atlas_color": (0, False),
+    "atlas_surface": (1, False),
+    "atlas_depth": (2, False),
+    "mean_color": (0, True),
+    "mean_surface": (1, True),
+}
+
+
+class _Page(NamedTuple):
+    layer: int
+    sphere: Floats  # around the pose, played in place
+    lowest: float  # the y of its lowest point
+
+
 class Atlas:
-    def __init__(self, device: Device, rig: Rig, poses: PosePass, source: GpuMesh, sheet: Sheet) -> None:
-        self._device, self._rig, self._poses, self._source, self._sheet = device, rig, poses, source, sheet
+    def __init__(
+        self, device: Device, resources: Resources, rig: Rig, turntable: Turntable, source: Callable[[], GpuMesh]
+    ) -> None:
+        """`source` gives the mesh to bake from."""
+        self._device, self._rig, self._turntable, self._source = device, rig, turntable, source
         self.counts = frame_counts(rig.animations.durations)
-        self._textures = [device.texture(_ARRAY) for _ in range(2)]
-        self._copy_from = device.framebuffer()
-        self._table, self._box_table = device.texture(), device.texture()
+        self._arrays = {name: resources.texture(_ARRAY) for name in _ARRAYS}
+        self._copy_from, self._box_table = resources.framebuffer(), resources.texture()
+        self._frame_tables = {in_place: resources.texture() for in_place in (False, True)}
+        self._filled_tables: dict[bool, GpuTexture] = {}
         self._boxes = np.zeros((0, SIDE * SIDE, 4))
-        self.cell = self._capacity = 0
-        self._pages: dict[tuple[int, int], tuple[int, Floats]] = {}  # (clip, frame): layer, sphere; oldest use first
-        self._shown: tuple[Plan, bool] | None = None
+        self._cell = self._capacity = 0
+        self._pages: dict[tuple[int, int], _Page] = {}  # by clip and frame, oldest use first
+        self.plan = Plan(CELLS[0], 0, {})
+        self._planned_for: tuple[list[int], int] | None = None
+        self._baked: Plan | None = None
         self.pending = 0  # pages of the plan that are still to bake
 
     @property
     def nbytes(self) -> int:
-        return self._capacity * page_bytes(self.cell)
+        return self._capacity * page_bytes(self._cell)
 
-    def bind(self) -> None:
-        bind("frames", self._table)
-        bind("boxes", self._box_table)
-        for sampler, texture in zip(("atlas_color", "atlas_surface"), self._textures, strict=True):
-            bind(sampler, texture, _ARRAY)
+    def inputs(self, in_place: bool) -> Inputs:
+        """The atlas as shaders read it, after `bake`."""
+        if in_place not in self._filled_tables:
+            texels = self._frame_texels(self.plan, in_place)
+            self._filled_tables[in_place] = self._device.fill_table(self._frame_tables[in_place], texels)
+        return {**self._arrays, "boxes": self._box_table, "frames": self._filled_tables[in_place]}
 
-    def follow(self, plan: Plan, in_place: bool, seconds: float | None) -> None:
+    def replan(self, clips: list[int], budget: int) -> None:
+        """Choose the pages to hold. Memory beyond the budget is given up at once, but nothing is baked."""
+        if self._planned_for != (clips, budget):
+            self.plan = make_plan(clips, self.counts, budget, self._device.capabilities.texture_layers)
+            self._planned_for = clips, budget
+            if self.nbytes > budget:
+                self._allocate(0, 0)
+
+    def bake(self, seconds: float | None) -> None:
         """Bake what the plan lacks. Given `seconds`, stop after about that long, once every clip has one page."""
-        if self._shown == (plan, in_place) and not self.pending:
+        plan = self.plan
+        if self._baked == plan and not self.pending:
             return
-        self._shown = None
-        if (plan.cell, plan.pages) != (self.cell, self._capacity):
-            self._allocate(plan)
+        self._baked, self._filled_tables = None, {}
+        if (plan.cell, plan.pages) != (self._cell, self._capacity):
+            self._allocate(plan.cell, plan.pages)
         turns = zip_longest(*([(clip, frame) for frame in frames] for clip, frames in plan.frames.items()))
         wanted = [key for turn in turns for key in turn if key is not None]
         for key in wanted:
@@ -64,62 +99,55 @@ class Atlas:
             late = seconds is not None and (done >= _PAGES_A_FRAME or time.perf_counter() - started > seconds)
             if late and frame != plan.frames[clip][0]:
                 break
-            self._bake(clip, frame)
+            self._bake_page(clip, frame)
         self.pending = sum(key not in self._pages for key in missing)
-        self._device.table(self._frame_texels(plan, in_place), self._table)
-        self._device.table(self._boxes, self._box_table)
-        self._shown = (plan, in_place)
+        self._device.fill_table(self._box_table, self._boxes)
+        self._baked = plan
 
-    def _allocate(self, plan: Plan) -> None:
+    def _allocate(self, cell: int, pages: int) -> None:
         self._pages.clear()
-        self.cell = self._capacity = 0
+        self._baked, self._cell, self._capacity, self.pending = None, 0, 0, 0
         with allocating("distant robots"):
-            for texture in self._textures:
-                bind("scratch", texture, _ARRAY)
-                GL.glTexParameteri(_ARRAY, GL.GL_TEXTURE_MIN_FILTER, GL.GL_NEAREST_MIPMAP_NEAREST)
-                GL.glTexParameteri(_ARRAY, GL.GL_TEXTURE_MAX_LEVEL, plan.cell.bit_length() - 1)
-                for level in range(plan.cell.bit_length()):
-                    side = SIDE * plan.cell >> level
-                    GL.glTexImage3D(
-                        _ARRAY, level, GL.GL_RGBA8, side, side, plan.pages, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None
-                    )
-        self._boxes = np.zeros((plan.pages, SIDE * SIDE, 4))
-        self.cell, self._capacity = plan.cell, plan.pages
+            for name, (source, is_mean) in _ARRAYS.items():
+                edit(self._arrays[name])
+                side = SIDE * (1 if is_mean else cell)
+                GL.glTexImage3D(_ARRAY, 0, FORMATS[source], side, side, pages, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None)
+        self._boxes = np.zeros((pages, SIDE * SIDE, 4))
+        self._cell, self._capacity = cell, pages
 
     def _time(self, clip: int, frame: int) -> float:
         return float(self._rig.animations.durations[clip]) * frame / max(int(self.counts[clip]) - 1, 1)
 
-    def _bake(self, clip: int, frame: int) -> None:
+    def _bake_page(self, clip: int, frame: int) -> None:
         evicted = next(iter(self._pages)) if len(self._pages) == self._capacity else None
-        layer = self._pages[evicted][0] if evicted else len(self._pages)
+        layer = self._pages[evicted].layer if evicted else len(self._pages)
         moment = self._time(clip, frame)
         outline = pose_outline(self._rig, clip, moment)
         sphere = sphere_around(outline)
         seen = np.einsum("vaj,nj->van", _VIEW_AXES, (outline - sphere[:3]) / sphere[3])
         low, high = seen.min(-1), seen.max(-1)
-        self._boxes[layer] = np.column_stack([(low + high) / 2, (high - low) / 2 + 1 / self.cell])
-        self._poses.pose_one(clip, moment)
-        self._sheet.draw(self._source, sphere, SIDE, self.cell)
-        # glGenerateMipmap would redo every layer of the array, so the page's own mipmaps are copied in.
+        self._boxes[layer] = np.column_stack([(low + high) / 2, (high - low) / 2 + 1 / self._cell])
+        self._turntable.draw(self._source(), clip, moment, sphere, SIDE, self._cell)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._copy_from)
-        for page, array in zip(self._sheet.textures, self._textures, strict=True):
-            bind("scratch", page)
-            GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
-            GL.glBindTexture(_ARRAY, array)
-            for level in range(self.cell.bit_length()):
-                side = SIDE * self.cell >> level
-                GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, page, level)
-                GL.glCopyTexSubImage3D(_ARRAY, level, 0, 0, layer, 0, 0, side, side)
+        for name, (source, is_mean) in _ARRAYS.items():
+            page, level = self._turntable.textures[source], is_mean * (self._cell.bit_length() - 1)
+            if is_mean:
+                edit(page)
+                GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, page.handle, level)
+            edit(self._arrays[name])
+            side = SIDE * self._cell >> level
+            GL.glCopyTexSubImage3D(_ARRAY, 0, 0, 0, layer, 0, 0, side, side)
         sphere[:3] -= self._rig.animations.travel(clip, moment)
         if evicted:  # only now, so that a bake that fails leaves no layer unaccounted for
             del self._pages[evicted]
-        self._pages[clip, frame] = (layer, sphere)
+        self._pages[clip, frame] = _Page(layer, sphere, float(outline[:, 1].min()))
 
     def _frame_texels(self, plan: Plan, in_place: bool) -> Floats:
         """The table that shaders/impostor.glsl reads.
 
         One texel a clip: its duration, first texel and last frame. Then two a frame: its nearest page's sphere; and
-        that page's layer, with the root's travel a frame in x and z.
+        that page's layer, the root's travel a frame in x and z, and the y of the pose's lowest point.
         """
         animations = self._rig.animations
         heads = np.zeros((len(self.counts), 4))
@@ -129,7 +157,7 @@ class Atlas:
             frames = np.arange(self.counts[clip])
             nearest = np.searchsorted((baked[1:] + baked[:-1]) / 2, frames)
             pages = [self._pages[clip, frame] for frame in baked.tolist()]
-            texels = np.array([[sphere, (layer, 0, 0, 0)] for layer, sphere in pages])[nearest]
+            texels = np.array([[page.sphere, (page.layer, 0, 0, page.lowest)] for page in pages])[nearest]
             for axis in () if in_place else (0, 2):
                 times = frames * self._time(clip, 1)
                 path = np.interp(times, animations.baked[clip].times, animations.travels[clip][:, axis])

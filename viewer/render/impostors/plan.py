@@ -15,13 +15,22 @@ _LEAST_RATE = 5  # frames a second, below which smaller cells are the lesser los
 
 
 def page_bytes(cell: int) -> int:
-    """Two RGBA8 textures with their mipmaps."""
-    return (SIDE * cell) ** 2 * 8 * 4 // 3
+    """Colour, surface and depth for each texel; and the mean colour and surface for each view."""
+    return SIDE**2 * (9 * cell**2 + 8)
 
 
 def frame_counts(durations: Floats) -> Indices:
     """Each clip's frames at the full rate. The first is at its start and the last at its end."""
     return np.minimum(np.ceil(durations * FRAME_RATE - 1e-6).astype(int) + 1, _MOST_FRAMES)
+
+
+def divide_budget(budget: int, frames: list[int]) -> list[int]:
+    """Equal parts for rigs with these numbers of frames, except that what a small one cannot use goes to the others."""
+    parts, left = [0] * len(frames), budget
+    for done, rig in enumerate(sorted(range(len(frames)), key=frames.__getitem__)):
+        parts[rig] = min(left // (len(frames) - done), frames[rig] * page_bytes(CELLS[0]))
+        left -= parts[rig]
+    return parts
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,35 @@
-// What all passes share. Positions are relative to the eye, which keeps them precise far from the origin.
+// The camera, the light and the shadows of a pass. FRAME in layouts.py says what each member is.
 
-layout(std140) uniform Frame {
-    mat4 projection;
-    mat4 to_shadow;
-    vec4 eye_and_time;  // the eye, relative to the rows' origin; seconds since the rows' epoch
-    vec4 right_and_width;
-    vec4 up_and_height;
-    vec4 forward_and_focal;  // focal: pixels to a metre, one metre away
-    vec4 sun;  // toward it; a typical robot's height
-    vec4 ground_and_haze;  // the eye over the ground's pattern; 1 / (the distance of half haze)^2
-    vec4 switches;  // highlights, tone mapping, grid
-    vec4 shadow;  // strength, a texel in metres, a texel as a share of the map
-};
+#include "common.glsl"
+#include <frame>
 
-const float TAU = 6.28318531;
+#ifdef FRAGMENT
+uniform int item;  // the place in the world's list of what is being drawn
 
-ivec2 wrapped(int index) {
-    return ivec2(index & ((1 << TABLE_SHIFT) - 1), index >> TABLE_SHIFT);
+// A pixel of the label pass. `robot` is -1 for none.
+vec4 label(float depth, float robot) {
+    return vec4(depth, float(item), robot, 0.0);
 }
 
-vec4 fetch(sampler2D table, int index) {
-    return texelFetch(table, wrapped(index), 0);
+// From the eye through this pixel, to a depth of 1.
+vec3 pixel_ray() {
+    vec2 slope = (gl_FragCoord.xy - 0.5 * frame.picture_size) / frame.focal;
+    return frame.right * slope.x + frame.up * slope.y + frame.forward;
 }
 
-// `heading` is a cosine and a sine.
-vec3 turned(vec3 v, vec2 heading) {
-    return vec3(heading.x * v.x + heading.y * v.z, v.y, heading.x * v.z - heading.y * v.x);
+// Between metres along the view axis and what the depth buffer holds.
+float to_depth_buffer(float depth) {
+    return frame.far / (frame.far - frame.near) * (1.0 - frame.near / max(depth, frame.near));
 }
+
+float from_depth_buffer(float stored) {
+    return frame.near / (1.0 - stored * (1.0 - frame.near / frame.far));
+}
+
+// An impostor's outline is only right to a pixel or so, and a pixel too low would be hidden by the floor that it
+// stands on. So no pixel lies deeper than where its ray meets the level of the soles, `soles` above the eye.
+float above_floor(float depth, float soles) {
+    float fall = pixel_ray().y;
+    return soles < 0.0 && fall < 0.0 ? min(depth, soles / fall) : depth;
+}
+#endif

@@ -11,25 +11,27 @@ struct Impostor {
     ivec3 cell;  // column, row, page
     mat3 axes;  // right, up, toward the eye
     float tilt;  // how far the eye is above the cell's own elevation, in steps
+    mat3 baked_axes;  // those of the view in the cell
+    float soles;  // the y of a level just over its lowest point
 };
 
 // `rounding` chooses between the elevations below and above the eye's; 0.5 takes the nearer.
 Impostor find_impostor(float rounding) {
-    vec4 weights = layer_weights();
-    vec4 layer = weights.x >= weights.y ? layer0 : layer1;
-    vec4 older = weights.z >= weights.w ? layer2 : layer3;
-    layer = max(weights.x, weights.y) >= max(weights.z, weights.w) ? layer : older;
-    vec4 clip = fetch(frames, clip_of(layer));
-    float frame = time_of(layer, clip.x) / max(clip.x, 1e-6) * clip.z;
-    float nearest = floor(frame + 0.5);
+    vec4 weights = slot_weights();
+    vec4 slot = weights.x >= weights.y ? slot0 : slot1;
+    vec4 older = weights.z >= weights.w ? slot2 : slot3;
+    slot = max(weights.x, weights.y) >= max(weights.z, weights.w) ? slot : older;
+    vec4 clip = fetch(frames, clip_of(slot));
+    float exact = time_of(slot, clip.x) / max(clip.x, 1e-6) * clip.z;
+    float nearest = floor(exact + 0.5);
     int texel = int(clip.y) + 2 * int(nearest);
     vec4 sphere = fetch(frames, texel);
-    vec3 page_and_travel = fetch(frames, texel + 1).xyz;
-    sphere.xz += page_and_travel.yz * (frame - nearest);  // the pose moves in steps, but the body glides
+    vec4 page_travel_and_lowest = fetch(frames, texel + 1);
+    sphere.xz += page_travel_and_lowest.yz * (exact - nearest);  // the pose moves in steps, but the body glides
     sphere *= position_and_scale.w;
 
     Impostor found;
-    found.centre = position_and_scale.xyz - eye_and_time.xyz + turned(sphere.xyz, vec2(cos(heading), sin(heading)));
+    found.centre = position_and_scale.xyz - eye + turned(sphere.xyz, vec2(cos(heading), sin(heading)));
     found.radius = sphere.w;
     vec3 back = -normalize(found.centre);
     vec3 right = normalize(vec3(back.z + 1e-7, 0.0, -back.x));
@@ -38,18 +40,20 @@ Impostor find_impostor(float rounding) {
     float elevation = clamp((asin(clamp(back.y, -1.0, 1.0)) - LOWEST_ELEVATION) / ELEVATION_STEP, 0.0, 3.0);
     int above = min(int(elevation + rounding), 3);
     found.tilt = elevation - float(above);
-    found.cell = ivec3(around & 7, 2 * above + (around >> 3), int(page_and_travel.x));
+    found.cell = ivec3(around & 7, 2 * above + (around >> 3), int(page_travel_and_lowest.x));
+    found.baked_axes = view_axes(float(around) * TAU / 16.0 + heading, LOWEST_ELEVATION + ELEVATION_STEP * float(above));
+    found.soles = position_and_scale.y - eye.y + page_travel_and_lowest.w * position_and_scale.w + 0.03 * found.radius;
     return found;
 }
 
 // Pixels moved on screen by a metre along the impostor's right and up. Off the camera's axis they are skewed.
 mat2 screen_steps(Impostor impostor) {
-    mat3 camera = mat3(right_and_width.xyz, up_and_height.xyz, forward_and_focal.xyz);
+    mat3 camera = mat3(frame.right, frame.up, frame.forward);
     vec3 centre = impostor.centre * camera;
     vec3 right = impostor.axes[0] * camera;
     vec3 up = impostor.axes[1] * camera;
     vec2 slope = centre.xy / centre.z;
-    return mat2(right.xy - slope * right.z, up.xy - slope * up.z) * (forward_and_focal.w / centre.z);
+    return mat2(right.xy - slope * right.z, up.xy - slope * up.z) * (frame.focal / centre.z);
 }
 
 // OpenGL drops a point whose centre is off screen. Moved onto the edge, its square still covers all that is in view.

@@ -3,22 +3,12 @@
 const vec3 SUN_LIGHT = vec3(1.00, 0.92, 0.80);
 const vec3 SKY_LIGHT = vec3(0.36, 0.42, 0.52);
 const vec3 GROUND_LIGHT = vec3(0.17, 0.16, 0.16);
-const vec3 HAZE = vec3(0.62, 0.70, 0.80);
 const vec3 HIGHLIGHT = vec3(1.6, 0.85, 0.05);  // of selected robots
-
-// Both are within a third of a level of the sRGB curve, and far cheaper than pow on a software renderer.
-vec3 to_linear(vec3 srgb) {
-    return srgb * (srgb * (srgb * 0.305306 + 0.682171) + 0.012523);
-}
-
-vec3 to_srgb(vec3 color) {
-    return min(12.92 * color, 1.13005 * sqrt(max(color - 0.00228, 0.00085)) - 0.13448 * color + 0.005719);
-}
 
 // The normal's dot product with the directions to the sun, the zenith and the eye, and halfway from eye to sun.
 vec4 facing_of(vec3 normal, vec3 position) {
     vec3 to_eye = -normalize(position);
-    return vec4(dot(normal, sun.xyz), normal.y, dot(normal, to_eye), dot(normal, normalize(to_eye + sun.xyz)));
+    return vec4(dot(normal, frame.sun), normal.y, dot(normal, to_eye), dot(normal, normalize(to_eye + frame.sun)));
 }
 
 vec3 lit(vec3 albedo, vec4 facing, float glow, float gloss, float sunlit, float selected) {
@@ -27,24 +17,24 @@ vec3 lit(vec3 albedo, vec4 facing, float glow, float gloss, float sunlit, float 
     vec3 light = SUN_LIGHT * direct + mix(GROUND_LIGHT, SKY_LIGHT, facing.y * 0.5 + 0.5) + 0.12 * (1.0 - rim);
     float peak = max(facing.w, 0.0);
     peak *= peak; peak *= peak; peak *= peak; peak *= peak; peak *= peak;
-    vec3 shine = gloss * switches.x * (SUN_LIGHT * (peak * direct) + SKY_LIGHT * (0.35 * rim * rim * rim));
+    vec3 shine = gloss * frame.highlights * (SUN_LIGHT * (peak * direct) + SKY_LIGHT * (0.35 * rim * rim * rim));
     return mix(mix(albedo * light + shine, albedo * 1.5, glow), HIGHLIGHT, selected * (0.3 + 0.6 * rim));
 }
 
 float haze_at(vec3 position) {
-    float thickness = dot(position, position) * ground_and_haze.w;
+    float thickness = dot(position, position) * frame.haze_density;
     return thickness / (1.0 + thickness);
 }
 
 // The tone curve leaves mid-tones alone and rolls highlights off toward white.
 vec3 displayed(vec3 color, float haze) {
-    color = mix(color, HAZE, haze);
-    color = min(color, 1.0 + 0.5 * switches.y);
-    return to_srgb(color - (4.0 / 27.0 * switches.y) * color * color * color);
+    color = mix(color, frame.horizon, haze);
+    color = min(color, 1.0 + 0.5 * frame.tone_mapping);
+    return to_srgb(color - (4.0 / 27.0 * frame.tone_mapping) * color * color * color);
 }
 
-// A look is a linear tint and two flags: 1 for a selected robot, and 2 for one painted in the tint all over.
-vec4 look_of(vec4 bytes) {
+// A tint is a linear colour and two flags: 1 for a selected robot, and 2 for one painted in the tint all over.
+vec4 tint_of(vec4 bytes) {
     return vec4(to_linear(bytes.rgb), floor(bytes.a * 255.0 + 0.5));
 }
 
@@ -58,11 +48,11 @@ float is_selected(float flags) {
 
 uniform vec4 paint;  // where its alpha is 1, a linear colour that every robot in the draw is painted
 
-vec4 repainted(vec4 look) {
-    return paint.a > 0.0 ? vec4(paint.rgb, 2.0 + is_selected(look.w)) : look;
+vec4 repainted(vec4 tint) {
+    return paint.a > 0.0 ? vec4(paint.rgb, 2.0 + is_selected(tint.w)) : tint;
 }
 
 // Paint keeps a little of a surface's lightness, so that the robot's shape still reads.
-vec3 tinted(vec3 albedo, float takes_tint, vec4 look) {
-    return look.w > 1.5 ? look.rgb * (0.45 + 0.5 * albedo.g) : albedo * mix(vec3(1.0), look.rgb, takes_tint);
+vec3 tinted(vec3 albedo, float takes_tint, vec4 tint) {
+    return tint.w > 1.5 ? tint.rgb * (0.45 + 0.5 * albedo.g) : albedo * mix(vec3(1.0), tint.rgb, takes_tint);
 }

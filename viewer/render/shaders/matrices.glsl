@@ -5,7 +5,7 @@ uniform sampler2D matrix_y;
 uniform sampler2D matrix_z;
 
 mat3x4 matrix_at(int index) {
-    ivec2 texel = wrapped(index);
+    ivec2 texel = wrapped(index, MATRIX_SHIFT);
     return mat3x4(texelFetch(matrix_x, texel, 0), texelFetch(matrix_y, texel, 0), texelFetch(matrix_z, texel, 0));
 }
 

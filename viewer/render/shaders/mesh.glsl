@@ -17,11 +17,11 @@ void main() {
     vec3 world = skinned_position(matrix);
     vec4 color = vertex_color();
     vec3 surface = vertex_surface();
-    vec4 look = repainted(instance_look);
-    gl_Position = projection * vec4(world, 1.0);
-    albedo_and_gloss = vec4(tinted(color.rgb, surface.x, look), surface.z);
+    vec4 tint = repainted(instance_tint);
+    gl_Position = frame.projection * vec4(world, 1.0);
+    albedo_and_gloss = vec4(tinted(color.rgb, surface.x, tint), surface.z);
     normal_and_glow = vec4(skinned_normal(matrix), surface.y);
-    position_and_flags = vec4(world, look.w);
+    position_and_flags = vec4(world, tint.w);
     pass_on_texturing(uv, color.a);
 }
 #endif
@@ -40,7 +40,7 @@ void main() {
     vec3 position = position_and_flags.xyz;
     vec4 facing = facing_of(normal, position);
     // A selected robot that is large on screen keeps its own colours, and is highlighted only along its outline.
-    float pixels = sun.w * forward_and_focal.w * inversesqrt(dot(position, position));
+    float pixels = frame.robot_height * frame.focal * inversesqrt(dot(position, position));
     float inside = clamp(pixels / 150.0 - 0.7, 0.0, 1.0) * clamp(3.0 * facing.z - 1.1, 0.0, 0.97);
     float selected = is_selected(position_and_flags.w) * (1.0 - inside);
     vec3 color = lit(albedo, facing, normal_and_glow.w, albedo_and_gloss.a, sunlight(position, normal), selected);

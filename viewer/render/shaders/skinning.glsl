@@ -1,20 +1,8 @@
-// A mesh's vertex, as meshes.py lays it out, posed by its robot's palette. WEIGHTS is 1, 2, 4 or 8.
+// A mesh's vertex, as layouts.py lays it out, posed by its robot's palette. WEIGHTS is 1, 2, 4 or 8.
 
 #include "matrices.glsl"
 
-// A software renderer gathers each attribute lane by lane, which costs more than unpacking, so there are few.
-layout(location = 0) in vec4 position_and_joint;  // the first joint
-layout(location = 1) in ivec3 bits;  // the normal, 10 bits an axis; the colour's square root and the surface, 8 a channel
-layout(location = 2) in vec2 uv;
-layout(location = 3) in vec4 joints;
-layout(location = 4) in vec4 weights;
-layout(location = 5) in vec4 more_joints;
-layout(location = 6) in vec4 more_weights;
-// From the robot's record; see resolve.glsl.
-layout(location = 7) in vec4 instance_place;
-layout(location = 8) in vec4 instance_facing;
-layout(location = 9) in vec4 instance_look;
-layout(location = 10) in vec4 instance_view;
+#include <skinned_vertex>
 
 vec4 bytes_of(int word) {
     return vec4((ivec4(word) >> ivec4(0, 8, 16, 24)) & 255) * (1.0 / 255.0);
@@ -30,14 +18,14 @@ vec3 vertex_surface() {
     return bytes_of(bits.z).xyz;
 }
 
-uniform int first_robot;
+uniform int first_instance;
 
 #if BANKED
 uniform isampler2D bank;  // a texel a matrix: a word a column, 10 bits a row
 uniform vec4 bank_steps;
 
 mat3x4 entry_at(int index) {
-    ivec4 words = texelFetch(bank, wrapped(index), 0);
+    ivec4 words = texelFetch(bank, wrapped(index, TABLE_SHIFT), 0);
     return mat3x4(
         vec4((words & 1023) - 511) * bank_steps,
         vec4(((words >> 10) & 1023) - 511) * bank_steps,
@@ -71,7 +59,7 @@ mat3x4 instance_skin() {
 #if BANKED
     return placed(skin(int(instance_facing.z) * ENTRIES), instance_place, instance_facing.xy);
 #else
-    return skin((first_robot + gl_InstanceID) * ENTRIES);
+    return skin((first_instance + gl_InstanceID) * ENTRIES);
 #endif
 }
 

@@ -23,13 +23,13 @@ void main() {
     normal *= side;
     to_eye *= side;
 #endif
-    float to_sun = dot(normal, sun.xyz);
+    float to_sun = dot(normal, frame.sun);
     vec4 facing = vec4(to_sun, normal.y, to_eye, (to_sun + to_eye) * instance_view.w);
-    vec4 look = repainted(instance_look);
+    vec4 tint = repainted(instance_tint);
     vec3 surface = vertex_surface();
-    vec3 albedo = tinted(vertex_color().rgb, surface.x, look);
-    gl_Position = projection * vec4(world, 1.0);
-    vec3 color = lit(albedo, facing, surface.y, surface.z, sunlight(world, normal), is_selected(look.w));
+    vec3 albedo = tinted(vertex_color().rgb, surface.x, tint);
+    gl_Position = frame.projection * vec4(world, 1.0);
+    vec3 color = lit(albedo, facing, surface.y, surface.z, sunlight(world, normal), is_selected(tint.w));
     color_and_haze = vec4(color, instance_facing.w);
 }
 #endif

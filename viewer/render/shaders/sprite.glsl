@@ -13,7 +13,11 @@ VARYING vec4 to_cell;  // a 2 x 2 matrix from pixels to the cell, which spans -1
 VARYING vec4 centre_and_cell;  // on screen; and in the page, in texels
 VARYING vec4 sun_and_page;  // directions are in the sprite's own axes
 VARYING vec3 zenith_and_haze;
-VARYING vec4 look;
+VARYING vec4 tint;
+#if LABELS || AMONG_PROPS
+VARYING vec4 to_depth;  // from a point in the cell's sphere to metres along the view axis
+VARYING vec2 soles_and_robot;
+#endif
 
 #ifdef VERTEX
 #include "impostor.glsl"
@@ -23,8 +27,8 @@ uniform sampler2D boxes;  // by page and view: the centre and half size of what 
 void main() {
     Impostor impostor = find_impostor(0.5);
     mat2 steps = screen_steps(impostor) * impostor.radius;
-    vec4 clip = projection * vec4(impostor.centre, 1.0);
-    vec2 half_screen = vec2(right_and_width.w, up_and_height.w) * 0.5;
+    vec4 clip = frame.projection * vec4(impostor.centre, 1.0);
+    vec2 half_screen = frame.picture_size * 0.5;
     // Filling pixels is the cost, so the point covers only the part of the cell that the robot does.
     int view = impostor.cell.z * 64 + impostor.cell.y * 8 + impostor.cell.x;
     vec4 box = fetch(boxes, view);
@@ -37,15 +41,22 @@ void main() {
     mat2 inverse_steps = inverse(steps);
     to_cell = vec4(inverse_steps[0], inverse_steps[1]);
     centre_and_cell = vec4((clip.xy / clip.w + 1.0) * half_screen, (vec2(impostor.cell.xy) + 0.5) * CELL);
-    sun_and_page = vec4(sun.xyz * impostor.axes, float(impostor.cell.z));
+    sun_and_page = vec4(frame.sun * impostor.axes, float(impostor.cell.z));
     zenith_and_haze = vec3(impostor.axes[1].y, impostor.axes[2].y, haze_at(impostor.centre));
-    look = repainted(look_of(color_and_flags));
+    tint = repainted(tint_of(color_and_flags));
+#if LABELS || AMONG_PROPS
+    to_depth = vec4(frame.forward * impostor.baked_axes * impostor.radius, clip.w);
+    soles_and_robot = vec2(impostor.soles, float(gl_VertexID));
+#endif
 }
 #endif
 
 #ifdef FRAGMENT
+#include "sunlight.glsl"
+
 uniform sampler2DArray atlas_color;
 uniform sampler2DArray atlas_surface;
+uniform sampler2DArray atlas_depth;
 uniform float gloss;
 
 out vec4 pixel;
@@ -59,25 +70,51 @@ ivec3 texel_at(vec2 point) {
     return ivec3(centre_and_cell.zw + within * (0.499 * CELL), sun_and_page.w);
 }
 
-vec3 shade(vec3 color, vec4 surface) {
+#if LABELS || AMONG_PROPS
+float depth_at(ivec3 texel) {
+    vec2 within = (vec2(texel.xy) + 0.5 - centre_and_cell.zw) / (0.5 * CELL);
+    return dot(to_depth, vec4(within, texelFetch(atlas_depth, texel, 0).r * 2.0 - 1.0, 1.0));
+}
+#endif
+
+// Among props each pixel takes its own depth, so that a low wall hides the legs alone. Returns the sunlight there.
+// Elsewhere the centre's depth will do, which lets the GPU skip hidden pixels early.
+float place_pixel(ivec3 texel) {
+#if AMONG_PROPS
+    float depth = above_floor(depth_at(texel), soles_and_robot.x);
+    gl_FragDepth = to_depth_buffer(depth);
+    return sunlight_past_props(pixel_ray() * depth, vec3(0.0, 1.0, 0.0));
+#else
+    return 1.0;
+#endif
+}
+
+vec3 shade(vec3 color, vec4 surface, float sunlit) {
     vec3 normal = vec3(surface.xy * 2.0 - 1.0, 0.0);
     normal.z = sqrt(max(1.0 - dot(normal.xy, normal.xy), 0.0));
     float to_sun = dot(normal, sun_and_page.xyz);
     float to_half = (to_sun + normal.z) * inversesqrt(max(2.0 + 2.0 * sun_and_page.z, 1e-6));
     vec4 facing = vec4(to_sun, dot(normal.yz, zenith_and_haze.xy), normal.z, min(to_half, 1.0));
-    vec3 albedo = tinted(to_linear(color), surface.z, look);
-    return displayed(lit(albedo, facing, surface.w, gloss, 1.0, is_selected(look.w)), zenith_and_haze.z);
+    vec3 albedo = tinted(to_linear(color), surface.z, tint);
+    return displayed(lit(albedo, facing, surface.w, gloss, sunlit, is_selected(tint.w)), zenith_and_haze.z);
 }
 
 #if SMOOTH
 const vec2 SAMPLES[4] = vec2[](vec2(-0.125, -0.375), vec2(0.375, -0.125), vec2(-0.375, 0.125), vec2(0.125, 0.375));
 
 void main() {
+    ivec3 covered = texel_at(gl_FragCoord.xy);
+#if AMONG_PROPS
+    for (int k = 0; k < 4 && texelFetch(atlas_color, covered, 0).a < 0.5; k++) {
+        covered = texel_at(gl_FragCoord.xy + SAMPLES[k]);
+    }
+#endif
+    float sunlit = place_pixel(covered);
     vec4 sum = vec4(0.0);
     for (int k = 0; k < 4; k++) {
         ivec3 at = texel_at(gl_FragCoord.xy + SAMPLES[k]);
         vec4 color = texelFetch(atlas_color, at, 0);
-        sum += color.a * vec4(shade(color.rgb, texelFetch(atlas_surface, at, 0)), 1.0);
+        sum += color.a * vec4(shade(color.rgb, texelFetch(atlas_surface, at, 0), sunlit), 1.0);
     }
     if (sum.a < 0.5) discard;
     pixel = vec4(sum.rgb / sum.a, sum.a / 4.0);
@@ -87,7 +124,12 @@ void main() {
     ivec3 at = texel_at(gl_FragCoord.xy);
     vec4 color = texelFetch(atlas_color, at, 0);
     if (color.a < 0.5) discard;
-    pixel = vec4(shade(color.rgb, texelFetch(atlas_surface, at, 0)), 1.0);
+    float sunlit = place_pixel(at);
+#if LABELS
+    pixel = label(depth_at(at), soles_and_robot.y);
+#else
+    pixel = vec4(shade(color.rgb, texelFetch(atlas_surface, at, 0), sunlit), 1.0);
+#endif
 }
 #endif
 #endif

@@ -9,9 +9,9 @@ from robots.character.rig import Rig
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import pieces, smooth_normals, weld
 from robots.geometry.transforms import normalized, to_model_space, transform_normals, transform_points
-from viewer.render.detail.attributes import Attributes
-from viewer.render.detail.seams import with_fins
 from viewer.render.geometry import Finish, Geometry, vertex_materials
+from viewer.render.lod.attributes import Attributes
+from viewer.render.lod.seams import with_fins
 
 _MOST_STRETCH = 1.6
 _GLOW_EMPHASIS = 8.0
@@ -35,7 +35,7 @@ class Simplifier:
         self._palette = mesh.palette(to_model_space(rig.skeleton.rest, rig.skeleton.parents))
         matrices = mesh.vertex_matrices(self._palette)
         rest = transform_points(matrices, mesh.positions)
-        self._attributes = Attributes(full, vertex_materials(rig), rest, transform_normals(matrices, mesh.normals))
+        self._attributes = Attributes(full, vertex_materials(rig.mesh), rest, transform_normals(matrices, mesh.normals))
         first, self._welded = weld(rest, mesh.joints[:, 0])
         self._middle = rest.mean(0)
         # The library's error thresholds are absolute, so every mesh is brought to one size.

@@ -9,11 +9,11 @@ from robots.animation.manager import REST
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats
 from viewer.gl.device import Device
-from viewer.render.detail.simplify import Simplifier
+from viewer.gl.resources import Resources
 from viewer.render.geometry import Geometry
+from viewer.render.lod.simplify import Simplifier
 from viewer.render.meshes import GpuMesh
-from viewer.render.posing import PosePass
-from viewer.render.sheet import Sheet, pose_outline, sphere_around
+from viewer.render.turntable import Turntable, pose_outline, sphere_around
 
 _FEWEST_TRIANGLES = 100
 _MOST_TRIANGLES = 24_000
@@ -39,15 +39,15 @@ class Levels:
 _LEVELS: WeakKeyDictionary[Rig, Levels] = WeakKeyDictionary()
 
 
-def levels_of(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Sheet) -> Levels:
-    """Made once a rig, and shared by all its renderers."""
+def levels_of(rig: Rig, device: Device, trials: Resources, full: GpuMesh, turntable: Turntable) -> Levels:
+    """Made once a rig, and shared by all its renderers. The meshes that are tried belong to `trials`."""
     if rig not in _LEVELS:
-        _LEVELS[rig] = _build(rig, device, poses, full, sheet)
+        _LEVELS[rig] = _build(rig, device, trials, full, turntable)
     return _LEVELS[rig]
 
 
-def _build(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Sheet) -> Levels:
-    judge = _Judge(rig, poses, full, sheet)
+def _build(rig: Rig, device: Device, trials: Resources, full: GpuMesh, turntable: Turntable) -> Levels:
+    judge = _Judge(rig, full, turntable)
     levels: list[Level] = []
     count = full.geometry.triangle_count
     target = min(int(count * _STEP), _MOST_TRIANGLES)
@@ -56,7 +56,7 @@ def _build(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Shee
         target = int(target * (_STEP if target < 4000 else _STEP**2))
         if simplified.geometry.triangle_count > 0.85 * count:
             continue
-        mesh = mesh or GpuMesh(device, poses, simplified.geometry)
+        mesh = mesh or GpuMesh(device, trials, simplified.geometry)
         mesh.replace(simplified.geometry)
         # Simplifying cuts corners off, so push the surface out until it covers as much as before.
         geometry = simplified.inflated(judge.shrinkage(mesh))
@@ -74,8 +74,8 @@ def _build(rig: Rig, device: Device, poses: PosePass, full: GpuMesh, sheet: Shee
 class _Judge:
     """Compares meshes by their pictures from four sides, in two poses."""
 
-    def __init__(self, rig: Rig, poses: PosePass, full: GpuMesh, sheet: Sheet) -> None:
-        self._poses, self._sheet = poses, sheet
+    def __init__(self, rig: Rig, full: GpuMesh, turntable: Turntable) -> None:
+        self._turntable = turntable
         durations = rig.animations.durations
         clips = np.argsort(-durations, kind="stable")[:2].tolist() if durations.any() else [REST]
         moments = [(clip, 0.4 * durations[clip]) for clip in clips]
@@ -101,12 +101,11 @@ class _Judge:
 
     def _pictures(self, mesh: GpuMesh) -> list[Floats]:
         """Coverage, and then colour and tint under a light from above, each (channels, height, width)."""
-        sheets = []
+        views = []
         for clip, time, sphere in self._moments:
-            self._poses.pose_one(clip, time)
-            self._sheet.draw(mesh, sphere, 2, _CELL)
-            sheets.append(self._sheet.read())
-        channels = np.ascontiguousarray(np.moveaxis(np.concatenate(sheets), -1, 0)).astype(np.float32) / 255
+            self._turntable.draw(mesh, clip, time, sphere, 2, _CELL)
+            views.append(self._turntable.read())
+        channels = np.ascontiguousarray(np.moveaxis(np.concatenate(views), -1, 0)).astype(np.float32) / 255
         return [channels[3:4], channels[[0, 1, 2, 6]] * (0.5 + 0.5 * channels[5])]
 
 

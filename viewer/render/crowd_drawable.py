@@ -1,0 +1,137 @@
+"""CrowdDrawable: one crowd's buffers, and the draw calls that turn its draw lists into pixels."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
+from robots.geometry.arrays import Indices
+from robots.rig.material import srgb_to_linear
+from viewer.gl.device import Device, switch
+from viewer.gl.opengl import GL
+from viewer.gl.programs import Inputs
+from viewer.gl.resources import Resources
+from viewer.render.crowd_buffers import CrowdBuffers
+from viewer.render.culling import DrawList, Meshes, cull
+from viewer.render.frame import Pass
+from viewer.render.gpu_rig import GpuRig
+from viewer.render.impostors.usage import ClipUsage
+from viewer.render.layouts import SHADOW_INSTANCE
+from viewer.render.lod.selection import CONTACT_SHADOW_PIXELS
+from viewer.render.meshes import GpuMesh
+from viewer.render.posing import Instances, PosePass
+from viewer.render.settings import Settings
+from viewer.render.stats import DOT_COLOR, SPRITE_COLOR, Color, mesh_color
+from viewer.world.camera import View
+from viewer.world.world import Paint
+
+
+class _Run(NamedTuple):
+    """A range of a list of robots that is drawn alike."""
+
+    mesh: GpuMesh
+    shader: str
+    start: int
+    end: int
+    inputs: Inputs
+
+
+class CrowdDrawable:
+    def __init__(self, device: Device, poses: PosePass, rig: GpuRig, crowd: Crowd) -> None:
+        self.rig, self.crowd = rig, CrowdView(crowd)
+        self._device, self._poses, self._resources = device, poses, Resources()
+        self.clips_in_use = ClipUsage(self.crowd)
+        with self._resources.filling(f"{len(crowd):,} robots"):
+            self.buffers = CrowdBuffers(device, self._resources, self.crowd, rig.bounds.middle)
+            self._shadow_quads = self._resources.vertex_array()
+        self._inputs: Inputs = {}
+        self._in_place = crowd.in_place
+
+    def close(self) -> None:
+        self._resources.close()
+
+    @property
+    def typical_height(self) -> float:
+        scales = self.crowd.appearance.scale
+        scale = float(np.median(scales[:: 1 + len(scales) // 64])) if len(scales) else 1.0
+        return max(0.75 * self.rig.bounds.diameter * scale, 1e-6)
+
+    def prepare(self, item: int, view: View, settings: Settings, paint: Paint) -> DrawList:
+        """Bring the GPU up to date, and find what is in view. `item` is the crowd's place in the world's list."""
+        self.buffers.update(view.eye, paint)
+        thresholds = self.rig.thresholds(settings)
+        self._in_place = self.crowd.in_place
+        own = {"item": item, "in_place": self._in_place, "kept_area": min(thresholds.area, 1e30)}
+        self._inputs = {**self.rig.inputs, **self.buffers.inputs, **own}
+        return cull(self.crowd, self.buffers, view, self.rig.bounds, thresholds)
+
+    def draw(self, robots: DrawList, into: Pass, settings: Settings) -> None:
+        for meshes, banked in ((robots.posed, False), (robots.banked, True)):
+            if len(meshes.ids):
+                self._draw_meshes(meshes.ids, self._runs(meshes, into, settings), into, banked)
+        if len(robots.sprites.ids):
+            switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, into.smooth)
+            # Alpha-to-coverage already applies the sprite's alpha. Write 1, or edges would be faded twice.
+            switch(GL.GL_SAMPLE_ALPHA_TO_ONE, into.smooth)
+            self._draw_impostors("sprite", robots.sprites.ids, into, _level_paint(SPRITE_COLOR, settings))
+            GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
+            GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
+        if len(robots.dots.ids):
+            self._draw_impostors("dot", robots.dots.ids, into, _level_paint(DOT_COLOR, settings))
+
+    def draw_casters(self, ids: Indices, mesh: GpuMesh, into: Pass) -> None:
+        self._draw_meshes(ids, [_Run(mesh, "unlit_mesh", 0, len(ids), {})], into, banked=False)
+
+    def draw_contact_shadows(self, ids: Indices, into: Pass) -> None:
+        """Darken what is under these robots: the props, if the pass has their depth, or else the ground."""
+        inputs = {"least_pixels": CONTACT_SHADOW_PIXELS, **self._inputs, **into.inputs}
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        GL.glEnable(GL.GL_BLEND)
+        GL.glBlendFuncSeparate(GL.GL_ZERO, GL.GL_SRC_COLOR, GL.GL_ZERO, GL.GL_ONE)
+        for _, instances in self._resolved(ids, into, banked=False):
+            self._device.programs.use("contact_shadow", {"ON_PROPS": "prop_depth" in inputs}, inputs)
+            GL.glBindVertexArray(self._shadow_quads)
+            SHADOW_INSTANCE.read_from(instances.buffer, instances.layout, divisor=1)
+            GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, instances.count)
+            self._device.work.draw_calls += 1
+        GL.glDisable(GL.GL_BLEND)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+
+    def _runs(self, meshes: Meshes, into: Pass, settings: Settings) -> list[_Run]:
+        large, small = ("mesh", "small_mesh") if into.output == "color" else ("unlit_mesh", "unlit_mesh")
+        runs, end, lit = [], 0, meshes.lit_at_pixels
+        for level, (mesh, count) in enumerate(zip(self.rig.meshes(settings), meshes.level_counts, strict=True)):
+            start, end, paint = end, end + count, _level_paint(mesh_color(level), settings)
+            runs += [_Run(mesh, large, start, min(end, lit), paint), _Run(mesh, small, max(start, lit), end, paint)]
+        return runs
+
+    def _resolved(self, ids: Indices, into: Pass, banked: bool) -> Iterator[tuple[int, Instances]]:
+        """One chunk of the robots after another, with its place in `ids`."""
+        inputs = {**self._inputs, **into.inputs, **(self.rig.bank.inputs if banked else {})}
+        defines = {**self.rig.tables.defines, **into.defines, "BANKED": banked, "SEARCH": self._in_place or not banked}
+        chunk = self._poses.chunk_size(self.rig.tables)
+        for first in range(0, len(ids), chunk):
+            yield first, self._poses.resolve(self.buffers.vertex_array, ids[first : first + chunk], inputs, defines)
+
+    def _draw_meshes(self, ids: Indices, runs: list[_Run], into: Pass, banked: bool) -> None:
+        for first, resolved in self._resolved(ids, into, banked):
+            instances = resolved if banked else self._poses.pose(resolved, self.rig.tables)
+            into.framebuffer.bind()
+            for run in runs:
+                start, end = max(run.start - first, 0), min(run.end - first, instances.count)
+                for low, high in self._device.batches(start, end, run.mesh.geometry.triangle_count):
+                    run.mesh.draw(run.shader, instances, low, high - low, run.inputs)
+
+    def _draw_impostors(self, shader: str, ids: Indices, into: Pass, paint: Inputs) -> None:
+        atlas = self.rig.atlas
+        defines = {**into.defines, "CELL": atlas.plan.cell, "SMOOTH": into.smooth}
+        inputs = {**self._inputs, **into.inputs, **atlas.inputs(self._in_place), **paint}
+        self._device.programs.use(shader, defines, inputs)
+        for low, high in self._device.batches(0, len(ids), 1):
+            self._device.draw_points(self.buffers.vertex_array, ids[low:high])
+
+
+def _level_paint(color: Color, settings: Settings) -> Inputs:
+    return {"paint": (*srgb_to_linear(color).tolist(), 1.0)} if settings.show_levels else {}

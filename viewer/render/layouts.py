@@ -1,0 +1,117 @@
+"""Every layout that the passes share with their shaders, declared once. A shader takes one in by `#include <name>`."""
+
+from importlib.resources import files
+
+import numpy as np
+
+from robots.crowd.playback import SLOTS
+from viewer.gl.capabilities import Capabilities
+from viewer.gl.layouts import Attributes, Layout, feedback_outputs, texel_offsets, uniform_block
+from viewer.gl.programs import Programs
+
+# What all the draws of a pass share. Positions are relative to the eye, which keeps them precise far from the origin.
+FRAME = np.dtype(
+    [
+        ("projection", "f4", (4, 4)),
+        ("to_robot_shadows", "f4", (4, 4)),
+        ("to_near_prop_shadows", "f4", (4, 4)),
+        ("to_all_prop_shadows", "f4", (4, 4)),
+        ("right", "f4", 3),
+        ("focal", "f4"),  # pixels to a metre, one metre away
+        ("up", "f4", 3),
+        ("near", "f4"),  # the projection's depth range
+        ("forward", "f4", 3),
+        ("far", "f4"),
+        ("sun", "f4", 3),  # toward it
+        ("robot_height", "f4"),  # a typical one, in metres
+        ("eye_over_grid", "f4", 3),  # the eye, less whole periods of the ground's grid
+        ("haze_density", "f4"),  # 1 / (the distance of half haze)^2
+        ("zenith", "f4", 3),  # the three colours are linear
+        ("highlights", "f4"),  # 0 or 1
+        ("horizon", "f4", 3),
+        ("tone_mapping", "f4"),  # 0 or 1
+        ("ground", "f4", 3),
+        ("grid_contrast", "f4"),
+        ("picture_size", "f4", 2),
+        ("shadow_blur", "f4"),  # a shadow map's texel, as a part of its width
+        ("robot_shadow_strength", "f4"),
+        ("robot_shadow_texel", "f4"),  # these three are in metres; 0 where the map is not in use
+        ("near_prop_shadow_texel", "f4"),
+        ("all_prop_shadow_texel", "f4"),
+        ("unused", "f4"),
+    ]
+)
+
+# A robot's row, in three buffers that change at different times. A software renderer gathers each attribute lane by
+# lane, which costs more than unpacking, so here and below several numbers share one attribute.
+PLACEMENT = Attributes(np.dtype([("position_and_scale", "f4", 4), ("heading", "f4")]))
+TINT = Attributes(np.dtype([("color_and_flags", "u1", 4)]), PLACEMENT.next_location)
+# A slot is: 2 * clip + loop; clip seconds at the epoch; speed; its part of the weight that slot 0 has not yet taken.
+# `blend` is the blend's start, and 1 / its duration.
+PLAYBACK = Attributes(
+    np.dtype([*((f"slot{slot}", "f4", 4) for slot in range(SLOTS)), ("blend", "f4", 2)]), TINT.next_location
+)
+SELECTED, PAINTED = 1, 2  # the flags; a painted robot takes its colour all over
+
+# What the pose pass works out for each robot that is drawn as a mesh.
+_BANKED_FIELDS = [
+    ("place", "f4", 4),  # position, scale
+    ("facing", "f4", 4),  # the heading's cosine and sine; the pose's frame in the bank; haze
+    ("tint", "f4", 4),  # linear RGB, flags; in the label pass, the robot's id
+    ("view", "f4", 4),  # the direction to the eye, and 1 / the length of that plus the sun's
+]
+BANKED_INSTANCE = np.dtype(_BANKED_FIELDS)
+INSTANCE = np.dtype(
+    [
+        *_BANKED_FIELDS,
+        ("footprint", "f4", 4),  # centre x and z in the world, half sizes along the robot's own x and z
+        # The slots that show, oldest first: keyframe, fraction toward the next, weight against those before, and 1 if
+        # another follows.
+        *((f"fade{slot}", "f4", 4) for slot in range(SLOTS)),
+    ]
+)
+
+
+def skinned_vertex(weights: int) -> Layout:
+    """For 1, 2, 4 or 8 weights."""
+    width = min(weights, 4)
+    skin = [("joints", "f4", (width,)), ("weights", "f4", (width,))]
+    more = [("more_joints", "f4", (4,)), ("more_weights", "f4", (4,))] * (weights > 4)
+    # `bits` are the normal, at 10 bits an axis; and the colour's square root and the surface, at 8 a channel.
+    return np.dtype([("position_and_joint", "f4", (4,)), ("bits", "i4", (3,)), ("uv", "f4", (2,)), *skin, *more])
+
+
+SKINNED_VERTEX = Attributes(skinned_vertex(8))
+MESH_INSTANCE = Attributes(BANKED_INSTANCE, SKINNED_VERTEX.next_location, "instance_")
+SHADOW_INSTANCE = Attributes(INSTANCE[["place", "facing", "footprint"]])
+PROP_VERTEX = Attributes(
+    np.dtype(
+        [
+            ("position", "f4", 3),  # from the prop's middle
+            ("uv", "f4", 2),
+            ("normal", "i2", 4),
+            ("root_color", "u1", 4),  # the square root of linear RGBA
+            ("surface", "u1", 4),  # as Geometry.surfaces
+        ]
+    )
+)
+
+
+def open_programs(capabilities: Capabilities) -> Programs:
+    widths = {"TABLE_SHIFT": capabilities.table_width, "MATRIX_SHIFT": matrix_width(capabilities)}
+    generated = {
+        "widths": "".join(f"const int {name} = {width.bit_length() - 1};\n" for name, width in widths.items()),
+        "frame": uniform_block("Frame", FRAME),
+        "robot": PLACEMENT.glsl + TINT.glsl + PLAYBACK.glsl,
+        "instance_outputs": feedback_outputs(INSTANCE),
+        "instance_texels": texel_offsets("INSTANCE", INSTANCE),
+        "skinned_vertex": SKINNED_VERTEX.glsl + MESH_INSTANCE.glsl,
+        "shadow_instance": SHADOW_INSTANCE.glsl,
+        "prop_vertex": PROP_VERTEX.glsl,
+    }
+    return Programs(files("viewer.render") / "shaders", generated)
+
+
+def matrix_width(capabilities: Capabilities) -> int:
+    """Of the pose pass's textures. They are narrower than tables, since a whole last line is shaded."""
+    return min(1024, capabilities.table_width)
