@@ -58,7 +58,7 @@ class Attributes:
 
     @property
     def next_location(self) -> int:
-        return self.first_location + len(self.layout)
+        return self.first_location + len(self.layout.names or ())
 
     @property
     def glsl(self) -> str:

@@ -12,7 +12,7 @@ from robots.crowd.crowd import Crowd
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.device import Device, Work, switch
 from viewer.gl.opengl import GL
-from viewer.gl.programs import Inputs
+from viewer.gl.programs import GpuTexture, Inputs
 from viewer.gl.resources import allocating
 from viewer.gl.target import Target
 from viewer.render.backdrop import Backdrop
@@ -142,7 +142,8 @@ class Renderer:
             rig.atlas.bake(None if seconds is None else seconds / len(rigs))
 
     def _draw_shadows(self, culled: _Culled, look: Look, height: float) -> Inputs:
-        maps, view, sun, settings = {}, culled.view, toward_sun(look), culled.settings
+        maps: dict[str, GpuTexture] = {}
+        view, sun, settings = culled.view, toward_sun(look), culled.settings
         if settings.prop_shadows:
             maps.update(self._shadows.of_props(list(culled.props), view, sun, height))
         if settings.shadow_map:

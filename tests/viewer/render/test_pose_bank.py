@@ -11,8 +11,7 @@ SIZE = (480, 270)
 
 
 def picture(renderer, camera):
-    renderer.draw(camera, SIZE)
-    return renderer.target.read()
+    return renderer.shot(camera, SIZE)
 
 
 @pytest.mark.parametrize("distance", [24, 60])
@@ -23,8 +22,9 @@ def test_banked_robots_look_like_posed_ones(rig, open_renderer, distance):
     crowd.advance(0.77)
     renderer, camera = open_renderer(crowd, quality="full"), Camera((0, 0.4 * distance, distance), (0, 0, 0))
     banked = picture(renderer, camera)
-    assert renderer._bank._filled
-    renderer._bank.largest = 0
+    bank = renderer.drawables.rigs[rig].bank
+    assert "inputs" in vars(bank)
+    bank.largest = 0
     posed = picture(renderer, camera)
     pictures.assert_same_outline(banked, posed, 0.03)
     pictures.assert_same_look(banked, posed, density=0.01, levels=1)

@@ -1,5 +1,7 @@
 """The GPU's poses against the CPU's."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 from support import pictures, rigs
@@ -7,18 +9,21 @@ from support import pictures, rigs
 from robots.geometry.transforms import transform_points
 from viewer import Camera
 from viewer.gl.opengl import GL
-from viewer.gl.programs import UNITS
+from viewer.gl.resources import edit
+from viewer.render.posing import PosePass
 
 
 def drawn_vertices(renderer, crowd):
-    """The first robot's vertices, from the palette that the pose pass leaves bound."""
+    """The first robot's vertices, from the palette that the pose pass made for it."""
     middle = crowd[0].vertices().mean(0)
     camera = Camera(middle + np.array([0, 1, 6]), middle)
-    renderer.draw(camera, (8, 2000))  # large on screen, so that it is not posed from the bank
+    posed, pose = [], PosePass.pose
+    with mock.patch.object(PosePass, "pose", lambda *given: posed.append(pose(*given)) or posed[-1]):
+        renderer.shot(camera, (8, 2000))  # large on screen, so that it is not posed from the bank
     assert renderer.stats.visible == 1
     mesh, rows = crowd.rig.mesh, []
     for sampler in ("matrix_x", "matrix_y", "matrix_z"):
-        GL.glActiveTexture(GL.GL_TEXTURE0 + UNITS[sampler])
+        edit(posed[-1].inputs[sampler])
         texels = GL.glGetTexImage(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, GL.GL_FLOAT)
         rows.append(np.reshape(texels, (-1, 4))[: len(mesh.palette_bones)])
     return transform_points(mesh.vertex_matrices(np.stack(rows, axis=1).astype(float)), mesh.positions) + camera.eye

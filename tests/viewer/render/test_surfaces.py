@@ -6,6 +6,7 @@ from support import pictures, rigs
 
 from robots.rig.material import Material, Texture
 from viewer import Camera
+from viewer.world.world import Paint
 
 FRONT, BACK = Camera((0, 0, 3), (0, 0, 0)), Camera((0, 0, -3), (0, 0, 0))
 CORNERS = ([20, 20, 44], [20, 44, 20])  # top left, top right and bottom left of the card
@@ -23,8 +24,8 @@ def test_a_texture_is_upright():
     assert image[CORNERS][:, :3].argmax(1).tolist() == [0, 1, 2]
 
 
-def test_a_texture_over_the_drivers_limit_is_shrunk(open_renderer, shot):
-    image = shot(open_renderer(quartered(repeat=300), {"texture_side": 512}), FRONT, (64, 64))
+def test_a_texture_over_the_drivers_limit_is_shrunk(open_renderer):
+    image = open_renderer(quartered(repeat=300), {"texture_side": 512}).shot(FRONT, (64, 64))
     assert image[CORNERS][:, :3].argmax(1).tolist() == [0, 1, 2]
 
 
@@ -47,27 +48,26 @@ def test_a_mirrored_bone_is_lit_like_its_twin():
     pictures.assert_same_look(*(pictures.picture(cube((x, 1, 1)), camera) for x in (-1, 1)), density=0.01)
 
 
-def test_tint_paint_and_selection(rig, open_renderer, shot):
+def test_tint_paint_and_selection(rig, open_renderer):
     crowd = rigs.crowd_at(rig)
     renderer = open_renderer(crowd)
-    plain = shot(renderer, Camera())
+    plain = renderer.shot(Camera())
     crowd.set_appearance(colors=(1, 0, 0))
-    assert pictures.mean_color(shot(renderer, Camera()))[1] < pictures.mean_color(plain)[1] - 20
-    renderer.colors = np.array([[0, 0, 255]], np.uint8)
-    assert pictures.mean_color(shot(renderer, Camera())).argmax() == 2
+    assert pictures.mean_color(renderer.shot(Camera()))[1] < pictures.mean_color(plain)[1] - 20
+    blue = Paint(colors=np.array([[0, 0, 255]], np.uint8))
+    assert pictures.mean_color(renderer.shot(Camera(), paints={crowd: blue})).argmax() == 2
     crowd.set_appearance(colors=(1, 1, 1))
-    renderer.colors, renderer.selected = None, np.array([True])
-    assert pictures.mean_color(shot(renderer, Camera()))[0] > pictures.mean_color(plain)[0] + 20
-    renderer.selected = None
-    pictures.assert_same(shot(renderer, Camera()), plain)
+    selected = {crowd: Paint(selected=np.array([True]))}
+    assert pictures.mean_color(renderer.shot(Camera(), paints=selected))[0] > pictures.mean_color(plain)[0] + 20
+    pictures.assert_same(renderer.shot(Camera()), plain)
 
 
 @pytest.mark.parametrize("effect", ["shadow_map", "contact_shadows"])
-def test_shadows_darken_the_ground(rig, open_renderer, shot, effect):
+def test_shadows_darken_the_ground(rig, open_renderer, effect):
     renderer = open_renderer(rigs.crowd_at(rig), scenery=True, shadow_map=False, contact_shadows=False)
     camera = Camera((1, 3, 4), (0, 0.5, 0))
-    bare = shot(renderer, camera).astype(int)
+    bare = renderer.shot(camera).astype(int)
     setattr(renderer.settings, effect, True)
-    change = (shot(renderer, camera) - bare)[..., 1]
+    change = (renderer.shot(camera) - bare)[..., 1]
     assert change.max() <= 1
     assert (change < -15).sum() > 50

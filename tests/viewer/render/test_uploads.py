@@ -15,16 +15,16 @@ def test_only_changed_rows_are_uploaded(rig, open_renderer):
     renderer = open_renderer(crowd)
 
     def uploaded():
-        renderer.draw(OVERVIEW, (32, 32))
+        renderer.shot(OVERVIEW, (32, 32))
         return renderer.stats.uploaded_bytes
 
-    assert uploaded() == 100 * renderer.rows.row_bytes
+    assert uploaded() == 100 * (row_bytes := renderer.drawables.crowds[crowd].buffers.row_bytes)
     crowd.advance(0.5)
     crowd.play_animation("walk")
     assert uploaded() == 0
     crowd.play_animation("run", ids=[3, 90])
     crowd.place(headings=1.0, ids=[7, 50])
-    assert uploaded() == 2 * renderer.rows.row_bytes
+    assert uploaded() == 2 * row_bytes
 
 
 def test_spans_leave_out_the_widest_gaps():
@@ -47,13 +47,13 @@ def test_a_picture_does_not_depend_on_earlier_frames(rig):
         pictures.assert_same(screen.render(OVERVIEW), pictures.picture(crowd, OVERVIEW, scenery=True, samples=4))
 
 
-def test_size_and_samples_may_change_between_frames(rig, open_renderer, shot):
+def test_size_and_samples_may_change_between_frames(rig, open_renderer):
     crowd = rigs.field(rig, 2)
     renderer = open_renderer(crowd, quality="full")
     for size, samples in (((60, 40), 1), ((60, 40), 4), ((31, 77), 1)):
         renderer.settings.samples = samples
         expected = pictures.picture(crowd, OVERVIEW, size, "full", samples=samples)
-        pictures.assert_same_outline(shot(renderer, OVERVIEW, size), expected, 1e-6)
+        pictures.assert_same_outline(renderer.shot(OVERVIEW, size), expected, 1e-6)
 
 
 def test_several_offscreens_at_once(rig):
