@@ -1,6 +1,6 @@
 """Reading users' files: size limits, encodings, and names in any letter case."""
 
-import codecs
+import math
 import re
 import unicodedata
 from pathlib import Path
@@ -8,12 +8,9 @@ from pathlib import Path
 from robots.formats import limits
 from robots.formats.errors import LoadError
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Our files are mostly numbers, with a name or two that is not ASCII. That is too little to judge a language by, and
+# judging misreads good UTF-8. So the sample is too small to score, and the first encoding that fits the bytes wins.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -33,15 +30,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text in UTF-8, UTF-16, UTF-32 or the Western Windows code page, with line ends made `\\n`."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and len(data) >= 4 and data[:4].count(0) == 2:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8", "replace" if encoding else "strict")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    text = text.lstrip("\ufeff").rstrip("\x1a\0")
+    """Plain text in UTF-8, UTF-16, UTF-32 or the Western Windows code page, with `\\n` line ends and no padding."""
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    text = str(matches[0]).replace("\0", "").lstrip("\ufeff").rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     return re.sub(r"\r+\n?", "\n", text) if "\r" in text else text
 
 

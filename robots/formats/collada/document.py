@@ -7,6 +7,7 @@ and follows instances without a bound.
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import cached_property
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -19,6 +20,7 @@ from robots.formats.errors import LoadError, quoted
 from robots.formats.files import decode
 from robots.geometry.arrays import Floats
 
+_MALFORMED = (expat.ExpatError, SyntaxError, LookupError, ValueError)  # the last two come from an unknown encoding
 _VERBATIM = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _CONTROL_REFERENCES = r"&#(?:x0*(?:1?[\da-fA-F])|0*(?:[12]?\d|3[01]));"
@@ -30,19 +32,13 @@ class Document:
 
     def __init__(self, data: bytes, source: str) -> None:
         self.source = source
-        text = _repaired(decode(data))
-        self.is_excerpt = not re.search(r"<(\w+:)?COLLADA[\s>/]", text)
-        if self.is_excerpt:
-            if "<animation" not in text and "<library_animations" not in text:
-                raise LoadError(f"{source}: this is not a Collada file; it has no <COLLADA> element")
-            text = f"<COLLADA>{text}</COLLADA>"
-        self.root = _parse(text, source)
+        self.root, self.is_excerpt = _open(data, source)
         self.parents = {child: parent for parent in self.root.iter("*") for child in parent}
         self.arrays: dict[Element, Floats] = {}  # parsed once, however many sources share them
         self._by_id: dict[tuple[str | Element | None, str], Element] = {}  # by tag, and by parent
         self._spent: Counter[str] = Counter()
         for element in self.root.iter("*"):
-            element.tag = element.tag.rpartition("}")[2]
+            element.tag = _local_name(element)
             if name := element.get("id"):
                 for scope in (element.tag, self.parents.get(element)):
                     self._by_id.setdefault((scope, name), element)
@@ -92,6 +88,10 @@ def text_of(element: Element | None, path: str = ".") -> str:
     return "" if element is None else (element.findtext(path) or "").strip()
 
 
+def _local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
 def _label(element: Element) -> str | None:
     return element.get("id") or element.get("target") or (element.get("name") if element.tag != "param" else None)
 
@@ -111,8 +111,32 @@ def _repaired(text: str) -> str:
     return text
 
 
-def _parse(text: str, source: str) -> Element:
-    """Refuses a DOCTYPE, whose entities pycollada would expand, deep nesting, and XML that is not well formed."""
+def _open(data: bytes, source: str) -> tuple[Element, bool]:
+    """The root element, and whether the file is only an excerpt. Well-formed XML is read as it declares itself."""
+    with suppress(*_MALFORMED):
+        root = _parse(data, source)
+        if _local_name(root) == "COLLADA":
+            return root, False
+    # An excerpt may have several roots, and exporters leave names unescaped or declare the wrong encoding. Such a
+    # file is not an XML document, so it is read as plain text and made into one.
+    text = _repaired(decode(data))
+    if is_excerpt := not re.search(r"<(\w+:)?COLLADA[\s>/]", text):
+        if "<animation" not in text and "<library_animations" not in text:
+            raise LoadError(f"{source}: this is not a Collada file; it has no <COLLADA> element")
+        text = f"<COLLADA>{text}</COLLADA>"
+    if re.search(r"<!(DOCTYPE|ENTITY)", text):
+        raise _doctype_error(source)
+    try:
+        return _parse(text.encode(errors="replace"), source), is_excerpt
+    except expat.ExpatError as error:
+        cause = expat.ErrorString(error.code)
+        raise LoadError(f"{source}, line {error.lineno}: the XML is cut short or broken ({cause})") from error
+    except _MALFORMED as error:
+        raise LoadError(f"{source}: the XML is broken ({error})") from error
+
+
+def _parse(data: bytes, source: str) -> Element:
+    """Refuses a DOCTYPE, whose entities pycollada would expand, and deep nesting."""
     depth = 0
 
     def enter(*_: object) -> None:
@@ -125,16 +149,14 @@ def _parse(text: str, source: str) -> Element:
         nonlocal depth
         depth -= 1
 
-    if re.search(r"<!(DOCTYPE|ENTITY)", text):
-        raise LoadError(f"{source}: a DOCTYPE or XML entity is not allowed in a Collada file; remove it")
-    data = text.encode(errors="replace")
-    parser = expat.ParserCreate("utf-8", "}")
-    parser.StartElementHandler, parser.EndElementHandler = enter, leave
-    try:
-        parser.Parse(data, True)
-        return createElementTree(io.BytesIO(data)).getroot()
-    except expat.ExpatError as error:
-        cause = expat.ErrorString(error.code)
-        raise LoadError(f"{source}, line {error.lineno}: the XML is cut short or broken ({cause})") from error
-    except (SyntaxError, LookupError, ValueError) as error:  # the last two come from an unknown encoding
-        raise LoadError(f"{source}: the XML is broken ({error})") from error
+    def refuse(*_: object) -> None:
+        raise _doctype_error(source)
+
+    parser = expat.ParserCreate(None, "}")
+    parser.StartElementHandler, parser.EndElementHandler, parser.StartDoctypeDeclHandler = enter, leave, refuse
+    parser.Parse(data, True)
+    return createElementTree(io.BytesIO(data)).getroot()
+
+
+def _doctype_error(source: str) -> LoadError:
+    return LoadError(f"{source}: a DOCTYPE or XML entity is not allowed in a Collada file; remove it")

@@ -40,7 +40,7 @@ def read_collada(path: Path, data: bytes, character: Model | None = None) -> Mod
         _add_parts(document, scene, Textures(document, path, archive, model), model)
         drop_masks_that_hide_everything(model)
     sections = sections_of(document)
-    stand_ins = {} if meshes or scene.nodes else add_stand_ins(model, sections, character)
+    stand_ins = {} if character is None or scene.nodes else add_stand_ins(model, sections, character)
     clips = Clips(document, scene, model, stand_ins)
     model.clips = [clip for clip in map(clips.read, sections) if clip.tracks or clip.name]
     if any(child.tag.startswith(("library_physics", "library_kinematics")) and len(child) for child in document.root):

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from contextlib import suppress
 
 from robots.formats.errors import LoadError, listed, quoted
 from robots.formats.files import decode
@@ -69,7 +70,10 @@ def _chunk(data: bytes, start: int, source: str) -> memoryview:
 
 
 def _parse(data: bytes, source: str) -> object:
+    with suppress(ValueError, RecursionError):
+        return json.loads(data, strict=False)
     try:
+        # It is not valid JSON. Exporters pad it with zero bytes or write names in a code page, which plain text allows.
         return json.loads(decode(data), strict=False)
     except json.JSONDecodeError as error:
         where = f"{source}, line {error.lineno:,}, column {error.colno:,}"
