@@ -46,7 +46,14 @@ class _Statements:
         words, counts = self.words(keyword)
         if len(short := np.flatnonzero(counts < fewest)):
             raise LoadError(f"{self.where(keyword, short[0])}: a {_ELEMENTS[keyword]} needs {fewest} numbers")
-        values = parse_floats(words, f'{self.source}, a "{keyword}" line', finite=keyword == "v")
+        if not words:
+            return np.zeros((0, columns))
+        try:
+            values = parse_floats(words, self.source, finite=keyword == "v")
+        except LoadError:  # go through the lines one by one, to say which is wrong
+            for index, line in enumerate(self.lines[keyword]):
+                parse_floats(line.partition("#")[0].split(), self.where(keyword, index), finite=keyword == "v")
+            raise
         picks = (np.cumsum(counts) - counts)[:, None] + np.arange(columns)
         return np.where(np.arange(columns) < counts[:, None], values.take(picks, mode="clip"), np.nan)
 
@@ -97,7 +104,7 @@ def read_obj(path: Path, data: bytes, character: Model | None = None) -> Model:
 
 def _corner_indices(file: _Statements, words: list[str], face: Indices) -> list[Indices]:
     """Each corner's vertex, texture coordinate and normal, from words like `7`, `7/2`, `7//3` and `-1/-1/-1`."""
-    slashes = np.strings.count(np.array(words, np.dtypes.StringDType()), "/")
+    slashes = np.array([word.count("/") for word in words])
     fields = [field or "0" for field in "/".join(words).split("/")]
     values = parse_floats(fields, f'{file.source}, an "f" line')
     first, lines = np.cumsum(slashes + 1) - slashes - 1, np.array(file.places["f"])

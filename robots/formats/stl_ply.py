@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from robots.formats import limits
-from robots.formats.errors import LoadError, printable
+from robots.formats.errors import LoadError, printable, quoted
 from robots.formats.files import ascii_start, decode
 from robots.formats.images import Images
 from robots.formats.model import UP_TURNS, Model, Node, Part
@@ -24,6 +24,7 @@ from robots.rig.material import Material, Texture
 # trimesh reports damage with whatever error the line that meets it happens to raise.
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, NameError, SyntaxError)
 _STL_HEADER, _STL_TRIANGLE = 84, 50  # bytes
+_HEADER_LINE = r"(?:format\s+\S+\s+\S+|element\s+\S+\s+\d+|property\s+(?:list\s+\w+\s+)?\w+\s+\S+)\s*"
 _UV_NAMES = (("texture_u", "texture_v"), ("s", "t"), ("u", "v"))
 
 
@@ -64,6 +65,8 @@ def read_ply(path: Path, data: bytes, character: Model | None = None) -> Model:
         return model
     corners, sizes = require_indices(polygons[0], len(positions), f"{path.name}, a face"), polygons[1]
     limits.require_at_most(int(np.maximum(sizes - 2, 0).sum()), limits.TRIANGLES, "triangles", path.name)
+    if sizes.min() < 3:
+        model.warn("faces with fewer than 3 corners are left out; the file may be cut short")
     face = np.repeat(np.arange(len(sizes)), sizes)
     colors = None
     for element, rows in ((faces, face), (vertices, corners)):
@@ -112,6 +115,10 @@ def _tidy_ply(data: bytes, source: str) -> tuple[bytes, list[str]]:
     header, _, rows = text.partition("end_header")
     textures = [name.strip() for name in re.findall(r"(?im)^[^\S\n]*comment[^\S\n]+TextureFile[^\S\n]+(.+)", header)]
     lines = re.findall(r"(?m)^[^\S\n]*((?:format|element|property)\s.*)", header)
+    if bad := next((line for line in lines if not re.fullmatch(_HEADER_LINE, line)), None):
+        raise LoadError(f"{source}: the header has {quoted(bad)}, which is not a format, an element or a property")
+    if re.search(r"element\s+face\s+0*[1-9]", header) and not re.search(r"\svertex_ind(ex|ices)\s", header):
+        raise LoadError(f'{source}: its faces have no "vertex_indices" property')
     lines = ["ply", *lines, "end_header", *filter(str.strip, rows.split("\n")), ""]
     return "\n".join(lines).encode() + body, textures
 
