@@ -43,7 +43,7 @@ class _Decoded:
     pixels: int = 0
 
 
-# By model, since a kit is many files that share their images and one limit.
+# Kept for each model and not each file, because a kit's files share their images and one limit on pixels.
 _DECODED: WeakKeyDictionary[Model, _Decoded] = WeakKeyDictionary()
 
 

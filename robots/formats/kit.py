@@ -6,7 +6,7 @@ from pathlib import Path
 
 from robots.animation.clip import Clip
 from robots.formats.collada.kit_clips import is_clip_file, read_kit_clips
-from robots.formats.directx.rigid import read_rigid_parts
+from robots.formats.directx.reader import read_rigid_parts
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import entries, folded, is_within_reach
 from robots.formats.hierarchy import read_hierarchy

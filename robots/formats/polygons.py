@@ -9,7 +9,7 @@ from robots.geometry.arrays import Floats, Indices, Mask
 from robots.geometry.surface import face_normals, fan_triangles, sum_by
 
 _MOST_CORNERS = 128  # of a concave polygon that is split exactly
-_SPARE_WORK = 20_000_000  # point-in-triangle tests a file, beyond `_WORK_A_CORNER`
+_SPARE_WORK = 20_000_000  # point-in-triangle tests allowed for a file; each corner adds `_WORK_A_CORNER` more
 _WORK_A_CORNER = 64
 
 

@@ -13,7 +13,7 @@ from robots.formats.model import Model, Node, ancestry
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import ROTATION, SCALE, decompose, normalized, rotation_matrices
 
-_CLOSE = 0.01  # between the cells of two rotation matrices
+_CLOSE = 0.01  # two rotation matrices count as equal if no entry differs by more
 _MOST_MISFIT = 0.4  # of a typical bone's offset; human skeletons of one convention differ by less
 
 

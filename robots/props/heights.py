@@ -12,6 +12,7 @@ import numpy as np
 from robots.geometry.arrays import Floats, Indices, Mask
 
 _BATCH = 65_536  # pairs of a point and a candidate that are worked on at once; this bounds the memory
+_CELL_SIZE = 1.37  # in typical triangles; with a round number, a terrain's edges would lie on the cells' borders
 _MOST_CELLS = 16  # that a triangle in the grid may cover
 _MOST_IN_A_CELL = 48
 _LEAF_SIZE = 3  # the fewest triangles in a leaf of the hierarchy; the most is twice that
@@ -33,7 +34,7 @@ class HeightIndex:
         self._windings = np.sign(areas[kept])
         self._finders: list[_Grid | _Hierarchy] = []
         if len(kept):
-            grid = _Grid(self._x, self._z, float(np.median(sizes[kept])), self._margin)
+            grid = _Grid(self._x, self._z, _CELL_SIZE * float(np.median(sizes[kept])), self._margin)
             self._finders += [grid] if len(grid.left_out) < len(kept) else []
             self._finders += [_Hierarchy(self._x, self._z, grid.left_out, self._margin)] if len(grid.left_out) else []
 
@@ -52,6 +53,7 @@ class HeightIndex:
                 yield points[inside], heights
 
     def _intersect(self, x: Floats, z: Floats, triangles: Indices) -> tuple[Mask, Floats]:
+        """Which points lie in their triangle, and the heights there."""
         # Measuring from the point keeps map coordinates precise. It also gives two triangles exactly opposite values
         # for the edge that they share, so no point falls between them.
         dx, dz = self._x.take(triangles, 1) - x, self._z.take(triangles, 1) - z
@@ -74,8 +76,8 @@ class _Grid:
         spans = self._cells(high) - first + 1
         in_grid = spans[0] * spans[1] <= _MOST_CELLS
         triangles, step = _ranges(spans[0] * spans[1] * in_grid)
-        column, row = np.divmod(step, spans[1][triangles])
-        keys = _keys(first)[triangles] + _keys((column, row))
+        keys = _keys(np.divmod(step, spans[1][triangles]))
+        keys += _keys(first)[triangles]
         order = np.argsort(keys, kind="stable")
         keys, triangles = keys[order], triangles[order]
         counts = np.diff(_run_starts(keys))

@@ -1,7 +1,7 @@
 """The battle scene: two armies close, fight, fall, lie still, and return to their lines."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -81,30 +81,35 @@ class Battle:
         return crowd.column("battle.plan", np.float64, (np.nan,) * _DUEL_Z + (0,) * (len(_PLAN) - _DUEL_Z))
 
     def _transitions(self) -> list[Transition]:
-        def after(start: float, end: float = np.inf) -> Callable[[Crowd], Mask]:
-            return lambda crowd: (
-                (start + self.plans(crowd)[:, _DELAY] < crowd.time % self._period) & (crowd.time % self._period < end)
-            )
-
-        def beaten(crowd: Crowd) -> Mask:
-            plans = self.plans(crowd)
-            return (plans[:, _LOSES] > 0) & (self.machine.seconds_in_state() > plans[:, _FIGHT])
-
+        # Conditions are methods and not closures, so that a copy of the scene consults its own machine.
         # The winners wait for the fallen to rise, so that a file sets off as one.
-        recalled = after(self._recall + _RISING_SECONDS)
+        recalled = partial(self._due, self._recall + _RISING_SECONDS, np.inf)
         return [
-            Transition("wait", "charge", when=after(0.8, self._recall)),
-            Transition(
-                "charge", "attack", when=lambda c: self._arrived(c) & self._arrived(c)[_opponents(c)], blend=0.2
-            ),
-            Transition("attack", "die", when=beaten, blend=0.15),
-            Transition("attack", "cheer", when=lambda c: self.machine.in_state("die")[_opponents(c)], blend=0.5),
-            Transition("die", "rise", when=after(self._recall), blend=_RISING_SECONDS),
+            Transition("wait", "charge", when=partial(self._due, 0.8, self._recall)),
+            Transition("charge", "attack", when=self._both_arrived, blend=0.2),
+            Transition("attack", "die", when=self._beaten, blend=0.15),
+            Transition("attack", "cheer", when=self._has_won, blend=0.5),
+            Transition("die", "rise", when=partial(self._due, self._recall, np.inf), blend=_RISING_SECONDS),
             Transition("rise", "return", after=_RISING_SECONDS),
             *(Transition(state, "return", when=recalled) for state in ("cheer", "attack", "charge")),
             Transition("return", "line up", when=self._arrived),
             Transition("line up", "wait", when=self._arrived),
         ]
+
+    def _due(self, start: float, end: float, crowd: Crowd) -> Mask:
+        """Who has waited out its own delay since `start` seconds into the round. After `end`, no one."""
+        now = crowd.time % self._period
+        return (start + self.plans(crowd)[:, _DELAY] < now) & (now < end)
+
+    def _both_arrived(self, crowd: Crowd) -> Mask:
+        return self._arrived(crowd) & self._arrived(crowd)[_opponents(crowd)]
+
+    def _beaten(self, crowd: Crowd) -> Mask:
+        plans = self.plans(crowd)
+        return (plans[:, _LOSES] > 0) & (self.machine.seconds_in_state() > plans[:, _FIGHT])
+
+    def _has_won(self, crowd: Crowd) -> Mask:
+        return self.machine.in_state("die")[_opponents(crowd)]
 
     def randomize_duels(self, crowd: Crowd) -> None:
         """Where each pair meets in this round, for how long, and who loses. A file shares its shift and its delay."""

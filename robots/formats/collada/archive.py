@@ -56,7 +56,7 @@ class Archive:
         where = f"{self._source}, {quoted(item.filename)}"
         self._unpacked += item.file_size
         limits.require_at_most(self._unpacked, limits.INFLATED_BYTES, "unpacked bytes", where)
-        # Only deflate stops at the size that is asked for.
+        # zipfile unpacks bzip2 and LZMA without a bound, so a small file could take all the memory.
         if item.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise LoadError(f"{where}: its kind of compression is not read; unpack the archive")
         try:

@@ -17,7 +17,7 @@ from robots.geometry.surface import face_normals
 from robots.rig.material import Material, srgb_to_linear
 
 _PLACEMENT = {"repeatU": 1.0, "repeatV": 1.0, "offsetU": 0.0, "offsetV": 0.0}  # from Maya's <extra>
-_LEAST_VISIBLE = 0.1  # of a character's area, for its masks to be believed
+_LEAST_VISIBLE = 0.1  # if masks leave less of the area than this, they are not meant as masks
 
 
 @dataclass(frozen=True, eq=False)

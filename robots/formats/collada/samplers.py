@@ -57,7 +57,7 @@ def _controls(times: Floats, values: Floats, tangents: Floats, hermite: np.ndarr
     keys = np.stack(np.broadcast_arrays(times[:, None], values), axis=-1)
     if tangents.size == 2 * values.size:
         points = tangents.reshape(keys.shape)
-    elif tangents.size == values.size:  # values alone, a third of the way along in time
+    elif tangents.size == values.size:  # these tangents hold no time; it is a third of the way to the next key
         along = np.where(hermite, span, times + side * span / 3)
         points = np.stack(np.broadcast_arrays(along[:, None], tangents.reshape(values.shape)), axis=-1)
     else:

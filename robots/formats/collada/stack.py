@@ -138,7 +138,8 @@ class Stack(Track):
         if len(self._active) == 1:
             return self._active[0].trs(times)
         if not self._is_trs:
-            return transforms.decompose(np.nan_to_num(self.matrices(times)).clip(-1e100, 1e100))  # refused later
+            # An overflow must not raise here; the range check names it when the model is assembled.
+            return transforms.decompose(np.nan_to_num(self.matrices(times)).clip(-1e100, 1e100))
         trs = np.tile(IDENTITY, (len(times), 1))
         for step in self._active:
             part = step.trs(times)

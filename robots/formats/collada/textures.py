@@ -18,7 +18,7 @@ from robots.rig.material import Texture, Wrap
 
 # NONE means a border, but exporters write it for "not set".
 _WRAPS: dict[str, Wrap] = {"CLAMP": "clamp", "BORDER": "clamp", "MIRROR": "mirror", "MIRROR_ONCE": "mirror"}
-_ALWAYS_RGB_ZERO = ("fbx", "mixamo")  # these mark every map so, though white is opaque in them
+_ALWAYS_RGB_ZERO = ("fbx", "mixamo")  # exporters whose opacity maps have white as opaque, whatever they declare
 _WHITE = np.full((1, 1, 4), 255, np.uint8)
 
 _Picture = tuple[str, Image]

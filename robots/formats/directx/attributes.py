@@ -36,7 +36,7 @@ def read_attributes(mesh: Block, count: int, model: Model) -> Attributes:
     packed = _packed(mesh, count, model)
     uvs, colors = _uvs(mesh, count, model), _colors(mesh, count, model)
     colors = packed.get(_COLOR) if colors is None else colors
-    if colors is not None:  # all black is a channel that nobody painted
+    if colors is not None:  # exporters write all black when no colours were painted
         colors = np.column_stack([srgb_to_linear(colors), np.ones(count)]) if colors.any() else None
     return Attributes(packed.get(_NORMAL), packed.get(_TEXCOORD) if uvs is None else uvs, colors)
 

@@ -15,7 +15,7 @@ from robots.rig.material import Material, Texture, srgb_to_linear
 
 _PLAIN = Material()
 _UNDER_VERTEX_COLORS = Material(color=(1.0, 1.0, 1.0, 1.0))
-_PIXEL_ART = 64  # pixels a side, at most; the format does not say how to filter
+_PIXEL_ART = 64  # pixels a side; a texture this small is taken for pixel art, and is not smoothed
 _COLOR_MAP = re.compile("diffuse|albedo|colou?r|base", re.IGNORECASE)
 
 

@@ -11,8 +11,8 @@ from robots.geometry.surface import face_normals
 from robots.rig.material import Material, Texture, Wrap
 
 _CLEAR = 0.01  # less alpha than this is not meant to be seen
-_MOST_TRIANGLES = 4096  # looked at in each part
-# Where a triangle is looked at, as shares of its corners.
+_MOST_TRIANGLES = 4096  # sampled in each part
+# The points at which a triangle's alpha is sampled, in barycentric coordinates.
 _SPOTS = np.array([(1, 1, 1), (4, 1, 1), (1, 4, 1), (1, 1, 4), (1, 4, 4), (4, 1, 4), (4, 4, 1)], float)
 _SPOTS /= _SPOTS.sum(1, keepdims=True)
 

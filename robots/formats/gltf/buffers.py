@@ -76,7 +76,7 @@ def decode_data_uri(uri: str) -> bytes | None:
     try:
         content = unquote_to_bytes(payload)
         if header.lower().endswith(";base64"):
-            return base64.b64decode(content + b"==", altchars=b"-_")  # missing padding is made up; spare is skipped
+            return base64.b64decode(content + b"==", altchars=b"-_")  # some files lack padding; extra is harmless
     except ValueError:
         return None
     return content

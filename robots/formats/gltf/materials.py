@@ -49,7 +49,7 @@ class Materials:
             prefix, gloss = "diffuse", surface.number("glossinessFactor", 1)
             if "specularGlossinessTexture" in surface:
                 gloss *= _MAPPED_GLOSS
-            gloss *= _share(max(surface.numbers("specularFactor", (1, 1, 1))) / 0.04)  # 0.04 is a plastic's
+            gloss *= _share(max(surface.numbers("specularFactor", (1, 1, 1))) / 0.04)  # ordinary plastic reflects 0.04
         else:
             surface = entry.child("pbrMetallicRoughness")
             mapped = 1 - _MAPPED_GLOSS if "metallicRoughnessTexture" in surface else 1

@@ -1,4 +1,4 @@
-"""Print the table of times in docs/props.md."""
+"""Print the table of times in docs/props.md. They are processor time, so other programs matter little."""
 
 import time
 

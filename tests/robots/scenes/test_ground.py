@@ -1,4 +1,5 @@
 import copy
+import pickle
 
 import numpy as np
 import pytest
@@ -25,7 +26,7 @@ def test_robots_run_as_on_the_plane_but_on_a_far_slope(rig, name):
         x, y, z = crowd.positions.T
         assert_allclose(y - slope.height_at(x, z), flat.positions[:, 1], atol=1e-6)
         assert_allclose((crowd.positions - FAR)[:, ::2], flat.positions[:, ::2], atol=1e-3)
-        crowd = copy.deepcopy(crowd) if name != "battle" else crowd
+        crowd = copy.deepcopy(crowd)
         for each in (flat, crowd):
             each.advance(0.71)
     assert_allclose(roaming_corners(crowd) - FAR, roaming_corners(flat), atol=1e-6)
@@ -74,3 +75,13 @@ def test_held_robots_are_left_alone(rig):
 def test_a_ground_that_is_no_prop_is_named(rig):
     with pytest.raises(TypeError, match=r"ground must be a Prop.* not str"):
         robots.scene("grid", rig, 1, ground="hill.obj")
+
+
+@pytest.mark.parametrize("name", [*WALKING, "fountain"])
+def test_a_pickled_scene_runs_on_as_the_original_does(rig, name):
+    crowd = robots.scene(name, rig, 6, ground=sheet(slope=0.2))
+    twin = pickle.loads(pickle.dumps(crowd))
+    for each in (twin, crowd):
+        each.advance(9)
+    assert_allclose(twin.positions, crowd.positions)
+    assert [robot.clip for robot in twin] == [robot.clip for robot in crowd]
