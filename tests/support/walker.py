@@ -1,7 +1,6 @@
 """A second character, for examples that load the reader's own: three boxes that stand and walk."""
 
 import numpy as np
-
 from support.gltf_files import Gltf
 
 
