@@ -1,5 +1,6 @@
 """Reading users' files: size limits, encodings, and names in any letter case."""
 
+import json
 import math
 import re
 import unicodedata
@@ -7,10 +8,6 @@ from pathlib import Path
 
 from robots.formats import limits
 from robots.formats.errors import LoadError
-
-# Our files are mostly numbers, with a name or two that is not ASCII. That is too little to judge a language by, and
-# judging misreads good UTF-8. So the sample is too small to score, and the first encoding that fits the bytes wins.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -33,8 +30,11 @@ def decode(data: bytes) -> str:
     """Plain text in UTF-8, UTF-16, UTF-32 or the Western Windows code page, with `\\n` line ends and no padding."""
     from charset_normalizer import from_bytes
 
+    # Our files are mostly numbers, with a name or two that is not ASCII. That is too little to judge a language by, and
+    # judging misreads good UTF-8. So the sample is too small to score, and the first of these that fits the bytes wins.
+    tried = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
     matches = from_bytes(
-        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=tried, preemptive_behaviour=False
     )
     text = str(matches[0]).replace("\0", "").lstrip("\ufeff").rstrip("\x1a")  # DOS ends a file with Ctrl-Z
     return re.sub(r"\r+\n?", "\n", text) if "\r" in text else text

@@ -9,7 +9,7 @@ from robots.formats.files import decode
 NAMES = ["a", "é", "ÀÉ", "€5", "cœur", "épaule", "左腕", "Таз"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("name", NAMES)
 def test_unicode_is_never_misread(name, encoding):
     for text in (name, f'"{name}"\n""\n0, 0, 0\n', "1.0;" * 2000 + name):
