@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from robots.compiled import Kernel
 from robots.crowd.table import Rows
-from robots.geometry.arrays import Array, Floats
+from robots.geometry.arrays import Array, Floats, read_only
 from robots.geometry.transforms import shortest_turn
 
 LARGEST = 1e12  # beyond it, squared distances overflow float32 on the GPU
@@ -16,6 +17,28 @@ def _array(value: ArrayLike, name: str, dtype: type | None = float) -> Array:
         return np.asarray(value, dtype)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be numbers: {error}") from None
+
+
+def _floats(value: ArrayLike, name: str) -> Floats:
+    """float64, except that a simulator's float32 is taken as it is, which saves a copy."""
+    is_single = isinstance(value, np.ndarray) and value.dtype == np.float32
+    return np.asarray(value) if is_single else _array(value, name)
+
+
+def _within(values: Floats, low: float, high: float) -> bool:
+    """NaN is not."""
+    if values.size == 1:
+        return low <= values.item() <= high
+    flat = read_only(values.ravel())
+    return not any(outside for _, outside in _count_outside.over(len(flat), flat, float(low), float(high)))
+
+
+@Kernel
+def _count_outside(start: int, stop: int, values: Floats, low: float, high: float) -> int:
+    some, inside = values[start:stop], 0
+    for k in range(len(some)):
+        inside += (some[k] >= low) & (some[k] <= high)
+    return len(some) - inside
 
 
 def select(ids: ArrayLike | None, count: int) -> Rows:
@@ -35,14 +58,14 @@ def select(ids: ArrayLike | None, count: int) -> Rows:
     if low < 0 or high >= count:
         raise ValueError(f"id {low if low < 0 else high} is out of range; the crowd has {count} robots")
     chosen = chosen.reshape(-1).astype(np.intp, copy=False)
-    return slice(low, high + 1) if high - low + 1 == len(chosen) and (np.diff(chosen) == 1).all() else chosen
+    return slice(low, high + 1) if high - low + 1 == len(chosen) and (chosen[1:] > chosen[:-1]).all() else chosen
 
 
 def numbers(
     value: ArrayLike, name: str, count: int, *, width: int = 0, low: float = -LARGEST, high: float = LARGEST
 ) -> Floats:
     """One value for all, or one for each of `count` robots. A value is a number, or `width` numbers."""
-    values = _array(value, name)
+    values = _floats(value, name)
     one = (width,) if width else ()
     if values.size == 0 == count:
         return values.reshape(0, *one)
@@ -51,7 +74,7 @@ def numbers(
     if values.shape not in (one, (count, *one)):
         each = f"{width} numbers" if width else "a number"
         raise ValueError(f"{name} must be {each}, or that for each of the {count} robots, not shape {values.shape}")
-    if not low <= values.min() <= values.max() <= high:
+    if not _within(values, low, high):
         bad = values[~((values >= low) & (values <= high))].flat[0]
         bounds = f"from {low:g} to {high:g}" if np.isfinite(bad) else "finite"
         raise ValueError(f"{name} must be {'at least 0' if bad < low == 0 and high == LARGEST else bounds}, not {bad}")
@@ -67,8 +90,9 @@ def number(value: float, name: str, *, low: float = 0.0, high: float = LARGEST) 
 def angles(value: ArrayLike, name: str, count: int) -> Floats:
     """`numbers`, with whole turns taken off the large ones."""
     values = numbers(value, name, count)
-    large = np.abs(values) > _LARGEST_HEADING
-    return np.where(large, shortest_turn(values), values) if large.any() else values
+    if _within(values, -_LARGEST_HEADING, _LARGEST_HEADING):
+        return values
+    return np.where(np.abs(values) > _LARGEST_HEADING, shortest_turn(values.astype(float)), values)
 
 
 def flag(value: bool, name: str) -> bool:

@@ -30,7 +30,7 @@ class StepClock:
         try:
             while self._steps < (due := math.floor((end - self._first_step) * self.rate + _TOLERANCE)):
                 self._steps = self._steps + 1 if wanted else due
-                self.serial += 1
+                self.serial = (self.serial + 1) % 2**31
                 self.time, self.fraction, self.stepping = self._first_step + self._steps / self.rate, 1.0, True
                 wanted = step()
             self.time = max(self.time, end)  # a step that was due within the tolerance lies just past `end`

@@ -12,11 +12,22 @@ from robots.crowd.arguments import angles, flag, flags, number, numbers, select
 from robots.crowd.clock import StepClock
 from robots.crowd.control import UNHELD, Controller, Controllers, introduce
 from robots.crowd.observers import Observers
-from robots.crowd.placement import AT_ORIGIN, PLAIN
-from robots.crowd.playback import AT_REST, Command
+from robots.crowd.placement import AT_ORIGIN, NO_STEP, PLAIN, place_rows
+from robots.crowd.playback import AT_REST, Command, play_rows
 from robots.crowd.poses import world_bones
 from robots.crowd.robot import Robot
-from robots.crowd.table import Columns, Rows, Table, ids_of, last_mentions, picked, row_count, subset
+from robots.crowd.table import (
+    Columns,
+    Rows,
+    Selection,
+    Table,
+    ids_of,
+    last_mentions,
+    picked,
+    row_count,
+    selection,
+    subset,
+)
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
 
@@ -39,6 +50,7 @@ class Crowd:
         self._table = Table()
         self._placement, self._appearance = self._table.add(AT_ORIGIN), self._table.add(PLAIN)
         self._playback, self._ownership = self._table.add(AT_REST), self._table.add(UNHELD)
+        self._glided_in = NO_STEP  # the last step in which a controller moved anyone
         self._own_columns: dict[str, Columns[tuple[Array]]] = {}
         self._observers = Observers()
         controllers = Controllers()
@@ -112,14 +124,10 @@ class Crowd:
         except MemoryError:
             self._resize(rows.start)
             raise MemoryError(f"there is not enough memory for {rows.stop:,} robots; the crowd is unchanged") from None
-        self._placement.writable.place(rows, places, turns, glide=False)
+        self._store(rows, places, turns, glides=False)
         for column, values in zip(self._appearance.writable, looks, strict=True):
             if values is not None:
                 column[rows] = values
-        for observer in self._observers:
-            observer.placed(rows, moved=True, teleported=True)
-            observer.restyled(rows)
-            observer.played(rows)
         return ids
 
     def truncate(self, count: int) -> None:
@@ -141,14 +149,12 @@ class Crowd:
         places = None if positions is None else numbers(positions, "positions", row_count(rows), width=3)
         turns = None if headings is None else angles(headings, "headings", row_count(rows))
         teleport = flag(teleport, "teleport")
-        rows, free = self._commanded(rows)
-        places, turns = (
-            None if places is None else picked(places, free, 2),
-            None if turns is None else picked(turns, free),
-        )
-        self._placement.writable.place(rows, places, turns, glide=self._clock.stepping and not teleport)
+        once = last_mentions(rows)
+        rows = subset(rows, once)
+        places, turns = (None if v is None else picked(v, once, ndim) for v, ndim in ((places, 2), (turns, 1)))
+        changed = self._store(rows, places, turns, glides=self._clock.stepping and not teleport, commanded=True)
         for observer in self._observers:
-            observer.placed(rows, places is not None, teleport)
+            observer.placed(rows, changed, places is not None, teleport)
 
     def set_appearance(
         self,
@@ -161,12 +167,13 @@ class Crowd:
         """Tint (RGB in 0..1), resize or hide robots. A hidden robot keeps its row and its clock."""
         rows = select(ids, len(self))
         looks = _looks(row_count(rows), scales, colors, visible)
-        rows, free = self._commanded(rows)
+        free = last_mentions(rows) & (~self.held[rows] if self._clock.stepping else True)
+        rows = subset(rows, free)
         for column, values in zip(self._appearance.writable, looks, strict=True):
             if values is not None:
                 column[rows] = picked(values, free, column.ndim)
         for observer in self._observers:
-            observer.restyled(rows)
+            observer.restyled(rows, colors is not None, scales is not None)
 
     def play_animation(
         self,
@@ -187,11 +194,16 @@ class Crowd:
         rows = select(ids, len(self))
         speeds, starts = numbers(speed, "speed", row_count(rows), low=0), numbers(start, "start", row_count(rows))
         looping, again = flag(loop, "loop"), flag(restart, "restart")
-        rows, free = self._commanded(rows)
-        command = Command(index, seconds, looping, picked(speeds, free), picked(starts, free), again)
-        rows = self._playback.writable.play(rows, self.time, command, self.rig.animations.durations)
+        once = last_mentions(rows)
+        rows = subset(rows, once)
+        speeds, starts = (_for_kernel(picked(values, once), np.float64) for values in (speeds, starts))
+        changed, command = np.empty(row_count(rows), bool), Command(index, seconds, looping, again)
+        playback, durations = self._playback.writable, self.rig.animations.durations
+        play_rows.over(
+            len(changed), playback, self._reached(rows), command, speeds, starts, self.time, durations, changed
+        )
         for observer in self._observers:
-            observer.played(rows)
+            observer.played(rows, changed)
 
     def advance(self, seconds: float) -> None:
         """Let time pass, running the controllers for each fixed step that it completes.
@@ -276,7 +288,6 @@ class Crowd:
 
     def _step(self) -> bool:
         """Run the controllers once. False if there are none, so that further steps would change nothing."""
-        self._placement.writable.begin_step()
         for controller in tuple(self.controllers):
             controller(self, 1 / self.step_rate)
         return bool(self.controllers)
@@ -286,12 +297,33 @@ class Crowd:
         for observer in self._observers:
             observer.resized(count)
 
-    def _commanded(self, rows: Rows) -> tuple[Rows, Array]:
-        """The rows that a command reaches, and the mask that picks them from those it names."""
-        free = last_mentions(rows)
-        if self._clock.stepping:
-            free = free & ~self.held[rows]
-        return subset(rows, free), free
+    def _reached(self, rows: Rows) -> Selection:
+        """A controller's command passes held robots by."""
+        return selection(rows, self.held) if self._clock.stepping else selection(rows)
+
+    def _store(
+        self, rows: Rows, positions: Floats | None, headings: Floats | None, glides: bool, commanded: bool = False
+    ) -> Mask:
+        """Set positions and headings, and return which of the rows changed."""
+        placement, changed = self._placement.writable, np.empty(row_count(rows), bool)
+        positions = np.zeros((0, 3)) if positions is None else positions.reshape(-1, 3)
+        given = _for_kernel(positions, positions.dtype), _for_kernel(() if headings is None else headings, np.float32)
+        # An argument may be a shifted view of the very column that is being written.
+        positions, headings = (
+            read_only(values.copy()) if np.may_share_memory(values, column) else values
+            for values, column in zip(given, (placement.position, placement.heading), strict=True)
+        )
+        if glides:
+            self._glided_in = self._clock.serial
+        step = self._glided_in if self._glided_in == self._clock.serial else NO_STEP
+        chosen = self._reached(rows) if commanded else selection(rows)
+        place_rows.over(len(changed), placement, chosen, positions, headings, step, glides, changed)
+        return changed
+
+
+def _for_kernel(values: ArrayLike, dtype: DTypeLike) -> Array:
+    """Numba compiles a kernel afresh for each kind of array, so arguments are brought to one kind."""
+    return read_only(np.ascontiguousarray(values, dtype))
 
 
 def require_room(count: int) -> None:

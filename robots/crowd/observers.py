@@ -5,22 +5,23 @@ from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
 from robots.crowd.table import Rows
+from robots.geometry.arrays import Mask
 
 
 class Observer:
     """Told of each change just after it is made. It must not change the crowd. Override what you need."""
 
     def resized(self, count: int) -> None:
-        """Robots were added or dropped. The new ones are then reported as placed, restyled and played."""
+        """Robots were added or dropped. No other call reports the new ones."""
 
-    def placed(self, rows: Rows, moved: bool, teleported: bool) -> None:
-        """`moved` is false where only headings were set."""
+    def placed(self, rows: Rows, changed: Mask, moved: bool, teleported: bool) -> None:
+        """`changed` says which of the rows differ from before. `moved` is false where only headings were set."""
 
-    def restyled(self, rows: Rows) -> None:
+    def restyled(self, rows: Rows, recolored: bool, rescaled: bool) -> None:
         """Colours, scales or visibility were set."""
 
-    def played(self, rows: Rows) -> None:
-        """A clip, its speed or its loop flag changed."""
+    def played(self, rows: Rows, changed: Mask) -> None:
+        """`changed` says which of the rows have another clip, time, speed or loop flag."""
 
     def advancing(self, seconds: float) -> None:
         """Time is about to pass."""

@@ -13,14 +13,14 @@ _BATCH_POSES = 20_000  # robots times bones; a batch's temporaries stay in the c
 
 def local_poses(view: CrowdView, ids: Indices, bones: Indices) -> tuple[Floats, Floats]:
     """(n, bones, 10) faded local TRS, and the (n, 3) travel that playing in place takes off."""
-    playback, weights = view.playback, view.playback.weights(ids, view.time)
     poses = np.tile(view.rig.skeleton.rest_trs[bones], (len(ids), 1, 1))
     travel, total = np.zeros((len(ids), 3)), np.zeros(len(ids))
     for slot in reversed(range(SLOTS)):
-        shown = np.flatnonzero(weights[slot] > 0)
-        clips, times = playback.slot(slot).clip[ids[shown]], view.clip_times(ids[shown], slot)
+        weights = view.weights(ids, slot)
+        shown = np.flatnonzero(weights > 0)
+        clips, times = view.clips(ids[shown], slot), view.clip_times(ids[shown], slot)
         sampled, travelled = _sample(view.rig, clips, times, bones)
-        weight = weights[slot][shown]
+        weight = weights[shown]
         total[shown] += weight
         poses[shown] = mix(poses[shown], sampled, (weight / total[shown])[:, None, None])
         travel[shown] += travelled * weight[:, None] * view.in_place

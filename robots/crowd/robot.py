@@ -46,7 +46,7 @@ class Robot:
     @property
     def blend_progress(self) -> float:
         """The current clip's weight, from 0 to 1."""
-        return float(self._view.playback.progress(self._row, self.crowd.time)[0])
+        return float(self._view.weights(self._row)[0])
 
     @property
     def finished(self) -> bool:

@@ -1,10 +1,11 @@
 """Columns that grow and shrink together, one row a robot."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from robots.geometry.arrays import Array, Indices, read_only
+from robots.compiled import inlined
+from robots.geometry.arrays import Array, Indices, Mask, read_only
 
 Rows = slice | Indices  # a slice where the rows are consecutive, which NumPy handles far faster
 
@@ -74,6 +75,30 @@ class Table:
     @property
     def row_bytes(self) -> int:
         return sum(row.nbytes for group in self._groups for row in group.default)
+
+
+class Selection(NamedTuple):
+    """Rows as a kernel takes them."""
+
+    first: int
+    ids: Indices  # empty where the rows follow on from `first`
+    passed_over: Mask  # by row; empty if none is
+
+
+_NO_IDS, _NOBODY = read_only(np.zeros(0, np.intp)), read_only(np.zeros(0, bool))
+
+
+def selection(rows: Rows, passed_over: Mask = _NOBODY) -> Selection:
+    if isinstance(rows, slice):
+        return Selection(rows.start, _NO_IDS, passed_over)
+    return Selection(0, read_only(np.ascontiguousarray(rows, np.intp)), passed_over)
+
+
+@inlined
+def row_at(chosen: Selection, k: int) -> int:
+    """The `k`th chosen row, or -1 if it is passed over."""
+    row = chosen.ids[k] if len(chosen.ids) else chosen.first + k
+    return -1 if len(chosen.passed_over) and chosen.passed_over[row] else row
 
 
 def ids_of(rows: Rows) -> Indices:

@@ -2,16 +2,20 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from robots.character.rig import Rig
 from robots.crowd.control import Ownership
 from robots.crowd.observers import Observers
-from robots.crowd.placement import Appearance, Placement
-from robots.crowd.playback import SLOTS, Playback
-from robots.crowd.table import Rows
-from robots.geometry.arrays import Floats, Mask
+from robots.crowd.placement import NO_STEP, Appearance, Glide, Placement, headings_of, positions_of
+from robots.crowd.playback import SLOTS, Playback, read_slots
+from robots.crowd.table import Rows, row_count, selection
+from robots.geometry.arrays import Floats, Indices, Mask
 
 if TYPE_CHECKING:
     from robots.crowd.crowd import Crowd
+
+_NO_FLOATS, _NO_FLAGS = np.zeros(0), np.zeros(0, bool)
 
 
 class CrowdView:
@@ -41,9 +45,11 @@ class CrowdView:
         return self._crowd._clock.stepping
 
     @property
-    def step_fraction(self) -> float:
-        """How far the clock is from the last fixed step to the next; 1 inside a controller."""
-        return self._crowd._clock.fraction
+    def glide(self) -> Glide:
+        """Inside a controller nobody is under way: robots are where they were last put."""
+        clock = self._crowd._clock
+        under_way = self._crowd._glided_in == clock.serial and clock.fraction < 1
+        return Glide(clock.serial if under_way else NO_STEP, clock.fraction)
 
     @property
     def placement(self) -> Placement:
@@ -71,20 +77,42 @@ class CrowdView:
 
     def positions(self, rows: Rows) -> Floats:
         """As drawn, which may be between two steps."""
-        return self.placement.positions(rows, self.step_fraction)
+        return positions_of(self.placement, self._checked(rows), self.glide)
 
     def headings(self, rows: Rows) -> Floats:
-        return self.placement.headings(rows, self.step_fraction)
+        return headings_of(self.placement, self._checked(rows), self.glide)
+
+    def clips(self, rows: Rows, slot: int = 0) -> Indices:
+        """A fade slot's clip indices."""
+        return self.playback.fading["clip"][rows, slot - 1] if slot else self.playback.clip[rows]
 
     def clip_times(self, rows: Rows, slot: int = 0) -> Floats:
         """Seconds into a fade slot's clip, wrapped or clamped."""
-        return self.playback.clip_times(slot, rows, self.time, self.rig.animations.durations)
+        self._read_slots(rows, slot, times := np.empty(row_count(rows)), _NO_FLOATS, _NO_FLAGS)
+        return times
+
+    def weights(self, rows: Rows, slot: int = 0) -> Floats:
+        self._read_slots(rows, slot, _NO_FLOATS, weights := np.empty(row_count(rows)), _NO_FLAGS)
+        return weights
 
     def finished(self, rows: Rows) -> Mask:
-        return self.playback.finished(rows, self.time, self.rig.animations.durations)
+        self._read_slots(rows, 0, _NO_FLOATS, _NO_FLOATS, finished := np.empty(row_count(rows), bool))
+        return finished
 
     def fades(self, robot: int) -> list[tuple[int, float]]:
         """The clip index and weight of each slot that shows, newest first. The current clip is always listed."""
-        weights = [float(weight[0]) for weight in self.playback.weights(slice(robot, robot + 1), self.time)]
-        shown = [slot for slot in range(SLOTS) if slot == 0 or weights[slot] > 0]
-        return [(int(self.playback.slot(slot).clip[robot]), weights[slot]) for slot in shown]
+        row = slice(robot, robot + 1)
+        slots = [(int(self.clips(row, slot)[0]), float(self.weights(row, slot)[0])) for slot in range(SLOTS)]
+        return slots[:1] + [(clip, weight) for clip, weight in slots[1:] if weight > 0]
+
+    def _checked(self, rows: Rows) -> Rows:
+        """A kernel checks no index, and would read whatever lies beyond a column."""
+        if row_count(rows):
+            first, last = (rows.start, rows.stop - 1) if isinstance(rows, slice) else (rows.min(), rows.max())
+            if first < 0 or last >= len(self):
+                raise IndexError(f"id {first if first < 0 else last} is out of range; the crowd has {len(self)} robots")
+        return rows
+
+    def _read_slots(self, rows: Rows, slot: int, times: Floats, weights: Floats, finished: Mask) -> None:
+        playback, chosen, durations = self.playback, selection(self._checked(rows)), self.rig.animations.durations
+        read_slots.over(row_count(rows), playback, chosen, slot, self.time, durations, times, weights, finished)

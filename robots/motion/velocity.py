@@ -38,9 +38,11 @@ class VelocityTracker(Observer):
         self._script_frame = 0.0  # the seconds of the `advance` that followed
 
     def resized(self, count: int) -> None:
+        known = self._table.count
         self._table.resize(count)
+        self._history.writable.placed_at[known:] = self._view.time
 
-    def placed(self, rows: Rows, moved: bool, teleported: bool) -> None:
+    def placed(self, rows: Rows, changed: Mask, moved: bool, teleported: bool) -> None:
         if moved:
             self._history.writable.placed_at[rows] = self._view.time
             if teleported:

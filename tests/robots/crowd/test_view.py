@@ -19,11 +19,11 @@ class Log(Observer):
     def resized(self, count):
         self.events.append(("resized", count))
 
-    def placed(self, rows, moved, teleported):
-        self.events.append(("placed", ids_of(rows).tolist(), moved, teleported))
+    def placed(self, rows, changed, moved, teleported):
+        self.events.append(("placed", ids_of(rows)[changed].tolist(), moved, teleported))
 
-    def played(self, rows):
-        self.events.append(("played", ids_of(rows).tolist()))
+    def played(self, rows, changed):
+        self.events.append(("played", ids_of(rows)[changed].tolist()))
 
 
 @pytest.fixture

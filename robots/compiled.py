@@ -1,0 +1,137 @@
+"""Kernels: loops over robots, written as plain Python, compiled by Numba and run on all cores.
+
+Numba takes most of a second to start, so it is imported by the first call. NUMBA_NUM_THREADS limits the threads, and
+NUMBA_DISABLE_JIT=1 runs kernels as the Python that they are, for a debugger. A kernel cannot allocate an array.
+"""
+
+import hashlib
+import logging
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+# Without `_nrt`, Numba counts references to each array that a helper is passed, and threads queue up for the counters.
+# Fast maths stays off: it would let a result depend on where a thread's range begins.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_LEAST_ROWS = 16_384  # a thread takes about as long to wake as these take to process
+_helpers: dict[Callable[..., Any], bool] = {}  # whether Numba has been told of each
+_lock = threading.Lock()
+
+
+def inlined(function: _F) -> _F:
+    """Mark a function that kernels call. It stays plain Python for other callers."""
+    _helpers[function] = False
+    return function
+
+
+class Kernel(Generic[_P, _R]):
+    """A decorator for a function whose first two arguments are the start and the stop of the rows that it handles.
+
+    What it does to a row must not depend on that range, so that any number of threads gives the same result.
+    """
+
+    def __init__(self, function: Callable[Concatenate[int, int, _P], _R]) -> None:
+        self._function = cast(FunctionType, function)
+        self._compiled: Callable[..., _R] | None = None
+
+    def __call__(self, start: int, stop: int, /, *arguments: _P.args, **unused: _P.kwargs) -> _R:
+        """Run it on this thread."""
+        if self._compiled is None:
+            with _lock:
+                self._compiled = self._compiled or _compile(self._function)
+        return self._compiled(start, stop, *arguments)
+
+    def over(self, count: int, /, *arguments: _P.args, **unused: _P.kwargs) -> list[tuple[int, _R]]:
+        """Run it over rows 0 to `count` on all cores. Returns each range's start and result, in order."""
+        parts = max(1, min(thread_count(), count // _LEAST_ROWS))
+        first, *others = pairwise(count * part // parts for part in range(parts + 1))
+        running = [_pool().submit(self, *rows, *arguments, **unused) for rows in others]
+        try:
+            results = [(0, self(*first, *arguments, **unused))]
+        finally:  # even after Ctrl-C, nothing may still be writing when the caller goes on
+            wait(running)
+        return results + [(start, task.result()) for (start, _), task in zip(others, running, strict=True)]
+
+
+@cache
+def thread_count() -> int:
+    from numba import config
+
+    return int(config.NUMBA_NUM_THREADS)
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    """Numba's own threads are not used: some of its back ends abort after a fork, or when two threads call them."""
+    return ThreadPoolExecutor(max(thread_count() - 1, 1), "robot-crowd")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child has none of its parent's threads
+
+
+def _compile(function: FunctionType) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    _announce_compiling()
+    for helper in [helper for helper, known in _helpers.items() if not known]:
+        register_jitable(forceinline=True, **_OPTIONS)(helper)
+        _helpers[helper] = True
+    # Numba's cache notices a change only in the kernel's own file. The name, which is part of its key, covers the rest.
+    function.__qualname__ = f"{function.__name__}_{_digest(function)}"
+    try:
+        return numba.njit(function, nogil=True, cache=True, **_OPTIONS)
+    except RuntimeError:  # neither the package's folder nor the user's cache folder can be written
+        return numba.njit(function, nogil=True, **_OPTIONS)
+
+
+def _digest(function: FunctionType) -> str:
+    """Stands for the options, and for the helpers and constants that a function uses, however indirectly."""
+    digest, pending, seen = hashlib.sha256(repr(_OPTIONS).encode()), [function], set()
+    while pending:
+        current = pending.pop()
+        for name in _names(current.__code__):
+            used = current.__globals__.get(name)
+            if isinstance(used, FunctionType) and used in _helpers and used not in seen:
+                seen.add(used)
+                pending.append(used)
+                digest.update(Path(used.__code__.co_filename).read_bytes())
+            elif isinstance(used, int | float | tuple) or hasattr(used, "tolist"):
+                digest.update(f"{name}={used!r}".encode())
+    return digest.hexdigest()[:8]
+
+
+def _names(code: CodeType) -> list[str]:
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return [*code.co_names, *(name for part in inner for name in _names(part))]
+
+
+@cache
+def _announce_compiling() -> None:
+    """Have the first kernel that is not in the cache say so, since the program then stalls for some seconds."""
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        said = False
+
+        def on_start(self, compiling: Any) -> None:
+            if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith(("robots.", "viewer.")):
+                self.said = True
+                message = "robot-crowd is compiling its inner loops for this machine. Later runs will not wait."
+                logging.getLogger("robots").warning(message)
+
+        def on_end(self, compiling: Any) -> None:
+            """Nothing is left to say."""
+
+    event.register("numba:compile", Announcer())
