@@ -1,35 +1,43 @@
-"""How much room a rig takes: where its poses lie, and a sphere that no pose or blend leaves."""
+"""How much room a rig takes: where its poses lie, and for each clip a sphere that no pose or blend leaves."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from robots.character.rig import Rig
-from robots.geometry.arrays import Floats
-from robots.geometry.transforms import SCALE, TRANSLATION, compose, to_model_space
+from robots.geometry.arrays import Floats, Mask, read_only
+from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, compose, to_model_space
 
-_SAMPLES = 33  # rows measured in each clip
+_SAMPLES = 33  # keyframes measured in each clip
+
+
+class ClipSpheres(NamedTuple):
+    """By clip index. Every sphere has its centre on the robot's vertical axis, at the height `RigBounds.middle`."""
+
+    radius: Floats  # of the sphere that the clip stays in
+    blending_radius: Floats  # a blend stays in the largest of these for its clips
+    stray: Floats  # how far from that centre a pose's own centre gets
 
 
 @dataclass(frozen=True, eq=False)
 class RigBounds:
     """In the rig's own metres."""
 
-    boxes: tuple[Floats, ...]  # by clip index, (R, 2, 3): each baked row's lowest and highest corner, travel included
+    boxes: tuple[Floats, ...]  # by clip index, (R, 2, 3): each keyframe's lowest and highest corner, travel included
     diameter: float  # of a typical pose
-    middle: float  # the height of the bounding sphere's centre, which is on the robot's vertical axis
-    radius: float  # of that sphere
-    stray: float  # how far from that centre a pose's own centre gets
+    middle: float  # the height of a typical pose's centre
+    spheres: tuple[ClipSpheres, ClipSpheres]  # by `in_place`
 
 
-_EXTENTS: WeakKeyDictionary[Rig, RigBounds] = WeakKeyDictionary()
+_BOUNDS: WeakKeyDictionary[Rig, RigBounds] = WeakKeyDictionary()
 
 
 def rig_bounds(rig: Rig) -> RigBounds:
-    if rig not in _EXTENTS:
-        _EXTENTS[rig] = _measure(rig)
-    return _EXTENTS[rig]
+    if rig not in _BOUNDS:
+        _BOUNDS[rig] = _measure(rig)
+    return _BOUNDS[rig]
 
 
 def outline_of(rig: Rig, poses: Floats) -> Floats:
@@ -38,7 +46,7 @@ def outline_of(rig: Rig, poses: Floats) -> Floats:
 
 
 def _measure(rig: Rig) -> RigBounds:
-    boxes = []
+    boxes: list[Floats] = []
     for baked in rig.animations.baked:
         count = _SAMPLES if len(rig.animations) < 16 else _SAMPLES // 4
         rows = np.unique(np.linspace(0, len(baked.times) - 1, count).round().astype(int))
@@ -49,31 +57,44 @@ def _measure(rig: Rig) -> RigBounds:
     played = boxes[1:] or boxes
     diameter = float(np.median([np.linalg.norm(box[:, 1] - box[:, 0], axis=1).mean() for box in played]))
     middle = float(np.median([box[..., 1].mean() for box in played]))
-    travel = max(float(np.linalg.norm(path, axis=1).max()) for path in rig.animations.travels)
-    stray = max(float(np.linalg.norm(box.mean(1) - (0, middle, 0), axis=1).max()) for box in boxes)
-    return RigBounds(tuple(boxes), max(diameter, 1e-9), middle, _reach(rig, middle) + travel, stray)
+    spheres = (_spheres(rig, boxes, middle, in_place) for in_place in (False, True))
+    return RigBounds(tuple(boxes), max(diameter, 1e-9), middle, (next(spheres), next(spheres)))
 
 
-def _reach(rig: Rig, middle: float) -> float:
-    """The farthest that any mix of the clips could carry a vertex from (0, middle, 0).
-
-    A blend can swing a limb where neither clip does, so below the first bone that turns this lays each chain of
-    bones out straight.
-    """
+def _spheres(rig: Rig, boxes: list[Floats], middle: float, in_place: bool) -> ClipSpheres:
     poses = np.concatenate([baked.poses for baked in rig.animations.baked])
-    lengths = np.linalg.norm(poses[..., TRANSLATION], axis=-1).max(0).astype(float)
-    growth = np.abs(poses[..., SCALE]).max((0, 2)).astype(float)
-    rigid = np.ptp(poses, axis=0).max(1) < 1e-6
-    rest = to_model_space(compose(poses[0].astype(float)), rig.skeleton.parents)
-    reach = np.zeros(len(lengths))
+    starts = np.cumsum([0, *(len(box) for box in boxes[:-1])])
+    centres = np.concatenate(rig.animations.travels) * in_place + (0, middle, 0)
+    # Where no clip turns or scales any of a bone's ancestors, its origin is linear in their translations. So it can be
+    # measured exactly, and a blend leaves it no farther away than its farthest clip does.
+    steady: Mask = np.ptp(poses[..., ROTATION.start : SCALE.stop], axis=0).max(1) < 1e-6
+    turns, origins = {-1: np.eye(3)}, {-1: np.zeros_like(centres)}
+    distances = np.full((len(boxes), len(steady)), np.nan)
     for bone, parent in enumerate(rig.skeleton.parents.tolist()):
-        if parent < 0 or rigid[parent]:
-            above = np.eye(4) if parent < 0 else rest[parent]
-            origins = np.einsum("ij,rj->ri", above[:3, :3], poses[:, bone, TRANSLATION]) + above[:3, 3]
-            reach[bone] = np.linalg.norm(origins - (0, middle, 0), axis=1).max()
-        else:
-            rigid[bone] = False
-            reach[bone] = reach[parent] + growth[parent] * lengths[bone]
-        growth[bone] *= growth[parent] if parent >= 0 else 1
-    bones = rig.mesh.palette_bones
-    return float((reach[bones] + growth[bones] * np.linalg.norm(rig.mesh.palette_corners[:, :3], axis=1).max(1)).max())
+        if parent in turns:
+            origin = origins[parent] + poses[:, bone, TRANSLATION] @ turns[parent].T
+            distances[:, bone] = np.maximum.reduceat(np.linalg.norm(origin - centres, axis=1), starts)
+            if steady[bone]:
+                turns[bone], origins[bone] = turns[parent] @ compose(poses[0, bone].astype(float))[:3, :3], origin
+    lengths = np.maximum.reduceat(np.linalg.norm(poses[..., TRANSLATION], axis=-1), starts).astype(float)
+    scales = np.maximum.reduceat(np.abs(poses[..., SCALE]).max(-1), starts).astype(float)
+    # A blend may take one bone's scale from one clip and the next bone's from another.
+    radii = (_reach(rig, distances, lengths, each) for each in (scales, np.broadcast_to(scales.max(0), scales.shape)))
+    strays = np.maximum.reduceat(np.linalg.norm(np.concatenate(boxes).mean(1) - centres, axis=1), starts)
+    return ClipSpheres(read_only(next(radii)), read_only(next(radii)), read_only(strays))
+
+
+def _reach(rig: Rig, distances: Floats, lengths: Floats, scales: Floats) -> Floats:
+    """(clips,) the farthest that a vertex could get from the sphere's centre. The arguments are (clips, bones).
+
+    `distances` are the bones' own from that centre, where they are known. A blend can swing a limb where neither clip
+    does, so below those each chain of bones is laid out straight.
+    """
+    reach, growth = distances.copy(), scales.copy()
+    for bone, parent in enumerate(rig.skeleton.parents.tolist()):
+        if parent >= 0:
+            if np.isnan(reach[0, bone]):
+                reach[:, bone] = reach[:, parent] + growth[:, parent] * lengths[:, bone]
+            growth[:, bone] *= growth[:, parent]
+    bones, sizes = rig.mesh.palette_bones, np.linalg.norm(rig.mesh.palette_corners[:, :3], axis=1).max(1)
+    return (reach[:, bones] + growth[:, bones] * sizes).max(1)

@@ -21,7 +21,7 @@ _SETTERS = {"int": "glUniform1i", "float": "glUniform1f", "vec3": "glUniform3f",
 
 
 class Programs:
-    """One file holds both stages of a program, under `#ifdef VERTEX` and `#ifdef FRAGMENT`.
+    """One file holds both stages of a program, under `#ifdef VERTEX` and `#ifdef FRAGMENT`; or `#ifdef COMPUTE`.
 
     `#include "name.glsl"` takes in another file, and `#include <name>` a text in `generated`.
     """
@@ -112,8 +112,8 @@ class _Program:
                 self._values[name] = value
 
     def _link(self, name: str, source: str, captured: Sequence[str]) -> None:
-        for stage, kind in (("VERTEX", GL.GL_VERTEX_SHADER), ("FRAGMENT", GL.GL_FRAGMENT_SHADER)):
-            shader = GL.glCreateShader(kind)
+        for stage in ("COMPUTE",) if "#ifdef COMPUTE" in source else ("VERTEX", "FRAGMENT"):
+            shader = GL.glCreateShader(getattr(GL, f"GL_{stage}_SHADER"))
             GL.glAttachShader(self.handle, shader)
             GL.glShaderSource(shader, f"#version 330 core\n#define {stage} 1\n{source}")
             GL.glCompileShader(shader)

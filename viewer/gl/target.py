@@ -1,5 +1,9 @@
 """Target: a framebuffer of our own, since a default one may have five red bits, no alpha or no multisampling."""
 
+import ctypes
+import itertools
+from collections.abc import Callable
+
 import numpy as np
 
 from robots.geometry.arrays import Array
@@ -8,6 +12,8 @@ from viewer.gl.errors import GraphicsError
 from viewer.gl.opengl import GL
 from viewer.gl.programs import GpuTexture
 from viewer.gl.resources import allocating, attach, pointer, set_storage
+
+_PACK_INVERT_MESA = 0x8758
 
 
 class Target:
@@ -20,7 +26,9 @@ class Target:
         self._color, self._depth, self._resolved_color = (resources.renderbuffer() for _ in range(3))
         self.size, self.samples = (0, 0), 0
         self._depth_copy, self._depth_texture, self._depth_size = resources.framebuffer(), resources.texture(), (0, 0)
-        self._bottom_up: Array = np.empty((0, 0, 4), np.float32 if floats else np.uint8)
+        self._flipped, self._flipped_texture, self._flipped_size = resources.framebuffer(), resources.texture(), (0, 0)
+        self._number = np.float32 if floats else np.uint8
+        self._transfers = itertools.cycle([resources.buffer(), resources.buffer()])
 
     def resize(self, size: tuple[int, int], samples: int) -> None:
         samples = max(1, min(samples, self._capabilities.samples))
@@ -54,11 +62,53 @@ class Target:
 
     def read(self) -> Array:
         """(height, width, 4) pixels, top row first. Colour is multiplied by alpha where samples were averaged."""
+        pixels = np.empty((self.size[1], self.size[0], 4), self._number)
+        self._read_into(pointer(pixels))
+        return pixels
+
+    def read_later(self) -> Callable[[], Array]:
+        """Start what `read` does, without waiting for the GPU. Returns the function that waits for the pixels.
+
+        Two reads may be under way at once, so that one frame is fetched while the next is drawn.
+        """
+        pixels, buffer = np.empty((self.size[1], self.size[0], 4), self._number), next(self._transfers)
+        GL.glBindBuffer(GL.GL_PIXEL_PACK_BUFFER, buffer)
+        try:
+            with allocating("a recording"):
+                GL.glBufferData(GL.GL_PIXEL_PACK_BUFFER, pixels.nbytes, None, GL.GL_STREAM_READ)
+                self._read_into(ctypes.c_void_p(0))
+        finally:
+            GL.glBindBuffer(GL.GL_PIXEL_PACK_BUFFER, 0)
+        GL.glFlush()
+
+        def finish() -> Array:
+            GL.glBindBuffer(GL.GL_COPY_READ_BUFFER, buffer)
+            GL.glGetBufferSubData(GL.GL_COPY_READ_BUFFER, 0, pixels.nbytes, pointer(pixels))
+            return pixels
+
+        return finish
+
+    def _read_into(self, destination: ctypes.c_void_p) -> None:
+        """OpenGL's first row is the bottom one. The driver or the GPU turns the picture over, sparing a copy here."""
         self.resolve()
-        if self._bottom_up.shape[1::-1] != self.size:
-            self._bottom_up = np.empty((self.size[1], self.size[0], 4), self._bottom_up.dtype)
-        GL.glReadPixels(0, 0, *self.size, GL.GL_RGBA, self._kind, pointer(self._bottom_up))
-        return self._bottom_up[::-1].copy()
+        width, height = self.size
+        if self._capabilities.reads_top_down:
+            GL.glPixelStorei(_PACK_INVERT_MESA, True)
+        else:
+            if self._flipped_size != self.size:
+                with allocating(f"a picture of {width}x{height}"):
+                    set_storage(self._flipped_texture, self._format, self.size)
+                attach(self._flipped, [self._flipped_texture])
+                self._flipped_size = self.size
+                self.resolve()
+            GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, self._flipped)
+            GL.glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+            GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._flipped)
+        try:
+            GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, self._kind, destination)
+        finally:
+            if self._capabilities.reads_top_down:
+                GL.glPixelStorei(_PACK_INVERT_MESA, False)
 
     def present(self) -> None:
         """Copy the picture to the window, and leave the window's framebuffer bound."""

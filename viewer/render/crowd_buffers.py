@@ -1,190 +1,227 @@
-"""The crowd's rows on the GPU, kept up to date by uploading those that changed."""
+"""A crowd's rows on the GPU. A row is sent when it is about to be drawn, and only the parts of it that have changed."""
+
+from typing import NamedTuple
 
 import numpy as np
 
+from robots.compiled import Kernel, inlined
 from robots.crowd.observers import Observer
-from robots.crowd.playback import SLOTS
+from robots.crowd.placement import NO_STEP, Appearance, Placement, glide_turn
+from robots.crowd.playback import SLOTS, Playback, slot_of
 from robots.crowd.table import Rows, Table
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Floats, Indices, Mask
+from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
 from viewer.gl.device import Device
-from viewer.gl.layouts import Attributes
-from viewer.gl.opengl import GL
-from viewer.gl.programs import Inputs
-from viewer.gl.resources import Resources, allocating, pointer
-from viewer.render.layouts import PAINTED, PLACEMENT, PLAYBACK, SELECTED, TINT
+from viewer.gl.programs import Defines, Inputs
+from viewer.gl.resources import Resources
+from viewer.gl.row_buffer import Patch, RowBuffer
+from viewer.render.layouts import CURRENT_CLIP, FADING_CLIPS, GLIDE, PAINTED, PLACEMENT, SELECTED, TINT
 from viewer.world.world import Paint
 
 # float32 holds neither a month to the millisecond nor a map coordinate to the millimetre, so rows are relative to an
 # epoch and an origin. Both follow from the crowd's time and the camera alone, so no picture depends on an earlier one.
 _EPOCH_SECONDS = 512.0
 _ORIGIN_METRES = 16_384.0
-_BATCH = 32_768
-_MAX_SPANS = 32  # uploads a buffer in one frame; beyond that, the smallest gaps are uploaded too
+_BATCH = 2**20  # rows packed at once
+_MOVED, _RECOLORED, _PLAYED = 1, 2, 4  # how a row differs from its copy on the GPU
+_EVERYTHING = _MOVED | _RECOLORED | _PLAYED
+_NO_COLORS, _NO_SELECTION = np.zeros((0, 3), np.uint8), np.zeros(0, bool)
 
 
-class _Mirrored:
-    """A vertex buffer and its copy on the host, from which spans of rows are sent."""
-
-    def __init__(self, device: Device, resources: Resources, attributes: Attributes) -> None:
-        number = attributes.layout[0].base
-        self.rows: Array = np.zeros((0, attributes.layout.itemsize // number.itemsize), number)
-        self.buffer = resources.buffer()
-        attributes.read_from(self.buffer)
-        self._device = device
-
-    def reserve(self, capacity: int) -> None:
-        self.rows = np.zeros((capacity, self.rows.shape[1]), self.rows.dtype)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.buffer)
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, self.rows.nbytes, None, GL.GL_DYNAMIC_DRAW)
-
-    def send(self, changed: Indices) -> None:
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.buffer)
-        for first, last in spans(changed, _MAX_SPANS):
-            part = self.rows[first : last + 1]
-            GL.glBufferSubData(GL.GL_ARRAY_BUFFER, first * self.rows.strides[0], part.nbytes, pointer(part))
-            self._device.work.uploaded_bytes += part.nbytes
+class _Patches(NamedTuple):
+    placement: Patch
+    glide: Patch
+    tint: Patch
+    current_clip: Patch
+    fading_clips: Patch
 
 
-def spans(rows: Indices, most: int) -> list[tuple[int, int]]:
-    """At most `most` (first, last) ranges that cover rising rows, leaving out the widest gaps."""
-    if not len(rows):
-        return []
-    gaps = np.diff(rows) if rows[-1] - rows[0] >= len(rows) else rows[:0]
-    breaks = np.flatnonzero(gaps > 1)
-    if len(breaks) >= most:
-        breaks = np.sort(breaks[np.argpartition(-gaps[breaks], most - 1)[: most - 1]])
-    return list(zip(rows[np.append(0, breaks + 1)].tolist(), rows[np.append(breaks, -1)].tolist(), strict=True))
+_LAYOUTS = (PLACEMENT, GLIDE, TINT, CURRENT_CLIP, FADING_CLIPS)  # in that order
 
 
-def _batches(changed: Indices) -> list[Rows]:
-    parts = [changed[first : first + _BATCH] for first in range(0, len(changed), _BATCH)]
-    return [slice(int(p[0]), int(p[-1]) + 1) if p[-1] - p[0] < 1.5 * len(p) else p for p in parts]
+class _Source(NamedTuple):
+    """All that rows are packed from."""
+
+    placement: Placement
+    appearance: Appearance
+    playback: Playback
+    durations: Floats
+    now: float
+    epoch: float
+    origin: tuple[float, float, float]
+    painted: Array  # these two are empty where there is no Paint
+    selected: Mask
 
 
-class _Changes(Observer):
-    """Which of a crowd's rows differ from their copies on the GPU."""
-
-    def __init__(self, view: CrowdView) -> None:
-        self._table = Table(len(view))
-        self._flags = self._table.add((np.array(True), np.array(True)))
-        view.observers.add(self)
+class _Staleness(Observer):
+    def __init__(self, crowd: CrowdView) -> None:
+        self._table = Table(len(crowd))
+        self._flags = self._table.add((np.array(_EVERYTHING, np.uint8),))
+        crowd.observers.add(self)
 
     @property
-    def placement(self) -> Mask:
+    def flags(self) -> Array:
         return self._flags.writable[0]
 
-    @property
-    def playback(self) -> Mask:
-        return self._flags.writable[1]
+    def mark_all(self, how: int) -> None:
+        self.flags[:] |= how
 
     def resized(self, count: int) -> None:
         self._table.resize(count)
 
-    def placed(self, rows: Rows, moved: bool, teleported: bool) -> None:
-        self.placement[rows] = True
+    def placed(self, rows: Rows, changed: Mask, moved: bool, teleported: bool) -> None:
+        self.flags[rows] |= changed.view(np.uint8) * np.uint8(_MOVED)
 
-    def restyled(self, rows: Rows) -> None:
-        self.placement[rows] = True
+    def restyled(self, rows: Rows, recolored: bool, rescaled: bool) -> None:
+        self.flags[rows] |= recolored * _RECOLORED + rescaled * _MOVED
 
-    def played(self, rows: Rows) -> None:
-        self.playback[rows] = True
+    def played(self, rows: Rows, changed: Mask) -> None:
+        self.flags[rows] |= changed.view(np.uint8) * np.uint8(_PLAYED)
 
 
 class CrowdBuffers:
-    """Vertex attributes as shaders/robot.glsl declares them, and compact copies for culling."""
-
-    def __init__(self, device: Device, resources: Resources, state: CrowdView, middle: float) -> None:
-        self._state, self._middle = state, middle
+    def __init__(self, device: Device, resources: Resources, crowd: CrowdView) -> None:
+        self._crowd, self._stale = crowd, _Staleness(crowd)
         self.vertex_array = resources.vertex_array()
-        GL.glBindVertexArray(self.vertex_array)
-        self._place, self._look, self._play = (
-            _Mirrored(device, resources, part) for part in (PLACEMENT, TINT, PLAYBACK)
-        )
-        self._capacity = self.count = 0
-        self._changes = _Changes(state)
-        self._paint = Paint()
+        self._buffers = [RowBuffer(device, resources, layout) for layout in _LAYOUTS]
+        self._glides = self._buffers[_LAYOUTS.index(GLIDE)]  # it takes no memory until a controller moves a robot
+        self._patches = _empty_patches(0)
+        self._capacity, self._origin, self._epoch, self._paint = 0, (0.0, 0.0, 0.0), 0.0, Paint()
         self.inputs: Inputs = {}
-        self.origin, self.epoch = np.zeros(3), 0.0
-        self.spheres: Floats = np.zeros((4, 0), np.float32)  # x, y, z of the bounding centre, and scale; NaN if hidden
-        self.dither: Floats = np.zeros(0, np.float32)
 
     @property
     def row_bytes(self) -> int:
-        return sum(part.rows.shape[1] * part.rows.itemsize for part in (self._place, self._look, self._play))
+        return sum(buffer.row_bytes for buffer in self._buffers if buffer.capacity)
 
-    def update(self, eye: Floats, paint: Paint) -> None:
-        state, count = self._state, len(self._state)
+    @property
+    def defines(self) -> Defines:
+        return {"GLIDES": self._glides.capacity > 0}
+
+    def begin_frame(self, eye: Floats, paint: Paint) -> None:
+        crowd, count = self._crowd, len(self._crowd)
         if not self._capacity // 4 <= count <= self._capacity:
             self._reserve(max(count, int(self._capacity * 1.25)) if count > self._capacity else count)
         origin = np.rint(eye / _ORIGIN_METRES) * _ORIGIN_METRES
-        epoch = state.time // _EPOCH_SECONDS * _EPOCH_SECONDS
-        changes = self._changes
-        if (origin != self.origin).any() or epoch != self.epoch:
-            changes.placement[:] = changes.playback[:] = True
-        moved, played = np.flatnonzero(changes.placement), np.flatnonzero(changes.playback)
-        repainted = (
-            np.arange(count) if any(new is not old for new, old in zip(paint, self._paint, strict=True)) else moved
-        )
-        self.count, self.origin, self.epoch, self._paint = count, origin, epoch, paint
-        self.inputs = {"eye": tuple((eye - origin).tolist()), "seconds": state.time - epoch}
-        for buffer, changed, pack in (
-            (self._place, moved, self._pack_placement),
-            (self._look, repainted, self._pack_look),
-            (self._play, played, self._pack_playback),
-        ):
-            for rows in _batches(changed):
-                pack(rows)
-            buffer.send(changed)
-        # A robot between two steps moves as time passes, with no command.
-        changes.placement[:], changes.playback[:] = state.placement.gliding, False
+        epoch = crowd.time // _EPOCH_SECONDS * _EPOCH_SECONDS
+        repainted = any(new is not old for new, old in zip(paint, self._paint, strict=True))
+        shifted = tuple(origin) != self._origin
+        if changed := shifted * _MOVED + repainted * _RECOLORED + (epoch != self._epoch) * _PLAYED:
+            self._stale.mark_all(changed)
+        self._origin, self._epoch, self._paint = tuple(origin.tolist()), epoch, paint
+        step, fraction = crowd.glide
+        self.inputs = {
+            "eye": tuple((eye - origin).tolist()),
+            "seconds": crowd.time - epoch,
+            "current_step": step,
+            "glide_left": 0.0 if step == NO_STEP else 1 - fraction,
+        }
+
+    def refresh(self, ids: Indices) -> None:
+        """Bring these robots' rows up to date. Each may be named once."""
+        if not len(ids):
+            return
+        crowd, (colors, selected) = self._crowd, self._paint
+        painted = read_only(np.ascontiguousarray(_NO_COLORS if colors is None else colors, np.uint8))
+        selected = read_only(np.ascontiguousarray(_NO_SELECTION if selected is None else selected, bool))
+        columns = crowd.placement, crowd.appearance, crowd.playback, crowd.rig.animations.durations
+        source = _Source(*columns, crowd.time, self._epoch, self._origin, painted, selected)
+        if len(self._patches.placement.ids) < min(len(ids), _BATCH):
+            self._patches = _empty_patches(min(len(ids) * 3 // 2, _BATCH))
+        try:
+            for first in range(0, len(ids), _BATCH):
+                self._send(np.ascontiguousarray(ids[first : first + _BATCH], np.uint32), source)
+        except BaseException:
+            self._stale.mark_all(_EVERYTHING)  # rows were marked as sent when they were packed
+            raise
+
+    def _send(self, ids: Indices, source: _Source) -> None:
+        parts = _pack.over(len(ids), ids, source, self._stale.flags, self._patches)
+        for index, (buffer, (packed_ids, rows)) in enumerate(zip(self._buffers, self._patches, strict=True)):
+            if spans := [slice(start, ends[index]) for start, ends in parts if ends[index] > start]:
+                if not buffer.capacity:
+                    buffer.reserve(self._capacity, self.vertex_array)
+                buffer.write([Patch(packed_ids[span], rows[span]) for span in spans])
 
     def _reserve(self, capacity: int) -> None:
-        self._capacity, self._changes = 0, _Changes(self._state)
-        with allocating(f"{len(self._state):,} robots"):
-            for buffer in (self._place, self._look, self._play):
-                buffer.reserve(capacity)
-            self.spheres, self.dither = np.zeros((4, capacity), np.float32), dither_of(np.arange(capacity))
+        self._capacity = 0
+        self._stale.mark_all(_EVERYTHING)
+        for buffer in self._buffers:
+            if buffer is not self._glides or buffer.capacity:
+                buffer.reserve(max(capacity, 1), self.vertex_array)
         self._capacity = capacity
 
-    def _pack_placement(self, rows: Rows) -> None:
-        state, packed = self._state, self._place.rows
-        positions, scales = state.positions(rows), state.appearance.scale[rows]
-        x, y, z = (positions[:, axis] - self.origin[axis] for axis in range(3))
-        for column, values in enumerate((x, y, z, scales, state.headings(rows))):
-            packed[rows, column] = values
-        shown = np.where(state.appearance.visible[rows] & (scales > 0), scales, np.nan)
-        for axis, values in enumerate((x, y + self._middle * scales, z, shown)):
-            self.spheres[axis, rows] = values
 
-    def _pack_look(self, rows: Rows) -> None:
-        colors, selected = self._paint
-        self._look.rows[rows, :3] = self._state.appearance.color[rows] * 255 + 0.5 if colors is None else colors[rows]
-        painted = 0 if colors is None else PAINTED
-        self._look.rows[rows, 3] = painted if selected is None else painted + selected[rows] * SELECTED
-
-    def _pack_playback(self, rows: Rows) -> None:
-        playback = self._state.playback
-        seconds = playback.blend_seconds[rows]
-        start = playback.blend_start[rows] - self.epoch
-        packed = np.zeros((self._play.rows.shape[1], len(seconds)), np.float32)
-        for slot in range(SLOTS):
-            if slot:
-                packed[4 * slot + 3] = playback.fading["weight"][rows, slot - 1]
-                if not packed[4 * slot + 3].any():  # an older slot may still show, after two commands in one frame
-                    continue
-            loop, times = playback.slot(slot).loop[rows], playback.elapsed(slot, rows, self.epoch)
-            period = np.maximum(self._state.rig.animations.durations[playback.slot(slot).clip[rows]], 1e-9)
-            packed[4 * slot] = playback.slot(slot).clip[rows] * 2 + loop
-            packed[4 * slot + 1] = times - np.floor(times / period) * period * loop
-            packed[4 * slot + 2] = playback.slot(slot).speed[rows]
-        packed[-2], packed[-1] = np.where(seconds > 0, start, -1e6), 1 / np.maximum(seconds, 1e-6)
-        self._play.rows[rows] = packed.T
+def _empty_patches(count: int) -> _Patches:
+    return _Patches(*(Patch(np.empty(count, np.uint32), np.empty(count, each.layout)) for each in _LAYOUTS))
 
 
-def dither_of(ids: Indices) -> Floats:
-    """A fixed random number in 0..1 for each robot. `dither` in shaders/robot.glsl is the same."""
-    bits = ids.astype(np.uint32) * np.uint32(0x9E3779B1)
-    bits = (bits ^ bits >> 15) * np.uint32(0x85EBCA6B)
-    bits = (bits ^ bits >> 13) * np.uint32(0xC2B2AE35)
-    return (bits >> 8).astype(np.float32) / np.float32(2**24)
+@Kernel
+def _pack(
+    start: int, stop: int, ids: Indices, source: _Source, stale: Array, out: _Patches
+) -> tuple[int, int, int, int, int]:
+    """Pack the stale parts of rows into each patch, from `start` on. Returns where each then ends."""
+    placed = glides = tinted = playing = fading = start
+    for k in range(max(start, 0), stop):
+        robot = ids[k]
+        flags = stale[robot]
+        if not flags:
+            continue
+        stale[robot] = 0
+        if flags & _MOVED:
+            _pack_placement(source, robot, out.placement, placed)
+            placed += 1
+            if source.placement.glide_step[robot] != NO_STEP:
+                _pack_glide(source.placement, robot, out.glide, glides)
+                glides += 1
+        if flags & _RECOLORED:
+            _pack_tint(source, robot, out.tint, tinted)
+            tinted += 1
+        if flags & _PLAYED:
+            began, seconds = source.playback.blend_start[robot], source.playback.blend_seconds[robot]
+            row, out.current_clip.ids[playing] = out.current_clip.rows[playing], robot
+            _pack_slot(source, robot, 0, row["slot0"])
+            row["blend"][0], row["blend"][1] = began - source.epoch if seconds > 0 else -1e6, 1 / max(seconds, 1e-6)
+            playing += 1
+            # Once a blend is over, by more than the GPU's clock can be off, the clips that it left are never read.
+            if seconds > 0 and began + seconds > source.now - 0.01:
+                row_of_fades, out.fading_clips.ids[fading] = out.fading_clips.rows[fading], robot
+                _pack_slot(source, robot, 1, row_of_fades["slot1"])
+                _pack_slot(source, robot, 2, row_of_fades["slot2"])
+                _pack_slot(source, robot, SLOTS - 1, row_of_fades["slot3"])
+                fading += 1
+    return placed, glides, tinted, playing, fading
+
+
+@inlined
+def _pack_placement(source: _Source, robot: int, out: Patch, at: int) -> None:
+    row, out.ids[at] = out.rows[at], robot
+    for axis in range(3):
+        row["position_and_scale"][axis] = source.placement.position[robot, axis] - source.origin[axis]
+    row["position_and_scale"][3] = source.appearance.scale[robot]
+    row["last_heading"], row["glide_step"] = source.placement.heading[robot], source.placement.glide_step[robot]
+
+
+@inlined
+def _pack_glide(placement: Placement, robot: int, out: Patch, at: int) -> None:
+    glide, out.ids[at] = out.rows[at]["glide"], robot
+    for axis in range(3):
+        glide[axis] = placement.position[robot, axis] - placement.previous_position[robot, axis]
+    glide[3] = glide_turn(placement, robot)
+
+
+@inlined
+def _pack_tint(source: _Source, robot: int, out: Patch, at: int) -> None:
+    tint, out.ids[at] = out.rows[at]["color_and_flags"], robot
+    is_painted, is_selected = robot < len(source.painted), robot < len(source.selected) and source.selected[robot]
+    for channel in range(3):
+        own = int(source.appearance.color[robot, channel] * 255 + 0.5)
+        tint[channel] = source.painted[robot, channel] if is_painted else own
+    tint[3] = is_painted * PAINTED + is_selected * SELECTED
+
+
+@inlined
+def _pack_slot(source: _Source, robot: int, slot: int, out: Floats) -> None:
+    clip, loop, time, speed = slot_of(source.playback, robot, slot, source.epoch)
+    period = max(source.durations[clip], 1e-9)
+    out[0], out[1], out[2] = clip * 2 + loop, time - np.floor(time / period) * period * loop, speed
+    out[3] = source.playback.fading[robot, slot - 1]["weight"] if slot else 0

@@ -1,5 +1,6 @@
 """CrowdDrawable: one crowd's buffers, and the draw calls that turn its draw lists into pixels."""
 
+import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,14 +8,15 @@ import numpy as np
 
 from robots.crowd.crowd import Crowd
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Indices
+from robots.geometry.arrays import Floats, Indices
 from robots.rig.material import srgb_to_linear
 from viewer.gl.device import Device, switch
 from viewer.gl.opengl import GL
 from viewer.gl.programs import Inputs
 from viewer.gl.resources import Resources
 from viewer.render.crowd_buffers import CrowdBuffers
-from viewer.render.culling import DrawList, Meshes, cull
+from viewer.render.culling import Culler
+from viewer.render.draw_list import DrawList, Meshes
 from viewer.render.frame import Pass
 from viewer.render.gpu_rig import GpuRig
 from viewer.render.impostors.usage import ClipUsage
@@ -42,9 +44,9 @@ class CrowdDrawable:
     def __init__(self, device: Device, poses: PosePass, rig: GpuRig, crowd: Crowd) -> None:
         self.rig, self.crowd = rig, CrowdView(crowd)
         self._device, self._poses, self._resources = device, poses, Resources()
-        self.clips_in_use = ClipUsage(self.crowd)
         with self._resources.filling(f"{len(crowd):,} robots"):
-            self.buffers = CrowdBuffers(device, self._resources, self.crowd, rig.bounds.middle)
+            self.clips_in_use, self._culler = ClipUsage(self.crowd), Culler(self.crowd, rig.bounds)
+            self.buffers = CrowdBuffers(device, self._resources, self.crowd)
             self._shadow_quads = self._resources.vertex_array()
         self._inputs: Inputs = {}
         self._in_place = crowd.in_place
@@ -55,17 +57,22 @@ class CrowdDrawable:
     @property
     def typical_height(self) -> float:
         scales = self.crowd.appearance.scale
-        scale = float(np.median(scales[:: 1 + len(scales) // 64])) if len(scales) else 1.0
+        scale = statistics.median(scales[:: 1 + len(scales) // 64].tolist()) if len(scales) else 1.0
         return max(0.75 * self.rig.bounds.diameter * scale, 1e-6)
 
     def prepare(self, item: int, view: View, settings: Settings, paint: Paint) -> DrawList:
         """Bring the GPU up to date, and find what is in view. `item` is the crowd's place in the world's list."""
-        self.buffers.update(view.eye, paint)
+        self.buffers.begin_frame(view.eye, paint)
         thresholds = self.rig.thresholds(settings)
         self._in_place = self.crowd.in_place
         own = {"item": item, "in_place": self._in_place, "kept_area": min(thresholds.area, 1e30)}
         self._inputs = {**self.rig.inputs, **self.buffers.inputs, **own}
-        return cull(self.crowd, self.buffers, view, self.rig.bounds, thresholds)
+        robots = self._culler.draw_list(view, thresholds, self.clips_in_use.clips())
+        self.buffers.refresh(np.concatenate([robots.dots.ids, robots.sprites.ids, robots.banked.ids, robots.posed.ids]))
+        return robots
+
+    def casters(self, centre: Floats, reach: float, sun_axes: Floats) -> tuple[Indices, Floats]:
+        return self._culler.casters(centre, reach, sun_axes, self.clips_in_use.clips())
 
     def draw(self, robots: DrawList, into: Pass, settings: Settings) -> None:
         for meshes, banked in ((robots.posed, False), (robots.banked, True)):
@@ -82,6 +89,7 @@ class CrowdDrawable:
             self._draw_impostors("dot", robots.dots.ids, into, _level_paint(DOT_COLOR, settings))
 
     def draw_casters(self, ids: Indices, mesh: GpuMesh, into: Pass) -> None:
+        self.buffers.refresh(ids)  # some are out of view
         self._draw_meshes(ids, [_Run(mesh, "unlit_mesh", 0, len(ids), {})], into, banked=False)
 
     def draw_contact_shadows(self, ids: Indices, into: Pass) -> None:
@@ -110,7 +118,8 @@ class CrowdDrawable:
     def _resolved(self, ids: Indices, into: Pass, banked: bool) -> Iterator[tuple[int, Instances]]:
         """One chunk of the robots after another, with its place in `ids`."""
         inputs = {**self._inputs, **into.inputs, **(self.rig.bank.inputs if banked else {})}
-        defines = {**self.rig.tables.defines, **into.defines, "BANKED": banked, "SEARCH": self._in_place or not banked}
+        variant = {"BANKED": banked, "SEARCH": self._in_place or not banked}
+        defines = {**self.rig.tables.defines, **self.buffers.defines, **into.defines, **variant}
         chunk = self._poses.chunk_size(self.rig.tables)
         for first in range(0, len(ids), chunk):
             yield first, self._poses.resolve(self.buffers.vertex_array, ids[first : first + chunk], inputs, defines)
@@ -126,7 +135,7 @@ class CrowdDrawable:
 
     def _draw_impostors(self, shader: str, ids: Indices, into: Pass, paint: Inputs) -> None:
         atlas = self.rig.atlas
-        defines = {**into.defines, "CELL": atlas.plan.cell, "SMOOTH": into.smooth}
+        defines = {**self.buffers.defines, **into.defines, "CELL": atlas.plan.cell, "SMOOTH": into.smooth}
         inputs = {**self._inputs, **into.inputs, **atlas.inputs(self._in_place), **paint}
         self._device.programs.use(shader, defines, inputs)
         for low, high in self._device.batches(0, len(ids), 1):

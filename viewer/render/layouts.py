@@ -42,15 +42,15 @@ FRAME = np.dtype(
     ]
 )
 
-# A robot's row, in three buffers that change at different times. A software renderer gathers each attribute lane by
-# lane, which costs more than unpacking, so here and below several numbers share one attribute.
-PLACEMENT = Attributes(np.dtype([("position_and_scale", "f4", 4), ("heading", "f4")]))
-TINT = Attributes(np.dtype([("color_and_flags", "u1", 4)]), PLACEMENT.next_location)
+# A robot's row, in buffers that change at different times. A software renderer gathers each attribute lane by lane,
+# which costs more than unpacking, so here and below several numbers share one attribute.
+PLACEMENT = Attributes(np.dtype([("position_and_scale", "f4", 4), ("last_heading", "f4"), ("glide_step", "i4")]))
+GLIDE = Attributes(np.dtype([("glide", "f4", 4)]), PLACEMENT.next_location)  # its move and its turn in that step
+TINT = Attributes(np.dtype([("color_and_flags", "u1", 4)]), GLIDE.next_location)
 # A slot is: 2 * clip + loop; clip seconds at the epoch; speed; its part of the weight that slot 0 has not yet taken.
 # `blend` is the blend's start, and 1 / its duration.
-PLAYBACK = Attributes(
-    np.dtype([*((f"slot{slot}", "f4", 4) for slot in range(SLOTS)), ("blend", "f4", 2)]), TINT.next_location
-)
+CURRENT_CLIP = Attributes(np.dtype([("slot0", "f4", 4), ("blend", "f4", 2)]), TINT.next_location)
+FADING_CLIPS = Attributes(np.dtype([(f"slot{k}", "f4", 4) for k in range(1, SLOTS)]), CURRENT_CLIP.next_location)
 SELECTED, PAINTED = 1, 2  # the flags; a painted robot takes its colour all over
 
 # What the pose pass works out for each robot that is drawn as a mesh.
@@ -102,7 +102,7 @@ def open_programs(capabilities: Capabilities) -> Programs:
     generated = {
         "widths": "".join(f"const int {name} = {width.bit_length() - 1};\n" for name, width in widths.items()),
         "frame": uniform_block("Frame", FRAME),
-        "robot": PLACEMENT.glsl + TINT.glsl + PLAYBACK.glsl,
+        "robot": "".join(part.glsl for part in (PLACEMENT, GLIDE, TINT, CURRENT_CLIP, FADING_CLIPS)),
         "instance_outputs": feedback_outputs(INSTANCE),
         "instance_texels": texel_offsets("INSTANCE", INSTANCE),
         "skinned_vertex": SKINNED_VERTEX.glsl + MESH_INSTANCE.glsl,

@@ -17,7 +17,7 @@ from viewer.gl.resources import allocating
 from viewer.gl.target import Target
 from viewer.render.backdrop import Backdrop
 from viewer.render.crowd_drawable import CrowdDrawable
-from viewer.render.culling import DrawList
+from viewer.render.draw_list import DrawList
 from viewer.render.drawables import Drawables
 from viewer.render.frame import FrameUniforms, Pass
 from viewer.render.layouts import open_programs

@@ -155,16 +155,10 @@ def _ground_in_view(view: View, height: float, floor: float) -> tuple[Floats, fl
 
 def _casters(crowds: Sequence[CrowdDrawable], centre: Floats, reach: float, axes: Floats) -> list[Indices]:
     """Each crowd's robots that shade the patch. Where they are too many, those nearest its centre."""
-    found = []
-    for crowd in crowds:
-        spheres, radius = crowd.buffers.spheres[:, : len(crowd.crowd)], crowd.rig.bounds.radius
-        x, y, z = (spheres[axis] - np.float32(centre[axis] - crowd.buffers.origin[axis]) for axis in range(3))
-        near = np.flatnonzero(np.maximum(np.abs(x), np.abs(z)) < 2 * reach + spheres[3] * radius)
-        offsets = np.einsum("ij,jn->in", axes[:2], np.array([x[near], y[near], z[near]]))
-        found.append((near, np.hypot(*offsets) - spheres[3, near] * radius))
+    found = [crowd.casters(centre, reach, axes) for crowd in crowds]
     distances = np.concatenate([np.zeros(0), *(distances for _, distances in found)])
     chosen = np.zeros(len(distances), bool)
-    chosen[np.argsort(distances, kind="stable")[: min(int((distances < reach).sum()), _MOST_CASTERS)]] = True
+    chosen[np.argsort(distances, kind="stable")[:_MOST_CASTERS]] = True
     ends = np.cumsum([len(ids) for ids, _ in found], dtype=int)
     return [ids[chosen[end - len(ids) : end]] for (ids, _), end in zip(found, ends, strict=True)]
 

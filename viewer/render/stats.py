@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from viewer.gl.device import Work
-from viewer.render.culling import DrawList
+from viewer.render.draw_list import DrawList
 from viewer.render.gpu_rig import GpuRig
 from viewer.render.settings import Settings
 

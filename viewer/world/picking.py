@@ -46,7 +46,7 @@ def robots_in_box(crowd: Crowd, view: View, corner: tuple[float, float], opposit
 def robot_at(crowd: Crowd, view: View, x: float, y: float) -> int | None:
     """The nearest robot whose mesh covers the pixel, or else one that comes within a few pixels of it."""
     extent, ray = rig_bounds(crowd.rig), view.ray(x, y)
-    reach = crowd.scales * (extent.radius + abs(extent.middle))
+    reach = crowd.scales * (extent.spheres[crowd.in_place].blending_radius.max() + abs(extent.middle))
     ids = np.flatnonzero(_near_ray(crowd.positions - view.eye, reach, ray, view)[0] & crowd.visible & (reach > 0))
     centres, radii = body_centres(crowd, ids)
     near, along, aside = _near_ray(centres - view.eye, radii * 1.2, ray, view)

@@ -1,37 +1,68 @@
-"""Which clips an impostor could be asked to show."""
+"""Which clips a crowd shows, kept up to date from the rows that change."""
 
 import numpy as np
 
+from robots.animation.manager import REST
+from robots.compiled import Kernel
 from robots.crowd.observers import Observer
-from robots.crowd.playback import SLOTS
-from robots.crowd.table import Rows
+from robots.crowd.playback import SLOTS, Playback, weight_of
+from robots.crowd.table import Rows, Selection, Table, row_at, selection
 from robots.crowd.view import CrowdView
+from robots.geometry.arrays import Indices, Mask
+
+_NOBODY = -1
 
 
 class ClipUsage(Observer):
-    """Every robot's current clip, and the clips that robots are still fading from."""
+    """Counts each clip's robots. A clip that all have left is still in use while one of them is fading from it."""
 
-    def __init__(self, state: CrowdView) -> None:
-        self._state = state
-        self._stale = True
-        state.observers.add(self)
-        self._until = np.zeros(0)  # by clip, the crowd's time after which no robot shows it
+    def __init__(self, crowd: CrowdView) -> None:
+        self._crowd, self._table, playback = crowd, Table(len(crowd)), crowd.playback
+        self._known = self._table.add((np.array(REST, np.int16),))  # each robot's clip, as it was counted
+        self._known.writable[0][:] = playback.clip
+        self._counts = np.bincount(playback.clip, minlength=len(crowd.rig.animations.baked))
+        self._witnesses = np.full(len(self._counts), _NOBODY)  # by clip: where to look for a robot fading from it
+        self._witnesses[playback.fading["clip"][playback.blend_start + playback.blend_seconds > crowd.time]] = 0
+        crowd.observers.add(self)
 
     def resized(self, count: int) -> None:
-        self._stale = True
+        self._counts -= np.bincount(self._known.writable[0][count:], minlength=len(self._counts))
+        self._counts[REST] += max(count - self._table.count, 0)
+        self._table.resize(count)
 
-    def played(self, rows: Rows) -> None:
-        self._stale = True
+    def played(self, rows: Rows, changed: Mask) -> None:
+        known, clips = self._known.writable[0], self._crowd.playback.clip
+        _recount(0, len(changed), selection(rows), clips, known, self._counts, self._witnesses)
 
     def clips(self) -> list[int]:
-        state, playback = self._state, self._state.playback
-        if self._stale:
-            self._stale = False
-            self._until = np.full(len(state.rig.animations.baked), -np.inf)
-            ends = playback.blend_start + playback.blend_seconds
-            fading = np.flatnonzero(ends > state.time)
+        """Every robot's current clip, and the clips that robots are still fading from."""
+        crowd = self._crowd
+        for clip in np.flatnonzero((self._counts == 0) & (self._witnesses != _NOBODY)).tolist():
+            self._witnesses[clip] = _find_fading(0, len(crowd), crowd.playback, clip, self._witnesses[clip], crowd.time)
+        return np.flatnonzero((self._counts > 0) | (self._witnesses != _NOBODY)).tolist()
+
+
+@Kernel
+def _recount(
+    start: int, stop: int, chosen: Selection, clips: Indices, known: Indices, counts: Indices, witnesses: Indices
+) -> None:
+    for k in range(start, stop):
+        robot = row_at(chosen, k)
+        if known[robot] != clips[robot]:
+            counts[known[robot]] -= 1
+            counts[clips[robot]] += 1
+            witnesses[known[robot]], known[robot] = robot, clips[robot]
+
+
+@Kernel
+def _find_fading(start: int, stop: int, playback: Playback, clip: int, likeliest: int, now: float) -> int:
+    """A robot that still shows a clip which it has left. The search starts at the likeliest, so it seldom goes far."""
+    robot = likeliest
+    for _ in range(start, stop):
+        robot = robot if robot < stop else start
+        if playback.blend_start[robot] + playback.blend_seconds[robot] > now:
             for slot in range(1, SLOTS):
-                shown = fading[playback.fading["weight"][fading, slot - 1] > 0]
-                np.maximum.at(self._until, playback.slot(slot).clip[shown], ends[shown])
-            self._until[np.bincount(playback.clip, minlength=len(self._until)) > 0] = np.inf
-        return np.flatnonzero(self._until > state.time).tolist()
+                if playback.fading[robot, slot - 1]["clip"] == clip and weight_of(playback, robot, slot, now) > 0:
+                    return robot
+        robot += 1
+    return _NOBODY

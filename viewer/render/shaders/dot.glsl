@@ -31,7 +31,7 @@ void main() {
     vec4 clip = frame.projection * vec4(impostor.centre, 1.0);
 
     float scale = position_and_scale.w;
-    float depth = dot(position_and_scale.xyz + vec3(0.0, middle * scale, 0.0) - eye, frame.forward);
+    float depth = dot(position_and_heading().xyz + vec3(0.0, middle * scale, 0.0), frame.forward);
     float pixels_a_metre = frame.focal * scale / depth;
     float kept = min(kept_area * pixels_a_metre * pixels_a_metre, 1.0);
     float area = color.a * 4.0 * impostor.radius * impostor.radius * abs(determinant(screen_steps(impostor)));

@@ -31,7 +31,9 @@ Impostor find_impostor(float rounding) {
     sphere *= position_and_scale.w;
 
     Impostor found;
-    found.centre = position_and_scale.xyz - eye + turned(sphere.xyz, vec2(cos(heading), sin(heading)));
+    vec4 drawn = position_and_heading();
+    float heading = drawn.w;
+    found.centre = drawn.xyz + turned(sphere.xyz, vec2(cos(heading), sin(heading)));
     found.radius = sphere.w;
     vec3 back = -normalize(found.centre);
     vec3 right = normalize(vec3(back.z + 1e-7, 0.0, -back.x));
@@ -42,7 +44,7 @@ Impostor find_impostor(float rounding) {
     found.tilt = elevation - float(above);
     found.cell = ivec3(around & 7, 2 * above + (around >> 3), int(page_travel_and_lowest.x));
     found.baked_axes = view_axes(float(around) * TAU / 16.0 + heading, LOWEST_ELEVATION + ELEVATION_STEP * float(above));
-    found.soles = position_and_scale.y - eye.y + page_travel_and_lowest.w * position_and_scale.w + 0.03 * found.radius;
+    found.soles = drawn.y + page_travel_and_lowest.w * position_and_scale.w + 0.03 * found.radius;
     return found;
 }
 

@@ -46,8 +46,9 @@ void main() {
     }
 #endif
     float scale = position_and_scale.w;
-    facing = vec4(cos(heading), sin(heading), 0.0, 0.0);
-    vec3 position = position_and_scale.xyz - eye - scale * turned(vec3(travel.x, 0.0, travel.y), facing.xy);
+    vec4 drawn = position_and_heading();
+    facing = vec4(cos(drawn.w), sin(drawn.w), 0.0, 0.0);
+    vec3 position = drawn.xyz - scale * turned(vec3(travel.x, 0.0, travel.y), facing.xy);
     place = vec4(position, scale);
     footprint = vec4(position.xz + scale * turned(vec3(ground.x, 0.0, ground.y), facing.xy).xz, scale * ground.zw);
     vec3 body = vec3(footprint.x, position.y + scale * middle, footprint.y);

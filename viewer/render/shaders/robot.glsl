@@ -4,12 +4,25 @@
 
 uniform vec3 eye;  // relative to the rows' origin
 uniform float seconds;  // the crowd's time since the rows' epoch
+uniform int current_step;
+uniform float glide_left;  // the part of that step's moves that is still to come
 
 const float TIME_TOLERANCE = 1e-4;  // float32's error within an epoch; a time this close before a key is on it
 
+// The position and the heading as drawn, relative to the eye.
+vec4 position_and_heading() {
+    vec4 last = vec4(position_and_scale.xyz - eye, last_heading);
+#if GLIDES
+    return glide_step == current_step && glide_left > 0.0 ? last - glide * glide_left : last;
+#else
+    return last;
+#endif
+}
+
+// Slots 1 to 3 are uploaded only for a robot that is blending.
 vec4 slot_weights() {
     float progress = clamp((seconds - blend.x) * blend.y, 0.0, 1.0);
-    return vec4(progress, vec3(slot1.w, slot2.w, slot3.w) * (1.0 - progress));
+    return vec4(progress, progress < 1.0 ? vec3(slot1.w, slot2.w, slot3.w) * (1.0 - progress) : vec3(0.0));
 }
 
 int clip_of(vec4 slot) {
