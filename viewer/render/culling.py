@@ -1,5 +1,6 @@
 """Culling: which robots are in view, and how each is drawn. It keeps no memory of earlier frames."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from robots.character.bounds import ClipSpheres, RigBounds
 from robots.compiled import Kernel, inlined
-from robots.crowd.placement import Appearance, Glide, Placement, drawn_position
+from robots.crowd.placement import NO_STEP, Appearance, Glide, Placement, drawn_position
 from robots.crowd.playback import SLOTS, Playback, progress
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices
@@ -15,9 +16,11 @@ from viewer.render.draw_list import DrawList, Meshes, Points
 from viewer.render.lod.selection import Thresholds
 from viewer.world.camera import View
 
-_BLOCK = 2048  # robots; their rows are still in the cache when those in view are read again
+_BLOCK = 2048  # robots; their rows are still in the cache when some are read again
 _JITTER = 0.2  # thresholds vary this much between robots, so that no line shows where a level ends
 _POSED, _BANKED, _SPRITE, _DOT = range(4)
+_IS_DOT, _UNSURE = 1, 2  # how a robot is marked, unless it is not drawn
+_INFINITY_BITS = np.float32(np.inf).view(np.int32)
 _FOUND = np.dtype([("id", "u4"), ("way", "u4"), ("size", "f4"), ("front", "f4"), ("back", "f4")])
 Vector = tuple[float, float, float]
 
@@ -28,6 +31,8 @@ class _Robots(NamedTuple):
     placement: Placement
     appearance: Appearance
     playback: Playback
+    coordinates: Floats  # the two columns of positions, flattened
+    previous_coordinates: Floats
     glide: Glide
     now: float
     spheres: ClipSpheres
@@ -46,16 +51,18 @@ class _Axes(NamedTuple):
 
 
 class _Sizes(NamedTuple):
-    """The picture's half width and height one metre away, its focal length, and the Thresholds that culling needs."""
+    """The view's half angles and focal length, and the Thresholds that culling needs, all as float32."""
 
-    wide: float
-    high: float
+    side_sine: float
+    side_cosine: float
+    top_sine: float
+    top_cosine: float
     focal: float
+    pixel_area: float  # that a robot of scale 1 covers, one metre away
     bank: float
     sprite: float
     blending_sprite: float
     dot: float
-    area: float
     contact_shadow: float
 
 
@@ -65,14 +72,23 @@ class Culler:
     def __init__(self, crowd: CrowdView, bounds: RigBounds) -> None:
         self._crowd, self._bounds = crowd, bounds
         # Each thread lists what it finds from the start of its own range. Memory that is never written costs nothing.
+        self._marks: Array = np.empty(0, np.uint8)
         self._dots: Indices = np.empty(0, np.uint32)
         self._found: Array = np.empty(0, _FOUND)
 
     def draw_list(self, view: View, thresholds: Thresholds, clips: list[int]) -> DrawList:
-        wide, high = (side / 2 / view.focal for side in view.size)
-        limits = (getattr(thresholds, name) for name in _Sizes._fields[3:])
-        sizes, robots = _Sizes(wide, high, view.focal, *map(float, limits)), self._robots(clips)
-        parts = _cull.over(len(self._crowd), robots, _axes(view.eye, view.axes), sizes, self._dots, self._found)
+        side, top = (math.atan(pixels / 2 / view.focal) for pixels in view.size)
+        lens = math.sin(side), math.cos(side), math.sin(top), math.cos(top), view.focal, thresholds.area * view.focal**2
+        limits = (
+            thresholds.bank,
+            thresholds.sprite,
+            thresholds.blending_sprite,
+            thresholds.dot,
+            thresholds.contact_shadow,
+        )
+        robots, sizes = self._robots(clips), _Sizes(*np.array([*lens, *limits], np.float32))
+        camera = _axes(view.eye, view.axes)
+        parts = _cull.over(len(self._crowd), robots, camera, sizes, self._marks, self._dots, self._found)
         visible, dot_counts, found_counts, fronts, backs = zip(*(result for _, result in parts), strict=True)
         starts, near, far = [start for start, _ in parts], min(fronts), max(backs)
         found = _joined(self._found, starts, found_counts)
@@ -97,17 +113,26 @@ class Culler:
     def _robots(self, clips: list[int]) -> _Robots:
         crowd, bounds = self._crowd, self._bounds
         if not len(self._dots) // 4 <= len(crowd) <= len(self._dots):
-            self._dots, self._found = (np.empty(len(crowd) * 9 // 8, dtype) for dtype in (np.uint32, _FOUND))
+            self._marks, self._dots, self._found = (
+                np.empty(len(crowd) * 9 // 8, kind) for kind in (np.uint8, np.uint32, _FOUND)
+            )
         spheres, used = bounds.spheres[crowd.in_place], clips or [0]
         extremes = spheres.radius[used].min(), spheres.blending_radius[used].max(), spheres.stray[used].max()
-        columns = crowd.placement, crowd.appearance, crowd.playback
+        placement = crowd.placement
+        columns = (
+            placement,
+            crowd.appearance,
+            crowd.playback,
+            placement.position.ravel(),
+            placement.previous_position.ravel(),
+        )
         return _Robots(
             *columns, crowd.glide, crowd.time, spheres, bounds.middle, bounds.diameter, *map(float, extremes)
         )
 
 
 def _axes(origin: Floats, axes: Floats) -> _Axes:
-    return _Axes(tuple(origin.tolist()), *(tuple(axis) for axis in axes.tolist()))
+    return _Axes(tuple(origin.tolist()), *(tuple(axis) for axis in axes.astype(np.float32)))
 
 
 def _joined(listed: Array, starts: Sequence[int], counts: Sequence[int]) -> Array:
@@ -119,48 +144,80 @@ def _joined(listed: Array, starts: Sequence[int], counts: Sequence[int]) -> Arra
 
 @Kernel
 def _cull(
-    start: int, stop: int, robots: _Robots, camera: _Axes, sizes: _Sizes, dots: Indices, found: Array
+    start: int, stop: int, robots: _Robots, camera: _Axes, sizes: _Sizes, marks: Array, dots: Indices, found: Array
 ) -> tuple[int, int, int, float, float]:
     """List the dots, and apart from them all larger robots. Returns three counts, and the range of their depths."""
-    visible, dot_end, found_end, near, far = 0, start, start, np.inf, 0.0
-    # From how far a point lies beyond a side of the view, measured across the view, to its distance from that side.
-    side_slant, top_slant = 1 / np.sqrt(1 + sizes.wide**2), 1 / np.sqrt(1 + sizes.high**2)
-    pixel_area = sizes.area * sizes.focal**2
-    for first in range(max(start, 0), stop, _BLOCK):
-        # Which robots are kept is as good as random, so each is written down, and counted or not, without a branch.
-        kept_start = kept_end = dot_end
-        for robot in range(first, min(first + _BLOCK, stop)):
-            scale = float(robots.appearance.scale[robot])
-            aside, above, depth = _centre_along(robots, robot, camera)
-            outside = max((abs(aside) - depth * sizes.wide) * side_slant, (abs(above) - depth * sizes.high) * top_slant)
-            outside = max(outside, -depth)
-            if outside >= scale * robots.least_radius and (
-                outside >= scale * robots.most_radius or outside >= scale * _own_sphere(robots, robot)[0]
-            ):
+    visible, dot_end, found_end, near, far = 0, max(start, 0), start, np.inf, 0.0
+    for first in range(start, stop, _BLOCK):
+        block = marks[start : start + min(_BLOCK, stop - first)]
+        settled, front, back = _sift(robots, first, camera, sizes, block)
+        visible, near, far = visible + settled, min(near, front), max(far, back)
+        for k in range(len(block)):
+            # Which robots are dots is as good as random, so each is written down, and kept or not, without a branch.
+            dots[dot_end] = robot = first + k
+            dot_end += block[k] == _IS_DOT
+            if block[k] != _UNSURE:
                 continue
-            shown = robots.appearance.visible[robot] & (scale > 0)
-            visible += shown
-            dots[kept_end] = robot
-            kept_end += shown & (dither(robot) * depth * depth < scale * scale * pixel_area)
-        for kept in range(kept_start, kept_end):
-            robot = dots[kept]
-            scale, depth = float(robots.appearance.scale[robot]), _centre_along(robots, robot, camera)[2]
-            radius, stray = robots.most_radius, robots.most_stray
-            size = _size_on_screen(robots, robot, depth, stray, sizes.focal)
-            if size >= min(sizes.dot, sizes.contact_shadow):
-                radius, stray = _own_sphere(robots, robot)
-                size = _size_on_screen(robots, robot, depth, stray, sizes.focal)
+            scale, (aside, above, depth) = robots.appearance.scale[robot], _centre_along(robots, robot, camera)
+            radius, stray = _own_sphere(robots, robot)
+            if _beyond_view(aside, above, depth, sizes) >= scale * radius:
+                continue
+            visible += 1
+            if _is_thinned_out(robot, scale, depth, sizes):
+                continue
+            # A clip that travels can bring the body nearer than the robot's own place.
+            nearest = max(depth - scale * max(stray - robots.diameter / 2, 0), scale * 1e-3 * robots.diameter)
+            size = scale * sizes.focal / nearest * (1 + _JITTER * (dither(robot) - 0.5))
             front, back = max(depth - scale * radius, 0.004 * scale * robots.diameter), depth + scale * radius
-            near, far = min(near, front), max(far, back)
-            if size < sizes.dot:
-                dots[dot_end] = robot
-                dot_end += 1
+            near, far, dot_end = min(near, front), max(far, back), dot_end + (size < sizes.dot)
             if size >= sizes.dot or size > sizes.contact_shadow:
                 entry = found[found_end]
                 entry["id"], entry["size"], entry["front"], entry["back"] = robot, size, front, back
                 entry["way"] = _way_to_draw(robots, robot, size, sizes)
                 found_end += 1
     return visible, dot_end - start, found_end - start, near, far
+
+
+@inlined
+def _sift(robots: _Robots, first: int, camera: _Axes, sizes: _Sizes, marks: Array) -> tuple[int, float, float]:
+    """Settle the many robots that are plainly out of view, thinned out, or dots, whichever clip they play.
+
+    Returns how many of those are in view, and the dots' range of depths. The loop is all float32 and has no branch, so
+    that the compiler can make it handle several robots at once.
+    """
+    positions, previous = robots.coordinates[3 * first :], robots.previous_coordinates[3 * first :]
+    scales, shown, steps = (
+        robots.appearance.scale[first:],
+        robots.appearance.visible[first:],
+        robots.placement.glide_step[first:],
+    )
+    (step, fraction), origin = robots.glide, camera.origin
+    # Beyond this many metres, a robot of scale 1 is a dot without a shadow, whatever its jitter.
+    dot_depth = np.float32(sizes.focal * (1 + _JITTER) / min(sizes.dot, sizes.contact_shadow) + robots.most_radius)
+    middle, least, most = np.float32(robots.middle), np.float32(robots.least_radius), np.float32(robots.most_radius)
+    # Positive floats are in the same order as their bits, and only a search among integers is done several at once.
+    visible, near, far = np.int32(0), _INFINITY_BITS, np.int32(0)
+    for k in range(len(marks)):
+        x, y, z, scale = positions[3 * k], positions[3 * k + 1], positions[3 * k + 2], scales[k]
+        if step != NO_STEP:
+            left = (1 - fraction) * (steps[k] == step)
+            x, y, z = (
+                x + (previous[3 * k] - x) * left,
+                y + (previous[3 * k + 1] - y) * left,
+                z + (previous[3 * k + 2] - z) * left,
+            )
+        offset = np.float32(x - origin[0]), np.float32(y - origin[1]) + middle * scale, np.float32(z - origin[2])
+        aside, above, depth = _dot(offset, camera.right), _dot(offset, camera.up), _dot(offset, camera.forward)
+        beyond = _beyond_view(aside, above, depth, sizes)
+        possible = shown[k] & (scale > 0) & (beyond < scale * most)
+        thinned = _is_thinned_out(first + k, scale, depth, sizes)
+        settled = possible & (beyond < scale * least) & (thinned | (depth > scale * dot_depth))
+        is_dot = settled & (not thinned)
+        marks[k] = is_dot * _IS_DOT + (possible & (not settled)) * _UNSURE
+        visible = np.int32(visible + settled)
+        near = min(near, np.float32(depth - scale * most).view(np.int32) if is_dot else _INFINITY_BITS)
+        far = max(far, np.float32(depth + scale * most).view(np.int32) if is_dot else np.int32(0))
+    return visible, np.int32(near).view(np.float32), np.int32(far).view(np.float32)
 
 
 @Kernel
@@ -181,26 +238,37 @@ def _find_casters(start: int, stop: int, robots: _Robots, sun: _Axes, reach: flo
 @inlined
 def dither(robot: int) -> float:
     """A fixed random number in 0..1 for each robot. `dither` in shaders/robot.glsl is the same."""
-    bits = robot * 0x9E3779B1 & 0xFFFFFFFF
-    bits = (bits ^ bits >> 15) * 0x85EBCA6B & 0xFFFFFFFF
-    bits = (bits ^ bits >> 13) * 0xC2B2AE35 & 0xFFFFFFFF
-    return (bits >> 8) * 2.0**-24
+    bits = np.uint32(robot * 0x9E3779B1)
+    bits = np.uint32(np.uint32(bits ^ bits >> 15) * np.uint32(0x85EBCA6B))
+    bits = np.uint32(np.uint32(bits ^ bits >> 13) * np.uint32(0xC2B2AE35))
+    return np.float32(np.int32(bits >> 8)) * np.float32(2.0**-24)
+
+
+@inlined
+def _is_thinned_out(robot: int, scale: float, depth: float, sizes: _Sizes) -> bool:
+    """A robot that covers less than a pixel is drawn only by chance."""
+    return dither(robot) * depth * depth >= scale * scale * sizes.pixel_area
+
+
+@inlined
+def _beyond_view(aside: float, above: float, depth: float, sizes: _Sizes) -> float:
+    """How far outside the view a point lies; negative within it."""
+    sideways = abs(aside) * sizes.side_cosine - depth * sizes.side_sine
+    return max(sideways, abs(above) * sizes.top_cosine - depth * sizes.top_sine, -depth)
+
+
+@inlined
+def _dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
 @inlined
 def _centre_along(robots: _Robots, robot: int, axes: _Axes) -> Vector:
     """The centre of a robot's bounding sphere, measured along some axes."""
     x, y, z = drawn_position(robots.placement, robot, robots.glide)
-    x, y, z = (
-        x - axes.origin[0],
-        y + robots.middle * robots.appearance.scale[robot] - axes.origin[1],
-        z - axes.origin[2],
-    )
-    return (
-        x * axes.right[0] + y * axes.right[1] + z * axes.right[2],
-        x * axes.up[0] + y * axes.up[1] + z * axes.up[2],
-        x * axes.forward[0] + y * axes.forward[1] + z * axes.forward[2],
-    )
+    lift = robots.middle * robots.appearance.scale[robot]
+    offset = x - axes.origin[0], y + lift - axes.origin[1], z - axes.origin[2]
+    return _dot(offset, axes.right), _dot(offset, axes.up), _dot(offset, axes.forward)
 
 
 @inlined
@@ -217,14 +285,6 @@ def _own_sphere(robots: _Robots, robot: int) -> tuple[float, float]:
             radius = max(radius, spheres.blending_radius[fading["clip"]])
             stray = max(stray, spheres.stray[fading["clip"]])
     return radius, stray
-
-
-@inlined
-def _size_on_screen(robots: _Robots, robot: int, depth: float, stray: float, focal: float) -> float:
-    """Pixels to one of the rig's metres, jittered. A clip that travels can bring the body nearer than its place."""
-    scale = robots.appearance.scale[robot]
-    nearest = max(depth - scale * max(stray - robots.diameter / 2, 0.0), scale * 1e-3 * robots.diameter)
-    return scale * focal / nearest * (1 + _JITTER * (dither(robot) - 0.5))
 
 
 @inlined
