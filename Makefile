@@ -2,6 +2,8 @@
 
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+COMPILED := .venv/.compiled
+KERNEL_SOURCES := robots/compiled.py $(shell grep -rl --include='*.py' robots.compiled robots viewer)
 
 .PHONY: run test lint setup system-packages
 
@@ -17,7 +19,11 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-setup: system-packages $(INSTALLED)
+setup: system-packages $(COMPILED)
+
+$(COMPILED): $(INSTALLED) $(KERNEL_SOURCES)
+	$(BIN)/python -m viewer.commands.warm
+	@touch $@
 
 system-packages:
 	@scripts/install-system-packages.sh

@@ -1,5 +1,6 @@
 """Offscreen: pictures as arrays, with no window."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
@@ -82,12 +83,7 @@ class Offscreen:
         with hidden_context():
             renderer.draw(self._world.items, camera, self._size, self._look)
             image = renderer.target.read()
-        if renderer.target.samples > 1 and not renderer.settings.scenery:
-            # Averaged samples come multiplied by alpha, and image files expect them not to be.
-            edge = (image[..., 3] > 0) & (image[..., 3] < 255)
-            pixels = image[edge].astype(np.uint32)
-            image[edge, :3] = np.minimum(pixels[:, :3] * 255 // pixels[:, 3:], 255)
-        return image
+        return _finished(image, renderer)
 
     def capture(self, camera: Camera | None = None) -> Frame:
         """The picture that `render` gives, with the depth, item and robot at each pixel's centre, and the camera."""
@@ -96,6 +92,19 @@ class Offscreen:
         with hidden_context():
             return Frame(color, *self._open_renderer().read_labels(), view.intrinsics, view.extrinsics)
 
+    def _render_later(self, camera: Camera) -> Callable[[], Image]:
+        """Start what `render` does, and return the function that waits for the picture. Two may be under way."""
+        renderer, camera = self._open_renderer(), checked_camera(camera)
+        with hidden_context():
+            renderer.draw(self._world.items, camera, self._size, self._look)
+            fetch = renderer.target.read_later()
+
+        def finish() -> Image:
+            with hidden_context():
+                return _finished(fetch(), renderer)
+
+        return finish
+
     def _open_renderer(self) -> "Renderer":
         if self._renderer is None:
             raise RuntimeError("this Offscreen is closed")
@@ -103,6 +112,15 @@ class Offscreen:
 
     def _camera(self, camera: Camera | None) -> Camera:
         return frame_items(self._world.items, self._size) if camera is None else checked_camera(camera)
+
+
+def _finished(image: Image, renderer: "Renderer") -> Image:
+    """Averaged samples come multiplied by alpha, and image files expect them not to be."""
+    if renderer.target.samples > 1 and not renderer.settings.scenery:
+        edge = (image[..., 3] > 0) & (image[..., 3] < 255)
+        pixels = image[edge].astype(np.uint32)
+        image[edge, :3] = np.minimum(pixels[:, :3] * 255 // pixels[:, 3:], 255)
+    return image
 
 
 def checked_size(size: tuple[int, int]) -> tuple[int, int]:

@@ -1,12 +1,14 @@
 """`viewer.record`: a crowd in a file."""
 
 import os
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
 from tqdm import tqdm
 
 from robots.crowd.arguments import number
+from robots.geometry.arrays import Image
 from viewer.output.frames import frame_writer
 from viewer.output.offscreen import Offscreen, checked_size
 from viewer.world.camera import Camera
@@ -47,14 +49,19 @@ def record(
         writer as write,
         tqdm(total=frames.stop, unit="frame", disable=not progress or frames.stop == 1, leave=False) as bar,
     ):
+        # A picture is fetched only once the next has been started, so the GPU draws while the host steps and encodes.
+        under_way: deque[Callable[[], Image]] = deque()
         for frame in range(frames.stop):
             if on_frame:
                 on_frame(crowd, 1 / fps)
             camera = frame_items(world.items, size) if camera is None else camera
             if frame in frames:
-                write(screen.render(camera(frame / fps) if callable(camera) else camera))
+                under_way.append(screen._render_later(camera(frame / fps) if callable(camera) else camera))
+            if len(under_way) == 2:
+                write(under_way.popleft()())
             world.advance(1 / fps)
             bar.update()
+        write(under_way.pop()())
 
 
 def frame_range(start: float, duration: float, fps: float) -> range:

@@ -1,6 +1,7 @@
 """CrowdDrawable: one crowd's buffers, and the draw calls that turn its draw lists into pixels."""
 
 import statistics
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -49,6 +50,7 @@ class CrowdDrawable:
             self.buffers = CrowdBuffers(device, self._resources, self.crowd)
             self._shadow_quads = self._resources.vertex_array()
         self._inputs: Inputs = {}
+        self.seconds_to_prepare = 0.0  # in the last frame
         self._in_place = crowd.in_place
 
     def close(self) -> None:
@@ -62,13 +64,14 @@ class CrowdDrawable:
 
     def prepare(self, item: int, view: View, settings: Settings, paint: Paint) -> DrawList:
         """Bring the GPU up to date, and find what is in view. `item` is the crowd's place in the world's list."""
+        thresholds, started = self.rig.thresholds(settings), time.perf_counter()
         self.buffers.begin_frame(view.eye, paint)
-        thresholds = self.rig.thresholds(settings)
         self._in_place = self.crowd.in_place
         own = {"item": item, "in_place": self._in_place, "kept_area": min(thresholds.area, 1e30)}
         self._inputs = {**self.rig.inputs, **self.buffers.inputs, **own}
         robots = self._culler.draw_list(view, thresholds, self.clips_in_use.clips())
         self.buffers.refresh(np.concatenate([robots.dots.ids, robots.sprites.ids, robots.banked.ids, robots.posed.ids]))
+        self.seconds_to_prepare = time.perf_counter() - started
         return robots
 
     def casters(self, centre: Floats, reach: float, sun_axes: Floats) -> tuple[Indices, Floats]:

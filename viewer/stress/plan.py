@@ -6,6 +6,7 @@ from viewer.render.settings import Settings
 from viewer.world.scene_spec import SceneSpec
 
 CAMERAS = ("overview", "ground")
+MOTIONS = ("standing", "placed", "gait")
 DEFAULT_COUNTS = (100, 1000, 10_000, 100_000, 1_000_000)
 
 
@@ -20,3 +21,4 @@ class StressPlan:
     camera: str = "overview"
     changing: float = 0.2  # the share of robots that change clip each second, in a scene with no controllers
     windowed: bool = False
+    motion: str = "standing"  # of the grid scene; the others move their own robots

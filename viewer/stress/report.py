@@ -22,6 +22,7 @@ class Run:
     bytes_per_robot: int  # in the Crowd
     gpu_bytes_per_robot: int
     impostor_bytes: int
+    host_ms: float  # the median time to place, advance, cull and upload the robots: the part that grows with them
 
     @property
     def fps(self) -> float:
@@ -42,6 +43,8 @@ class Report:
     changing: float
     keyframe_bytes: int
     baked_bytes: int
+    motion: str
+    threads: int  # among which the host's work is divided
     target_fps: float | None = None
     max_robots: int | None = None
     complete: bool = False
@@ -69,6 +72,7 @@ class Report:
             "p95 ms",
             "p99 ms",
             "worst",
+            "host ms",
             "CPU ms",
             "GPU ms",
             "visible",
@@ -77,7 +81,7 @@ class Report:
         ]
         rows = [heads]
         for run in sorted(self.runs, key=lambda run: run.robots):
-            times = (run.fps, *run.frame_ms.values(), run.cpu_ms, run.gpu_ms)
+            times = (run.fps, *run.frame_ms.values(), run.host_ms, run.cpu_ms, run.gpu_ms)
             counts = (run.visible, run.triangles, run.draw_calls)
             rows.append([f"{run.robots:,}", *(f"{t:.1f}" for t in times), *map("{:,}".format, counts)])
         return "\n".join(
@@ -86,8 +90,9 @@ class Report:
 
     def heading(self) -> list[str]:
         where = "{}x{} {}".format(*self.size, "window" if self.windowed else "headless")
-        setup = f"{self.character}, {self.scene} scene, {self.camera} camera, {where}, quality {self.quality}"
-        return [printable(self.renderer), printable(setup)]
+        crowd = f"{self.character}, {self.scene} scene, {self.motion}"
+        setup = f"{crowd}, moving {self.camera} camera, {where}, quality {self.quality}"
+        return [f"{printable(self.renderer)}, {self.threads} host thread{'s' * (self.threads != 1)}", printable(setup)]
 
     def verdict(self) -> str | None:
         if self.max_robots is None:

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from robots.compiled import thread_count
 from robots.crowd.crowd import Crowd
 from robots.crowd.view import CrowdView
-from robots.scenes.grid import showcase_clips
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.errors import GraphicsError
 from viewer.gl.opengl import GL
@@ -18,11 +18,9 @@ from viewer.render.renderer import Renderer
 from viewer.stress.plan import StressPlan
 from viewer.stress.report import Report, Run
 from viewer.stress.search import largest_holding, next_count
-from viewer.world.camera import Camera
-from viewer.world.framing import frame_items, ground_camera
+from viewer.stress.workload import BLEND, Workload
 
 _STEP = 1 / 60  # simulated seconds a frame, so that every machine draws the same frames
-_BLEND = 0.5
 _WARM_UP_FRAMES = 5
 _LEAD_IN_STEPS, _LEAD_IN_WORK = 330, 5_000_000  # at most; the second counts steps multiplied by robots
 _BAKE_SECONDS = 0.05
@@ -47,6 +45,8 @@ class StressTest:
             plan.changing,
             rig.animations.keyframe_bytes,
             rig.animations.baked_bytes,
+            plan.motion if plan.recipe.scene == "grid" else "steered",
+            thread_count(),
             plan.target_fps,
         )
         self.count = 0  # the crowd being measured
@@ -92,32 +92,34 @@ class StressTest:
     def _measure(self, renderer: Renderer, query: int) -> Iterator[bool]:
         plan, self.timed = self.plan, 0
         crowd = replace(plan.recipe, count=self.count).build()
-        camera = frame_items([crowd], plan.size) if plan.camera == "overview" else ground_camera(crowd)
-        changer = _ClipChanger(crowd, plan)
+        workload = Workload(crowd, plan)
         # A lead-in puts blends and a scene's clips under way. Controllers make it slow, so a large crowd gets less.
         for _ in range(min(_LEAD_IN_STEPS, _LEAD_IN_WORK // len(crowd)) if crowd.controllers else 6):
-            changer.advance(_STEP if crowd.controllers else _BLEND / 6)
+            workload.simulate(seconds := _STEP if crowd.controllers else BLEND / 6)
+            workload.advance(seconds)
         settled = 0
         while settled < _WARM_UP_FRAMES:
-            self._frame(renderer, changer, camera, query)
+            self._frame(renderer, workload, query)
             settled = 0 if renderer.stats.pages_to_bake else settled + 1
             yield True
         times = []
         while self.timed < plan.frames:
             self.timed += 1
-            times.append(self._frame(renderer, changer, camera, query))
+            times.append(self._frame(renderer, workload, query))
             if self.timed == plan.frames:
                 self.report.runs.append(_summary(np.array(times), crowd, renderer))
             yield True
 
-    def _frame(self, renderer: Renderer, changer: "_ClipChanger", camera: Camera, query: int) -> list[float]:
-        """Milliseconds until the frame was finished, until it was submitted, and that the GPU worked."""
+    def _frame(self, renderer: Renderer, workload: Workload, query: int) -> list[float]:
+        """Milliseconds until the frame was finished, and submitted; and that the GPU and the host worked."""
+        workload.simulate(_STEP)
         GL.glFinish()
         started = time.perf_counter()
-        changer.advance(_STEP)
+        workload.advance(_STEP)
+        advanced = time.perf_counter()
         GL.glBeginQuery(GL.GL_TIME_ELAPSED, query)
         try:
-            renderer.draw([changer.crowd], camera, self.plan.size, bake_seconds=_BAKE_SECONDS)
+            renderer.draw([workload.crowd], workload.camera, self.plan.size, bake_seconds=_BAKE_SECONDS)
             renderer.target.present() if self.plan.windowed else renderer.target.resolve()
         finally:
             GL.glEndQuery(GL.GL_TIME_ELAPSED)
@@ -129,30 +131,12 @@ class StressTest:
         # Some drivers' timers give 0, or hours. The GPU was busy for at least as long as the CPU waited for it.
         gpu = nanoseconds.value / 1e9
         gpu = gpu if finished - submitted < gpu < finished - started else finished - submitted
-        return [1000 * (finished - started), 1000 * (submitted - started), 1000 * gpu]
-
-
-class _ClipChanger:
-    """Advances a crowd, and has a share of its robots blend to another clip each second."""
-
-    def __init__(self, crowd: Crowd, plan: StressPlan) -> None:
-        self.crowd = crowd
-        self._clips = [plan.recipe.clip] if plan.recipe.clip else showcase_clips(crowd.rig)
-        self._rate = plan.changing * len(crowd) if self._clips and not crowd.controllers else 0.0
-        self._random = np.random.default_rng(plan.recipe.seed)
-        self._owed = 0.0
-
-    def advance(self, seconds: float) -> None:
-        due, self._owed = divmod(self._owed + self._rate * seconds, 1)
-        if due:
-            ids = self._random.integers(len(self.crowd), size=int(due))
-            clip = self._clips[self._random.integers(len(self._clips))]
-            self.crowd.play_animation(clip, _BLEND, ids=np.unique(ids), start=self._random.random(), restart=True)
-        self.crowd.advance(seconds)
+        host = advanced - started + renderer.drawables.crowds[workload.crowd].seconds_to_prepare
+        return [1000 * seconds for seconds in (finished - started, submitted - started, gpu, host)]
 
 
 def _summary(times: np.ndarray, crowd: Crowd, renderer: Renderer) -> Run:
-    whole, cpu, gpu = times.T
+    whole, cpu, gpu, host = times.T
     percentiles = np.percentile(whole, (50, 95, 99, 100)).round(3).tolist()
     stats = renderer.stats
     return Run(
@@ -166,4 +150,5 @@ def _summary(times: np.ndarray, crowd: Crowd, renderer: Renderer) -> Run:
         CrowdView(crowd).bytes_per_robot,
         renderer.drawables.crowds[crowd].buffers.row_bytes,
         stats.impostor_bytes,
+        round(float(np.median(host)), 3),
     )
