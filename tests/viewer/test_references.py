@@ -67,7 +67,7 @@ CASES = {
     "from-above": (lambda rig: robots.scene("battle", rig, 12), Camera((0, 22, 0), (0, 0, 0)), STAGED),
     "textured": (lambda _: checkered(0), Camera((1, 0.6, 3), (0, 0, 0)), PLAIN),
     "masked": (lambda _: checkered(0.5), Camera((-1, 1.5, 3), (0, 0, 0)), STAGED),
-    "skinned": (lambda _: skinned(), Camera((1, 2, 4), (0, 1, 0)), STAGED),
+    "skinned": (lambda _: skinned(), Camera((0.5, 1.5, 1.8), (0, 1, 0)), STAGED),
 }
 
 

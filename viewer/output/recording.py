@@ -51,17 +51,20 @@ def record(
     ):
         # A picture is fetched only once the next has been started, so the GPU draws while the host steps and encodes.
         under_way: deque[Callable[[], Image]] = deque()
-        for frame in range(frames.stop):
-            if on_frame:
-                on_frame(crowd, 1 / fps)
-            camera = frame_items(world.items, size) if camera is None else camera
-            if frame in frames:
-                under_way.append(screen._render_later(camera(frame / fps) if callable(camera) else camera))
-            if len(under_way) == 2:
+        try:
+            for frame in range(frames.stop):
+                if on_frame:
+                    on_frame(crowd, 1 / fps)
+                camera = frame_items(world.items, size) if camera is None else camera
+                if frame in frames:
+                    under_way.append(screen._render_later(camera(frame / fps) if callable(camera) else camera))
+                if len(under_way) == 2:
+                    write(under_way.popleft()())
+                world.advance(1 / fps)
+                bar.update()
+        finally:  # numbered files keep every frame that was drawn, also when a callback raises
+            while under_way:
                 write(under_way.popleft()())
-            world.advance(1 / fps)
-            bar.update()
-        write(under_way.pop()())
 
 
 def frame_range(start: float, duration: float, fps: float) -> range:

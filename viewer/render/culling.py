@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _POSED, _BANKED, _SPRITE, _DOT = range(4)
 _IS_DOT, _UNSURE = 1, 2  # how a robot is marked, unless it is not drawn
 _INFINITY_BITS = np.float32(np.inf).view(np.int32)
 _FOUND = np.dtype([("id", "u4"), ("way", "u4"), ("size", "f4"), ("front", "f4"), ("back", "f4")])
-Vector = tuple[float, float, float]
+Vector = tuple[Any, Any, Any]  # of float32 or float64
 
 
 class _Robots(NamedTuple):
@@ -179,7 +179,7 @@ def _cull(
 
 
 @inlined
-def _sift(robots: _Robots, first: int, camera: _Axes, sizes: _Sizes, marks: Array) -> tuple[int, float, float]:
+def _sift(robots: _Robots, first: int, camera: _Axes, sizes: _Sizes, marks: Array) -> tuple[Any, Any, Any]:
     """Settle the many robots that are plainly out of view, thinned out, or dots, whichever clip they play.
 
     Returns how many of those are in view, and the dots' range of depths. The loop is all float32 and has no branch, so
@@ -236,7 +236,7 @@ def _find_casters(start: int, stop: int, robots: _Robots, sun: _Axes, reach: flo
 
 
 @inlined
-def dither(robot: int) -> float:
+def dither(robot: int) -> np.float32:
     """A fixed random number in 0..1 for each robot. `dither` in shaders/robot.glsl is the same."""
     bits = np.uint32(robot * 0x9E3779B1)
     bits = np.uint32(np.uint32(bits ^ bits >> 15) * np.uint32(0x85EBCA6B))
@@ -245,7 +245,7 @@ def dither(robot: int) -> float:
 
 
 @inlined
-def _is_thinned_out(robot: int, scale: float, depth: float, sizes: _Sizes) -> bool:
+def _is_thinned_out(robot: int, scale: float, depth: float, sizes: _Sizes) -> np.bool_:
     """A robot that covers less than a pixel is drawn only by chance."""
     return dither(robot) * depth * depth >= scale * scale * sizes.pixel_area
 

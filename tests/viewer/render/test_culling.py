@@ -5,7 +5,12 @@ import pytest
 from support import pictures, rigs
 
 import robots
+from robots.character.bounds import rig_bounds
+from robots.crowd.view import CrowdView
 from viewer import Camera
+from viewer.render.culling import Culler
+from viewer.render.lod.selection import Thresholds
+from viewer.world.camera import View
 
 
 def test_only_robots_in_view_are_drawn(rig, open_renderer):
@@ -56,3 +61,43 @@ def test_looking_straight_down(rig):
     crowd, camera = rigs.field(rig, 2), Camera((0, 6, 0), (0, 0, 0))
     drawn = pictures.picture(crowd, camera, quality="full")
     pictures.assert_same_outline(drawn, pictures.silhouette(crowd, camera, (160, 120)), 0.1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_draw_list_is_what_each_robots_own_sphere_and_size_give(seed):
+    rig, random, count = rigs.chain(), np.random.default_rng(seed), 40_000
+    places = random.normal(size=(count, 3)) * 10 ** random.uniform(0, 3, (count, 1))
+    crowd = rigs.crowd_at(rig, places, scales=random.uniform(0.2, 3, count))
+    crowd.play_animation("bend", 0)
+    crowd.play_animation("travel", 0, ids=random.random(count) < 0.3)
+    crowd.set_appearance(visible=random.random(count) < 0.9)
+    crowd.controllers.append(lambda crowd, _: crowd.place(crowd.positions + 3))
+    crowd.advance(0.025)
+    view = View(Camera(random.normal(size=3), random.normal(size=3), 70, up=random.normal(size=3)), (300, 200))
+    bounds, clips = rig_bounds(rig), CrowdView(crowd).playback.clip
+    thresholds = Thresholds(50, 0, 3, (), sprite=9, blending_sprite=5, dot=2)
+    found = Culler(CrowdView(crowd), bounds).draw_list(view, thresholds, np.unique(clips).tolist())
+
+    aside, above, depth = view.axes @ (crowd.positions + np.outer(crowd.scales, (0, bounds.middle, 0)) - view.eye).T
+    halves = np.arctan(np.divide(view.size, 2 * view.focal))
+    beyond = [
+        np.abs(offset) * np.cos(half) - depth * np.sin(half)
+        for offset, half in zip((aside, above), halves, strict=True)
+    ]
+    radii = crowd.scales * bounds.spheres[False].radius[clips]
+    expected = np.flatnonzero((np.max([*beyond, -depth], axis=0) < radii) & crowd.visible)
+    drawn = np.concatenate([found.posed.ids, found.banked.ids, found.sprites.ids, found.dots.ids])
+    assert found.visible == len(drawn) and np.sort(drawn).tolist() == expected.tolist()
+    assert found.far >= (depth + radii)[expected].max() * 0.9999 and found.near > 0
+    sizes = crowd.scales * view.focal / depth
+    assert sizes[found.dots.ids].max() < 2 * 1.12 and len(found.dots.ids) > 300 < len(found.sprites.ids)
+
+
+def test_one_robot_that_travels_changes_no_others_level(open_renderer):
+    crowd, camera = rigs.field(rigs.chain(), 20, ["bend"]), Camera((0, 3, 25), (0, 1, 0))
+    renderer, counts = open_renderer(crowd), []
+    for _ in range(2):
+        renderer.shot(camera)
+        counts.append(np.array([level.robots for level in renderer.stats.levels]))
+        crowd.play_animation("travel", 0, ids=210)
+    assert np.abs(counts[1] - counts[0]).sum() <= 2

@@ -50,7 +50,11 @@ def test_the_renderer_names_nothing_newer_than_3_3():
     versions = ("1_0", "1_1", "1_2", "1_3", "1_4", "1_5", "2_0", "2_1", "3_0", "3_1", "3_2", "3_3")
     known = {name for version in versions for name in dir(import_module(f"OpenGL.GL.VERSION.GL_{version}"))}
     source = "".join(path.read_text() for path in Path(viewer.__file__).parent.rglob("*.py"))
-    assert set(re.findall(r"\bGL\.(\w+)", source)) <= known
+    behind_a_capability = {
+        *("glDispatchCompute", "glMemoryBarrier", "GL_SHADER_STORAGE_BUFFER", "GL_MAX_SHADER_STORAGE_BLOCK_SIZE"),
+        *("GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT", "GL_SHADER_STORAGE_BARRIER_BIT"),
+    }
+    assert set(re.findall(r"\bGL\.(\w+)", source)) - known == behind_a_capability
 
 
 @pytest.mark.parametrize("quality", ["auto", "full"])
@@ -84,7 +88,7 @@ def out_of_memory(*_):
     "call",
     [
         "glBufferData",
-        "glBufferSubData",
+        "glMapBufferRange",
         "glDrawElements",
         "glTexImage2D",
         "glTexImage3D",
@@ -93,7 +97,7 @@ def out_of_memory(*_):
 )
 def test_a_failed_allocation_is_explained_and_changes_nothing(rig, open_renderer, monkeypatch, call):
     crowd = rigs.crowd_at(rig, [(0, 0, 8)])
-    renderer = open_renderer(crowd)
+    renderer = open_renderer(crowd, {"compute_buffer_bytes": 0})
     renderer.shot(AMONG, (200, 200))
     crowd.spawn(rigs.field(rig, 8).positions)
     before = crowd.positions.copy()
