@@ -19,8 +19,8 @@ EXAMPLES = {
 def test_example(name, tmp_path, monkeypatch):
     code = EXAMPLES[name]
     if re.search(r"^viewer\.show\(", code, re.MULTILINE):
-        with virtual_display() as display, LiveWindow(display, tmp_path, "--script", code) as window:
-            assert window.ask("stage.renderer.stats.visible") > 0
+        with virtual_display() as display, LiveWindow(display, tmp_path, script=code) as window:
+            assert window.report().visible > 0
     else:
         assert "\nassert " in code
         monkeypatch.chdir(tmp_path)

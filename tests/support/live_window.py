@@ -1,16 +1,20 @@
 """Drives the real window under Xvfb with xdotool.
 
-Run as a script, this is the program under test: it starts the viewer, and between frames evaluates the expressions
-that the test writes to its standard input.
+Run as a script, this is the program under test: it starts the viewer, and between frames sends a Report whenever the
+test asks for one.
 """
 
-import json
+import importlib
 import os
-import select
+import runpy
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NamedTuple
 
 TIMEOUT = 90
 
@@ -28,53 +32,83 @@ def virtual_display():
             server.terminate()
 
 
+class Report(NamedTuple):
+    """What a user could read off the window."""
+
+    window_id: int
+    size: tuple[int, int]  # of the picture that was drawn
+    widgets: dict[str, tuple[float, float]]  # the middle of each that is shown, by its label
+    notice: str | None
+    paused: bool
+    visible: int
+    eye: tuple[float, float, float]
+    clips: list[dict[str, int]]  # for each crowd, how many robots play each clip
+    held: int
+    acting_on: int | None  # the crowd's place in the list
+    selected: list[int]
+    chosen: int | None
+    chosen_time: float | None
+    blend: float
+    stress_rows: int
+
+
 class LiveWindow:
-    def __init__(self, display, folder, *arguments):
+    """Runs `robot-crowd` with some arguments, or else a script."""
+
+    def __init__(self, display, folder, *arguments, script=None):
         self._environment = os.environ | {"DISPLAY": display}
         self._environment.pop("PYOPENGL_PLATFORM", None)
-        self.process = subprocess.Popen(
-            [sys.executable, __file__, *map(str, arguments)],
-            cwd=folder,
-            env=self._environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        self.frames(3)
-        self.x("windowmove", self.ask("window._window"), 0, 0, "windowfocus", self.ask("window._window"))
+        if script is not None:
+            arguments = ["--script", Path(folder, "script.py")]
+            arguments[1].write_text(script, encoding="utf-8")
+        self._pipe, theirs = Pipe()
+        with theirs:
+            command = [sys.executable, __file__, str(theirs.fileno()), *map(str, arguments)]
+            self.process = subprocess.Popen(command, cwd=folder, env=self._environment, pass_fds=[theirs.fileno()])
+        try:
+            self.frames(3)
+            self.id = self.report().window_id
+            self.x("windowmove", self.id, 0, 0, "windowfocus", self.id)
+        except BaseException:
+            self.__exit__()
+            raise
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self._pipe.close()
 
-    def ask(self, expression):
-        """The value of an expression over `stage`, `crowd`, `window` and `items`, after the next frame."""
-        self.process.stdin.write(expression + "\n")
-        self.process.stdin.flush()
-        assert select.select([self.process.stdout], [], [], TIMEOUT)[0], "the window has stopped drawing"
-        line = self.process.stdout.readline()
-        assert line, "the window has closed"
-        return json.loads(line)
+    def report(self, dropping=()):
+        """After the next frame. xdotool cannot drop files, so any that are given go in as the window's own event."""
+        self._pipe.send([str(path) for path in dropping])
+        assert self._pipe.poll(TIMEOUT), "the window has stopped drawing"
+        return Report(*self._pipe.recv())
 
     def frames(self, count):
         for _ in range(count):
-            self.ask("0")
+            self.report()
 
-    def until(self, expression):
+    def until(self, condition):
         deadline = time.monotonic() + TIMEOUT
-        while not self.ask(expression):
-            assert time.monotonic() < deadline, f"never true: {expression}"
+        while not condition(report := self.report()):
+            assert time.monotonic() < deadline, f"it never came true; the last report was {report}"
+        return report
+
+    def clipboard(self):
+        """As another program gets it."""
+        paste = "import pyglet; print(pyglet.window.Window(visible=False).get_clipboard_text(), end='')"
+        return subprocess.check_output([sys.executable, "-c", paste], env=self._environment, text=True, timeout=TIMEOUT)
 
     def x(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=self._environment, check=True)
         self.frames(3)
 
     def point_at(self, where):
-        """A pixel, or an item by its label."""
-        self.x("mousemove", *map(round, self.ask(f"items[{where!r}]") if isinstance(where, str) else where))
+        """A pixel, or a widget by its label."""
+        self.x("mousemove", *map(round, self.report().widgets[where] if isinstance(where, str) else where))
 
     def click(self, where):
         self.point_at(where)
@@ -96,51 +130,76 @@ class LiveWindow:
         self.x("key", "Return")
 
 
-def _serve():
-    import numpy as np
+def _report(window, widgets):
+    state, viewport = window.state, window.viewport
+    crowds, robot = state.world.crowds, state.selection.robot
+    return Report(
+        window.native._window,
+        viewport.renderer.target.size,
+        widgets,
+        state.notice and state.notice.text,
+        state.pacing.paused,
+        viewport.renderer.stats.visible,
+        state.navigator.camera.eye,
+        [
+            {name: count for name in crowd.rig.animations if (count := int(crowd.playing(name).sum()))}
+            for crowd in crowds
+        ],
+        sum(int(crowd.held.sum()) for crowd in crowds),
+        None if state.crowd is None else state.world.items.index(state.crowd),
+        state.selection.mask.nonzero()[0].tolist(),
+        state.selection.chosen,
+        robot and robot[0][robot[1]].time,
+        state.player.blend,
+        len(viewport.stress.report.runs) if viewport.stress else 0,
+    )
+
+
+def _serve(pipe, arguments):
     from imgui_bundle import imgui
 
     from viewer.gl.context import has_display
 
     assert has_display()
+    importlib.import_module("viewer.gl.opengl")  # it configures PyOpenGL, so it must come before ImGui's renderer
     from viewer.commands.main import main
     from viewer.ui.panels import widgets
-    from viewer.ui.viewer import Viewer
+    from viewer.ui.window import Window
 
-    items = {}
+    places = {}
 
-    def record(owner, name):
+    def note_places(owner, name, label_at=0):
         original = getattr(owner, name)
 
-        def recording(label, *arguments, **options):
-            result = original(label, *arguments, **options)
+        def noting(*arguments, **options):
+            result = original(*arguments, **options)
             low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-            items[label.removeprefix("##")] = ((low.x + high.x) / 2, (low.y + high.y) / 2)
+            places[arguments[label_at].removeprefix("##")] = ((low.x + high.x) / 2, (low.y + high.y) / 2)
             return result
 
-        setattr(owner, name, recording)
+        setattr(owner, name, noting)
 
-    record(widgets, "button")
+    note_places(widgets, "button")
+    note_places(widgets, "dropdown")
+    note_places(widgets, "selectable", label_at=1)
     for name in ("checkbox", "slider_float", "slider_int", "input_text", "collapsing_header"):
-        record(imgui, name)
-    frame = Viewer._frame
+        note_places(imgui, name)
+    frame = Window.frame
 
-    def answering(viewer):
-        going = frame(viewer)
-        if select.select([sys.stdin], [], [], 0)[0]:
-            stage = viewer._stage
-            names = {"stage": stage, "crowd": stage.crowd, "window": viewer._window, "items": items, "np": np}
-            answer = eval(sys.stdin.readline(), names | {"script": script})
-            print(json.dumps(answer, default=lambda value: value.tolist()), flush=True)
-        return going
+    def reporting(window):
+        places.clear()
+        frame(window)
+        if pipe.poll():
+            if paths := pipe.recv():
+                window.native.dispatch_event("on_file_drop", 0, 0, paths)
+            pipe.send(tuple(_report(window, places)))
 
-    Viewer._frame = answering
-    script = {}
-    if sys.argv[1:2] == ["--script"]:
-        exec(sys.argv[2], script)
+    Window.frame = reporting
+    if arguments[:1] == ["--script"]:
+        runpy.run_path(arguments[1], run_name="__main__")
     else:
-        sys.exit(main(sys.argv[1:]))
+        sys.exit(main(arguments))
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(Connection(int(sys.argv[1])), sys.argv[2:])

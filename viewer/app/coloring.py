@@ -1,26 +1,42 @@
-"""Coloring: paints the crowd by clip, state or speed, and keeps the legend."""
+"""Coloring: paints all crowds by clip, state or speed, and keeps the legend."""
 
 import colorsys
 import math
 import time
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from robots.crowd.crowd import Crowd
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Floats, Indices
+from robots.geometry.arrays import Array, Indices
 from robots.motion.state_machine import StateMachine
 from robots.motion.velocity import VelocityTracker
 
 MODES = ("Tint", "Clip", "State", "Speed")
-Legend = list[tuple[tuple[float, ...], str, int]]  # colour, name, robots
 
 _SLOW_TO_FAST = np.array([(0.2, 0.3, 0.85), (0.15, 0.7, 0.85), (0.45, 0.85, 0.35), (1, 0.8, 0.15), (0.95, 0.25, 0.2)])
 _ROBOTS_A_SECOND = 2e6  # a large crowd is repainted less often than every frame
 
 
+class LegendEntry(NamedTuple):
+    color: tuple[float, ...]
+    name: str
+    robots: int
+
+
 def machine_of(crowd: Crowd) -> StateMachine | None:
     return next((controller for controller in crowd.controllers if isinstance(controller, StateMachine)), None)
+
+
+def state_counts(crowds: Sequence[Crowd]) -> dict[str, int]:
+    """How many robots are in each state. States of one name are counted together."""
+    counts: dict[str, int] = {}
+    for machine in filter(None, map(machine_of, crowds)):
+        for name in machine.names:
+            counts[name] = counts.get(name, 0) + int(np.count_nonzero(machine.in_state(name)))
+    return counts
 
 
 def category_color(index: int) -> tuple[float, float, float]:
@@ -29,52 +45,74 @@ def category_color(index: int) -> tuple[float, float, float]:
 
 
 class Coloring:
+    """One legend serves all crowds: a clip or a state of the same name has the same colour in each."""
+
     def __init__(self) -> None:
         self.mode = "Tint"
-        self.colors: Array | None = None  # as Renderer takes them
-        self.legend: Legend = []
-        self._painted: tuple[object, ...] = ()
+        self.colors: dict[Crowd, Array] = {}  # as Paint takes them
+        self.legend: list[LegendEntry] = []
+        self._painted_mode = self.mode
+        self._painted_sizes: dict[Crowd, int] = {}
         self._due = 0.0
         self._top_speed = 0.0
-        self._tracker: VelocityTracker | None = None
+        self._trackers: dict[Crowd, VelocityTracker] = {}
 
-    def update(self, crowd: Crowd) -> None:
-        subject = (self.mode, id(crowd), len(crowd))
-        if subject == self._painted and time.monotonic() < self._due:
+    def update(self, crowds: Sequence[Crowd]) -> None:
+        sizes = {crowd: len(crowd) for crowd in crowds}
+        if (self.mode, sizes) == (self._painted_mode, self._painted_sizes) and time.monotonic() < self._due:
             return
-        self._top_speed *= subject[:2] == self._painted[:2]
-        self._tracker = self._tracker if subject[:2] == self._painted[:2] else None
-        self._painted, self._due = subject, time.monotonic() + len(crowd) / _ROBOTS_A_SECOND
-        if self.mode == "Speed":
-            if self._tracker is None:
-                self._tracker = VelocityTracker(CrowdView(crowd))
-                CrowdView(crowd).observers.add(self._tracker)
-            self._by_speed(np.hypot(*self._tracker.measure().T))
+        if self.mode != self._painted_mode or not sizes.keys() & self._painted_sizes.keys():
+            self._top_speed, self._trackers = 0.0, {}
+        self._painted_mode, self._painted_sizes = self.mode, sizes
+        self._due = time.monotonic() + sum(sizes.values()) / _ROBOTS_A_SECOND
+        self.colors, self.legend = {}, []
+        if self.mode == "Speed" and crowds:
+            self._by_speed(crowds)
         elif self.mode == "Clip":
-            names = [name or "at rest" for name in crowd.rig.animations.names]
-            self._by_category(CrowdView(crowd).playback.clip, names)
-        elif self.mode == "State" and (machine := machine_of(crowd)):
-            states = np.argmax([machine.in_state(name) for name in machine.names], axis=0)
-            self._by_category(states, list(machine.names), all_listed=True)
-        else:
-            self.colors, self.legend = None, []
+            self._by_category({crowd: _clips_of(crowd) for crowd in crowds})
+            self.legend = [entry for entry in self.legend if entry.robots]
+        elif self.mode == "State" and any(map(machine_of, crowds)):
+            self._by_category({crowd: _states_of(crowd) for crowd in crowds})
 
-    def _by_category(self, categories: Indices, names: list[str], all_listed: bool = False) -> None:
+    def _by_category(self, categories: dict[Crowd, tuple[list[str], Indices]]) -> None:
+        names = list(dict.fromkeys(name for own_names, _ in categories.values() for name in own_names))
         palette = [category_color(index) for index in range(len(names))]
-        counts = np.bincount(categories, minlength=len(names)).tolist()
-        self.colors = (np.array(palette) * 255).astype(np.uint8).take(categories, axis=0)
-        self.legend = [entry for entry in zip(palette, names, counts, strict=True) if entry[2] or all_listed]
+        counts = np.zeros(len(names), int)
+        for crowd, (own_names, indices) in categories.items():
+            places = [names.index(name) for name in own_names]
+            np.add.at(counts, places, np.bincount(indices, minlength=len(places)))
+            self.colors[crowd] = (np.array(palette)[places] * 255).astype(np.uint8).take(indices, axis=0)
+        self.legend = list(map(LegendEntry, palette, names, counts.tolist()))
 
-    def _by_speed(self, speeds: Floats) -> None:
+    def _by_speed(self, crowds: Sequence[Crowd]) -> None:
         """The scale only widens, to a power of two, so that colours keep their meaning."""
+        self._trackers = {crowd: self._trackers.get(crowd) or _tracking(crowd) for crowd in crowds}
+        speeds = np.concatenate([np.hypot(*tracker.measure().T) for tracker in self._trackers.values()])
         fast = float(np.percentile(speeds, 98)) if len(speeds) else 0.0
         self._top_speed = max(self._top_speed, 2 ** math.ceil(math.log2(max(fast, 1))))
         last = len(_SLOW_TO_FAST) - 1
         places = np.minimum(speeds / self._top_speed, 1) * last
         channels = [np.interp(places, np.arange(last + 1), channel) for channel in _SLOW_TO_FAST.T]
-        self.colors = (np.column_stack(channels) * 255).astype(np.uint8)
+        colors = (np.column_stack(channels) * 255).astype(np.uint8)
+        self.colors = dict(zip(crowds, np.split(colors, np.cumsum(list(map(len, crowds)))[:-1]), strict=True))
         counts = np.bincount(np.rint(places).astype(int), minlength=last + 1).tolist()
         self.legend = [
-            (tuple(color), f"{self._top_speed * step / last:g} m/s", counts[step])
+            LegendEntry(tuple(color), f"{self._top_speed * step / last:g} m/s", counts[step])
             for step, color in enumerate(_SLOW_TO_FAST.tolist())
         ]
+
+
+def _clips_of(crowd: Crowd) -> tuple[list[str], Indices]:
+    return [name or "at rest" for name in crowd.rig.animations.names], CrowdView(crowd).playback.clip
+
+
+def _states_of(crowd: Crowd) -> tuple[list[str], Indices]:
+    if machine := machine_of(crowd):
+        return list(machine.names), np.argmax([machine.in_state(name) for name in machine.names], axis=0)
+    return ["no state machine"], np.zeros(len(crowd), np.intp)
+
+
+def _tracking(crowd: Crowd) -> VelocityTracker:
+    tracker = VelocityTracker(CrowdView(crowd))
+    CrowdView(crowd).observers.add(tracker)
+    return tracker

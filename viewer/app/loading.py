@@ -21,11 +21,11 @@ class Loaded:
     rig: Rig
     files: tuple[Path | None, ...]
     warnings: list[str]
-    new_clip: str | None = None  # the first that was added to the character on stage
+    new_clip: str | None = None  # the first that was added to the character in the window
 
 
 class Loading:
-    """The largest file is the character, unless it has no mesh or the one on stage: then all are clips for that."""
+    """The largest file is the character, unless it has no mesh or the one already shown: then all files are clips."""
 
     def __init__(self, paths: list[Path], current: SceneSpec) -> None:
         self.doing, self.share = "Loading", 0.0

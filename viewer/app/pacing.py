@@ -4,10 +4,10 @@ import math
 import time
 from collections import deque
 
-from robots.crowd.crowd import Crowd
 from robots.motion.timer import FrameTimer
+from viewer.world.world import World
 
-_STEPPING_BUDGET = 0.06  # seconds of controllers' work in a frame; beyond it the crowd slows down instead
+_STEPPING_BUDGET = 0.06  # seconds of controllers' work in a frame; beyond it time slows down instead
 
 
 class Pacing:
@@ -33,8 +33,8 @@ class Pacing:
         self.paused = True
         self._single_steps += 1
 
-    def begin_frame(self, crowd: Crowd, exact_fps: float | None) -> float:
-        """Wait out the cap and the delay, and return the seconds by which to advance the crowd.
+    def begin_frame(self, world: World, exact_fps: float | None) -> float:
+        """Wait out the cap and the delay, and return the seconds by which to advance the world.
 
         With `exact_fps`, as for a recording, every frame counts as the same time however long it took.
         """
@@ -48,12 +48,17 @@ class Pacing:
             self.real_seconds = 1 / exact_fps
         if self.paused:
             steps, self._single_steps = self._single_steps, 0
-            return steps / crowd.step_rate
-        affordable = max(_STEPPING_BUDGET / max(self._step_cost, 1e-9), 1) / crowd.step_rate
+            return steps / _step_rate(world)
+        affordable = max(_STEPPING_BUDGET / max(self._step_cost, 1e-9), 1) / _step_rate(world)
         return min(self.real_seconds * self.time_scale, math.inf if exact_fps else affordable)
 
-    def advance(self, crowd: Crowd, seconds: float) -> None:
+    def advance(self, world: World, seconds: float) -> None:
         started = time.perf_counter()
-        crowd.advance(seconds)
-        cost = (time.perf_counter() - started) / max(seconds * crowd.step_rate, 1)
+        world.advance(seconds)
+        cost = (time.perf_counter() - started) / max(seconds * _step_rate(world), 1)
         self._step_cost += 0.5 * (cost - self._step_cost)
+
+
+def _step_rate(world: World) -> float:
+    """The fastest crowd's, so that a single step takes no crowd through two."""
+    return max((crowd.step_rate for crowd in world.crowds), default=60.0)

@@ -59,6 +59,16 @@ count_option = click.option(
 )
 
 
+prop_option = click.option(
+    "--prop",
+    "prop_files",
+    type=click.Path(path_type=Path, readable=False),
+    multiple=True,
+    metavar="FILE",
+    help="A still mesh to draw, and to stand the robots on: OBJ, STL, PLY or any character format. May be repeated.",
+)
+
+
 def crowd_options(command: _F) -> _F:
     """Adds `files`, `scene`, `clip`, `height` and `seed`, which `make_spec` takes, and `size` and `quality`."""
     for option in reversed(
@@ -92,7 +102,16 @@ def load_rig(files: tuple[Path, ...]) -> robots.Rig:
         return robots.load(*files, progress=report)
 
 
-def make_spec(count: int, files: tuple[Path, ...], scene: str, clip: str | None, height: float, seed: int) -> SceneSpec:
+def make_spec(
+    count: int,
+    files: tuple[Path, ...],
+    scene: str,
+    clip: str | None,
+    height: float,
+    seed: int,
+    prop_files: tuple[Path, ...] = (),
+) -> SceneSpec:
+    props = tuple(robots.Prop.load(path) for path in prop_files)
     rig = load_rig(files)
     if clip is not None:
         alike = [name for name in rig.animations if name.casefold() == clip.casefold()]
@@ -101,4 +120,4 @@ def make_spec(count: int, files: tuple[Path, ...], scene: str, clip: str | None,
             rig.animations.index(clip)
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    return SceneSpec(rig, count, scene, seed, height, clip, files or (None,))
+    return SceneSpec(rig, count, scene, seed, height, clip, files or (None,), props)

@@ -68,7 +68,7 @@ def stress(
         raise click.UsageError(f"The chart {chart} must end in one of {', '.join(CHART_SUFFIXES)}.")
     for path in filter(None, (json, csv, chart)):
         require_writable(path)
-    recipe = make_spec(0, **crowd)
+    spec = make_spec(0, **crowd)
     with ExitStack() as stack:
         drive = _in_window(stack, size) if windowed else _headless(stack)
         from viewer.gl.capabilities import Capabilities
@@ -78,7 +78,7 @@ def stress(
         switches: dict[str, Any] = dict.fromkeys(on, True) | dict.fromkeys(off, False)
         settings = replace(settings, samples=samples or settings.samples, **switches)
         counts = counts or tuple(count for count in DEFAULT_COUNTS if quality == "auto" or count <= 10_000)
-        test = StressTest(StressPlan(recipe, settings, size, counts, target_fps, frames, camera, changing, windowed))
+        test = StressTest(StressPlan(spec, settings, size, counts, target_fps, frames, camera, changing, windowed))
         _run(test, drive)
     report = test.report
     if not report.runs:

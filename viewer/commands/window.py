@@ -4,15 +4,22 @@ from typing import Any
 
 import click
 
-from viewer.commands.options import CONTEXT, count_option, crowd_options, make_spec
+from viewer.commands.options import CONTEXT, count_option, crowd_options, make_spec, prop_option
+from viewer.commands.view_options import CameraOptions, view_options
 from viewer.gl.context import require_display
+from viewer.ui.showing import run_window
+from viewer.world.framing import frame_items
+from viewer.world.look import Look
+from viewer.world.world import Item
 
 
 @click.command(context_settings=CONTEXT)
 @count_option
 @crowd_options
+@prop_option
+@view_options
 @click.version_option(package_name="robot-crowd")
-def window(count: int, size: tuple[int, int], quality: str, **crowd: Any) -> None:
+def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptions, look: Look, **crowd: Any) -> None:
     """Open a window on a crowd of CHARACTER: a glTF, Collada or DirectX file, or a kit. With none, the bundled robot.
 
     \b
@@ -21,8 +28,8 @@ def window(count: int, size: tuple[int, int], quality: str, **crowd: Any) -> Non
       robot-crowd stress                frame time against the number of robots
       robot-crowd inspect CHARACTER     what a character's files hold
     """
-    recipe = make_spec(count, **crowd)
+    spec = make_spec(count, **crowd)
     require_display()
-    from viewer.ui.app import run_viewer
-
-    run_viewer(recipe.build(), recipe, size=size, quality=quality)
+    items: list[Item] = [spec.build(), *spec.props]
+    camera = None if placing == CameraOptions() else placing.applied_to(frame_items(items, size, placing.fov))
+    run_window(items, spec, size=size, quality=quality, camera=camera, look=look)

@@ -1,1 +1,1 @@
-"""The pyglet window: its loop, input and cameras."""
+"""The pyglet window: its loop, its input and its panels."""

@@ -37,7 +37,7 @@ _KEYS |= {symbol: modifier for modifier, symbols in _MODIFIERS.items() for symbo
 
 
 class Gui:
-    """The `on_` methods are pyglet's handlers. They pass every event on; Controls decides what the scene gets."""
+    """The `on_` methods are pyglet's handlers. They pass every event on; Input decides what the scene gets."""
 
     def __init__(self, window: Any) -> None:
         self._window = window

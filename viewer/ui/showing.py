@@ -1,27 +1,77 @@
-"""`viewer.show`: a crowd in a window."""
+"""`viewer.show`: opening the window, and closing all that it holds."""
 
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from typing import Any
 
-from robots.crowd.crowd import Crowd
-from viewer.gl.context import require_display
+from viewer.gl.context import open_window, require_display
+from viewer.gl.errors import GraphicsError
 from viewer.world.camera import Camera, checked_camera
-from viewer.world.world import OnFrame
-
-OnKey = Callable[[Any, str, bool], None]
+from viewer.world.look import Look, checked_look
+from viewer.world.scene_spec import SceneSpec
+from viewer.world.world import OnFrame, Shown, World
 
 
 def show(
-    crowd: Crowd, on_frame: OnFrame | None = None, *, on_key: OnKey | None = None, camera: Camera | None = None
+    crowd: Shown,
+    on_frame: OnFrame | None = None,
+    *,
+    on_key: Callable[[Any, str, bool], None] | None = None,
+    camera: Camera | None = None,
+    look: Look | None = None,
 ) -> None:
-    """Open a window on the crowd, and return when it is closed. It may be called again afterwards.
+    """Open a window on a crowd, a prop or a list of them, and return when it is closed. It may be called again.
 
     `on_frame(crowd, seconds)` runs before each `advance`, inside an ImGui frame; `seconds` is simulated, so it is 0
-    while paused. `on_key(crowd, key, pressed)` gets a key's name, such as "space" or "a". An exception from either
-    closes the window and reaches the caller.
+    while paused. `on_key(crowd, key, pressed)` gets a key's name, such as "space" or "a". Both get the object that was
+    passed, and may add to a list or remove from it. An exception from either closes the window and reaches the caller.
     """
+    World(crowd)  # a mistake is reported before a window flashes up, and also where there is no display
+    for name, callback in (("on_frame", on_frame), ("on_key", on_key)):
+        if callback is not None and not callable(callback):
+            raise TypeError(f"{name} must be a function, not a {type(callback).__name__}; things to show go in a list")
     camera = None if camera is None else checked_camera(camera)
-    require_display()
-    from viewer.ui.app import run_viewer
+    run_window(crowd, camera=camera, look=checked_look(look), on_frame=on_frame, on_key=on_key)
 
-    run_viewer(crowd, None, camera=camera, on_frame=on_frame, on_key=on_key)
+
+def run_window(
+    shown: Shown,
+    spec: SceneSpec | None = None,
+    *,
+    size: tuple[int, int] = (1280, 720),
+    quality: str = "auto",
+    camera: Camera | None = None,
+    look: Look | None = None,
+    on_frame: OnFrame | None = None,
+    on_key: Callable[[Any, str, bool], None] | None = None,
+) -> None:
+    """With the `spec` that made the crowd, the panel can make it again, and files can be dropped on the window."""
+    require_display()
+    with ExitStack() as stack:
+        options = {"caption": "robot-crowd", "resizable": True, "vsync": True, "file_drops": spec is not None}
+        native = stack.enter_context(closing(open_window(width=size[0], height=size[1], **options)))
+        # OpenGL and ImGui need a context and libX11, so `import viewer` must not load them.
+        from viewer.app.state import ViewerState
+        from viewer.gl.capabilities import Capabilities
+        from viewer.ui.viewport import Viewport
+
+        try:
+            from viewer.ui.panels.layout import covered_points
+            from viewer.ui.window import Window, picture_size
+        except ImportError as error:
+            raise GraphicsError(f"the panel cannot be loaded ({error}); install imgui-bundle and libX11") from error
+
+        capabilities = Capabilities.query()
+        state = ViewerState(
+            shown,
+            spec,
+            size=picture_size(native),
+            quality=quality,
+            is_software=capabilities.is_software,
+            camera=camera,
+            look=look,
+            panel_width=covered_points() * native.scale,
+        )
+        viewport = stack.enter_context(closing(Viewport(state, capabilities)))
+        stack.callback(state.capture.finish)
+        stack.enter_context(closing(Window(native, state, viewport, on_frame, on_key))).run()

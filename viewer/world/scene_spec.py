@@ -8,6 +8,8 @@ import numpy as np
 
 import robots
 from robots.crowd.crowd import MAX_ROBOTS
+from robots.scenes.ground import FollowGround, Ground
+from robots.scenes.layout import SceneSetup
 
 
 @dataclass(frozen=True)
@@ -19,16 +21,29 @@ class SceneSpec:
     height: float = 1.8
     clip: str | None = None  # played by every robot, in place of what the scene would choose
     files: tuple[Path | None, ...] = (None,)  # the arguments of `robots.load` that gave the rig
+    props: tuple[robots.Prop, ...] = ()  # what the robots stand on and among
 
     def build(self) -> robots.Crowd:
         duration = 0.0 if self.clip is None else self.rig.animations.durations[self.rig.animations.index(self.clip)]
-        crowd = robots.scene(self.scene, self.rig, self.count, self.seed, height=self.height)
+        crowd = robots.scene(self.scene, self.rig, self.count, self.seed, height=self.height, ground=self.props)
         if self.clip is not None:
             phases = np.random.default_rng(self.seed).random(self.count) * (self.count > 1)
             crowd.play_animation(self.clip, 0, start=phases * duration, restart=True)
             if crowd.controllers:
                 crowd.hold()
         return crowd
+
+    def keep_on_ground(self, crowd: robots.Crowd, old_scale: float, new_scale: float) -> None:
+        """Call it after rescaling a crowd that `build` made.
+
+        A scene lifts a character whose origin is not at its feet, and that lift has to grow with the character.
+        """
+        if self.scene == "fountain" or new_scale == old_scale:
+            return
+        setup = SceneSetup.of(self.rig, self.height, Ground(self.props))
+        crowd.place(crowd.positions + np.array([0, setup.lift * (new_scale - old_scale), 0]))
+        follower = FollowGround(setup.ground, setup.lift * new_scale, step=self.height / 2)
+        crowd.controllers = [follower if isinstance(each, FollowGround) else each for each in crowd.controllers]
 
 
 def parse_count(text: str) -> int:

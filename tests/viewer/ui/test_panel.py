@@ -1,65 +1,110 @@
-"""The real window, worked with a real pointer and keyboard."""
+"""The command's window, worked with a real pointer and keyboard."""
+
+import shutil
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
-EYE = "stage.navigator._goal.eye"
+KIT = Path(__file__).parents[3] / "assets" / "robot"
 
 
-def test_clip_buttons_and_keys_change_what_the_robots_play(launch, tmp_path):
+def test_buttons_keys_and_fields_change_the_crowd(launch, rig, tmp_path):
     with launch("-n", 20) as window:
-        assert window.ask("len({robot.clip for robot in crowd})") > 3
+        assert len(window.report().clips[0]) > 3
+        assert max(y for _, y in window.report().widgets.values()) < 700
         window.click("dance")
-        assert window.ask("crowd.playing('dance').all()")
-
-        window.enter("Blend", "1")
-        window.click("Loop")
-        window.click("Pause")
-        window.click("attack")
-        assert window.ask("[crowd[5].clip, crowd[5].blend_progress]") == ["attack", 0]
-        window.click("Step")
-        assert window.ask("crowd[5].blend_progress") == pytest.approx(1 / 60)
-        window.x("key", "space")
-        window.until("crowd.finished.all()")
-
+        assert window.report().clips == [{"dance": 20}]
         window.x("key", "3")
-        assert window.ask("crowd.playing(list(crowd.rig.animations)[2]).all()")
-        window.click("Share")
-        window.click("wave")
-        assert window.ask("crowd.playing('wave').sum()") == 5
+        assert window.report().clips == [{list(rig.animations)[2]: 20}]
+
+        window.click("Pause")
+        window.enter("timeline", "0.25")
+        window.click("Step")
+        assert window.report().chosen_time == pytest.approx(0.25 + 1 / 60)
+        window.x("key", "space")
+        assert not window.report().paused
+
+        window.enter("typed", "0.3k")
+        window.enter("typed", "99999999")
+        assert sum(window.report().clips[0].values()) == 300
+        assert "10,000,000" in window.report().notice
+
+        window.x("windowsize", window.id, 901, 503)
+        window.until(lambda report: report.size == (901, 503))
+        window.x("key", "Escape")
+        assert window.report().chosen is None
         assert not list(tmp_path.iterdir())
 
 
 def test_input_over_the_panel_never_moves_the_camera(launch):
     with launch("-n", 20) as window:
+        before = window.report()
         window.drag("Blend", (900, 600))
         window.point_at("dance")
         window.x("click", 4)
         window.enter("typed", "w1")
-        assert window.ask("stage.director.blend") == 2
-        assert not window.ask("crowd.playing('attack').all()")
-        assert window.ask("stage.navigator.untouched")
+        after = window.report()
+        assert (after.blend, after.clips, after.eye) == (2, before.clips, before.eye)
 
         for gesture in (
             lambda: window.drag((700, 500), (800, 520)),
             lambda: window.drag((700, 500), (800, 520), button=3),
             lambda: window.x("click", 4),
         ):
-            eye = window.ask(EYE)
+            eye = window.until(lambda report: report.eye == pytest.approx(window.report().eye, abs=1e-4)).eye
             gesture()
-            assert window.ask(EYE) != pytest.approx(eye)
+            assert window.report().eye != pytest.approx(eye, abs=0.05)
+        height = window.report().eye[1]
+        window.x("keydown", "e")
+        window.until(lambda report: report.eye[1] > height + 5)
+        window.x("keyup", "e")
 
 
-def test_count_resizing_and_escape(launch):
-    with launch("-n", 20) as window:
-        window.enter("typed", "0.3k")
-        assert window.ask("len(crowd)") == 300
-        window.enter("typed", "99999999")
-        assert window.ask("len(crowd)") == 300
-        assert "10,000,000" in window.ask("stage.notice.text")
-        window.x("windowsize", window.ask("window._window"), 901, 503)
-        window.until("stage.renderer.target.size == (901, 503)")
-        window.x("key", "Escape")
-        assert window.ask("stage.selection.chosen") is None
+def test_selecting_commanding_and_capturing(launch, tmp_path):
+    (tmp_path / "screenshot-001.png").write_text("old")
+    with launch("-n", 6, "--scene", "wander", "--size", "1001x720") as window:
+        window.x("keydown", "shift")
+        window.drag((340, 710), (990, 200))
+        window.x("keyup", "shift")
+        assert window.report().selected == list(range(6))
+
+        for label in ("Skeleton", "Bones", "Clip", "Loop", "Then return", "attack"):
+            window.click(label)
+        assert window.report().held == 6
+        window.until(lambda report: not report.held and "attack" not in report.clips[0])
+        window.click("Follow")
+        window.x("keydown", "Up")
+        window.until(lambda report: report.held == 1)
+        window.x("keyup", "Up")
+        window.until(lambda report: report.eye == pytest.approx(window.report().eye, abs=1e-4))
+        window.click("Release 1")
+        assert not window.report().held
+
+        for label in ("Screenshot", "Record", "Stop"):
+            window.click(label)
+    assert (tmp_path / "screenshot-001.png").read_text() == "old"
+    assert Image.open(tmp_path / "screenshot-002.png").size == (1001, 720)
+    assert (tmp_path / "recording-001.mp4").stat().st_size > 5000
+
+
+def test_a_dropped_clip_gets_a_button_whatever_its_name(launch, tmp_path):
+    with launch("-n", 9) as window:
+        window.report(dropping=[shutil.copy(KIT / "wave.dae", tmp_path / "%s##hello.dae")])
+        window.until(lambda report: report.notice)
+        window.click("idle")
+        window.click("%s##hello")
+        assert window.report().clips == [{"%s##hello": 9}]
+
+
+def test_the_view_that_flags_give_is_copied_back_as_flags(launch):
+    flags = "--eye=-4,2.5,-7 --target=0,1,-0.5 --fov=30 --up=-0.2,1,0 --sun=-120,20 --sky=0.9,0.5,0.2 --ground=0,0.4,0"
+    with launch("-n", 4, *flags.split()) as window:
+        window.click("Camera and look")
+        window.enter("Sun height", "65")
+        window.click("Grid")
+        window.click("Flags")
+        assert window.clipboard() == flags.replace("-120,20", "-120,65") + " --no-grid"
 
 
 def test_stress_test_can_be_cancelled_and_gives_the_crowd_back(launch):
@@ -67,7 +112,7 @@ def test_stress_test_can_be_cancelled_and_gives_the_crowd_back(launch):
         window.click("die")
         window.click("Stress test")
         window.click("Run the stress test")
-        window.until("len(stage.stress.report.runs) > 0")
+        window.until(lambda report: report.stress_rows)
         window.click("Cancel")
-        assert window.ask("[stage.stress_running, stage.stress.report.stopped_by]") == [False, "cancelled"]
-        assert window.ask("[stage.renderer.stats.visible, crowd.playing('die').sum()]") == [7, 7]
+        report = window.report()
+        assert (report.visible, report.clips, "Back" in report.widgets) == (7, [{"die": 7}], True)

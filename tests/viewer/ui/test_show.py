@@ -1,21 +1,32 @@
+import json
+
+import numpy as np
 import pytest
 
-SCRIPT = """
-import robots, viewer
+import robots
+import viewer
+from viewer.world.camera import View
+from viewer.world.framing import frame_items
+
+BESIDE_OFFSCREEN = """
+import json, pathlib, robots, viewer
 from imgui_bundle import imgui
 
-crowd = robots.Crowd(robots.load())
+crowd, shown = robots.Crowd(robots.load()), []
 crowd.spawn([(0, 0, 0)])
-keys, steps, shapes = [], [], []
+seen = {"keys": [], "shapes": [], "seconds": 0}
 
-def on_frame(crowd, seconds):
-    steps.append(seconds)
+def on_frame(items, seconds):
+    assert items is shown
     imgui.begin("Mine")
     if imgui.checkbox("More", False)[0]:
-        crowd.spawn([(2, 0, 0)])
+        items.append(crowd)
         with viewer.Offscreen(crowd, (32, 24)) as screen:
-            shapes.append(screen.render().shape)
+            seen["shapes"].append(screen.render().shape)
+    if imgui.checkbox("Write", False)[0]:
+        pathlib.Path("seen.json").write_text(json.dumps(seen | {"time": crowd.time, "last": seconds}))
     imgui.end()
+    seen["seconds"] += seconds * len(items)
 
 def stop(crowd, seconds):
     raise LookupError
@@ -25,23 +36,73 @@ with viewer.Offscreen(crowd, (64, 48)) as screen:
     try:
         viewer.show(crowd, stop)
     except LookupError:
-        unchanged = (screen.render() == before).all()
-viewer.show(crowd, on_frame, on_key=lambda crowd, key, pressed: keys.append([key, pressed]))
+        seen["unchanged"] = bool((screen.render() == before).all())
+viewer.show(shown, on_frame, on_key=lambda items, key, pressed: seen["keys"].append([key, pressed]))
+"""
+TWO_CROWDS = """
+import robots, viewer
+
+near, far = robots.Crowd(robots.load()), robots.Crowd(robots.load())
+near.spawn([(0, 0, 0)])
+far.spawn([(4, 0, -3), (-3, 0, -3)])
+for crowd in (near, far):
+    crowd.play_animation("idle", 0)
+viewer.show([near, robots.Prop.walls([(-5, 2), (-1, 2)], 3), far], camera=viewer.Camera((0, 1, 12), (0, 1, 0)))
 """
 
 
-def test_a_script_drives_a_second_window_beside_offscreen_pictures(launch):
-    with launch("--script", SCRIPT) as window:
-        assert window.ask("[script['unchanged'], 'typed' in items]") == [True, False]
-        assert window.ask("sum(script['steps']) - crowd.time") == pytest.approx(0)
+def pixel_of(point, camera):
+    return View(camera, (1280, 720)).project(np.array([point]))[0][0].tolist()
+
+
+def test_a_script_fills_an_empty_second_window_beside_offscreen_pictures(launch, tmp_path):
+    with launch(script=BESIDE_OFFSCREEN) as window:
+        assert "Play a clip" not in window.report().widgets
         window.click("More")
-        assert window.ask("[stage.renderer.stats.visible, script['shapes']]") == [2, [[24, 32, 4]]]
+        report = window.report()
+        assert (report.visible, "dance" in report.widgets, "typed" in report.widgets) == (1, True, False)
         window.x("key", "space")
-        assert window.ask("[script['keys'], script['steps'][-1]]") == [[["space", True], ["space", False]], 0]
+        window.click("Write")
+    seen = json.loads((tmp_path / "seen.json").read_text())
+    assert seen.pop("seconds") == pytest.approx(seen.pop("time"))
+    assert seen == {"keys": [["space", True], ["space", False]], "shapes": [[24, 32, 4]], "unchanged": True, "last": 0}
 
 
-def test_a_controller_that_raises_pauses_the_crowd(launch):
-    with launch("-n", 2) as window:
-        window.ask("crowd.controllers.append(lambda crowd, seconds: 1 / 0)")
-        window.until("stage.pacing.paused")
-        assert "ZeroDivisionError" in window.ask("stage.notice.text")
+def test_a_click_turns_the_panel_to_the_robots_crowd_unless_a_wall_hides_it(launch):
+    camera = viewer.Camera((0, 1, 12), (0, 1, 0))
+    with launch(script=TWO_CROWDS) as window:
+        window.click(pixel_of((-3, 1.2, -3), camera))
+        assert (window.report().acting_on, window.report().selected) == (0, [])
+        window.click(pixel_of((4, 1.2, -3), camera))
+        window.click("dance")
+        report = window.report()
+        assert (report.acting_on, report.selected, report.clips) == (2, [0], [{"idle": 1}, {"dance": 1, "idle": 1}])
+        assert max(y for _, y in report.widgets.values()) < 700
+        for label in ("Acting on", "[0] robot, 1", "wave"):
+            window.click(label)
+        assert window.report().clips == [{"wave": 1}, {"dance": 1, "idle": 1}]
+
+
+def test_one_robot_among_10_000_plays_alone(launch, rig):
+    crowd = robots.scene("grid", rig, 10_000)
+    camera = frame_items([crowd], (1280, 720))
+    flags = [f"--{name}={','.join(map(str, getattr(camera, name)))}" for name in ("eye", "target")]
+    with launch("-n", 10_000, "--clip", "idle", *flags) as window:
+        window.click(pixel_of(crowd.positions[1250] + (0, 1.2, 0), camera))
+        window.click("dance")
+        assert (window.report().selected, window.report().clips) == ([1250], [{"dance": 1, "idle": 9999}])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "words"),
+    [
+        (["hero.glb"], {}, "hero.glb"),
+        ([[None]], {}, "item 0"),
+        ([[], []], {}, "on_frame"),
+        ([[]], {"look": "dusk"}, "dusk"),
+        ([[]], {"camera": (1, 2, 3)}, "Camera"),
+    ],
+)
+def test_a_wrong_argument_is_named_before_a_window_opens(arguments, options, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        viewer.show(*arguments, **options)

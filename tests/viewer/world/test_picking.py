@@ -1,26 +1,24 @@
 import numpy as np
-import pytest
 
 import robots
 import viewer
 from viewer.world.camera import View
-from viewer.world.framing import frame_crowd, frame_from_all_sides, orbiting
-from viewer.world.picking import robot_at, robots_in_box
+from viewer.world.picking import Labels, robot_at, robots_in_box
 
 SIZE = (320, 200)
 
 
-def test_the_robot_picked_is_the_one_drawn_there(rig):
-    crowd = robots.scene("grid", rig, 30)
-    camera, random = viewer.Camera((1, 2.5, 11), (0, 1, 0)), np.random.default_rng(0)
-    with viewer.Offscreen(crowd, SIZE, "full", scenery=False, samples=1) as screen:
-        whole = screen.render(camera)
-        for y, x in random.choice(np.argwhere(whole[..., 3]), 12):
-            robot = robot_at(crowd, View(camera, SIZE), x + 0.5, y + 0.5)
-            crowd.set_appearance(visible=np.arange(30) == robot)
-            assert (screen.render(camera)[y, x] == whole[y, x]).all()
-            crowd.set_appearance(visible=True)
-    assert robot_at(crowd, View(camera, SIZE), 160, 2) is None
+def test_a_click_takes_the_nearest_robot_within_a_few_pixels():
+    items, ids = np.full((2, 40, 60), -1)
+    items[:] = 1  # a prop
+    items[10, 20], ids[10, 20] = 2, 7
+    items[10, 24], ids[10, 24] = 0, 0
+    items[0, 0], ids[0, 0] = 0, 3
+    labels = Labels(np.ones((40, 60)), items, ids)
+    assert robot_at(labels, (20.5, 10.5)) == robot_at(labels, (21, 13)) == (2, 7)
+    assert robot_at(labels, (23, 10)) == (0, 0)
+    assert robot_at(labels, (2, 1)) == (0, 3)
+    assert [robot_at(labels, pixel) for pixel in ((20, 16), (16, 6), (-30, -30), (900, 10))] == [None] * 4
 
 
 def test_a_box_takes_visible_robots_in_front_of_the_camera(rig):
@@ -29,20 +27,3 @@ def test_a_box_takes_visible_robots_in_front_of_the_camera(rig):
     crowd.set_appearance(visible=False, ids=2)
     view = View(viewer.Camera((0, 1, 9), (0, 1, 0)), SIZE)
     assert list(robots_in_box(crowd, view, (320, 0), (160, 200))) == [False, True, False, False]
-
-
-def test_framing_keeps_every_robot_in_view(rig):
-    for count in (1, 12, 5000):
-        crowd = robots.scene("battle", rig, count)
-        circling = orbiting(frame_from_all_sides(crowd, SIZE), 10)
-        for camera in (frame_crowd(crowd, SIZE), *map(circling, range(10))):
-            assert robots_in_box(crowd, View(camera, SIZE), (0, 0), SIZE).all()
-
-
-@pytest.mark.parametrize("name", ["patrol", "wander", "fountain", "battle"])
-def test_a_scene_framed_once_stays_in_view(rig, name):
-    crowd = robots.scene(name, rig, 3)
-    view = View(frame_crowd(crowd, SIZE), SIZE)
-    for _ in range(30):
-        crowd.advance(0.7)
-        assert robots_in_box(crowd, view, (0, 0), SIZE).all()

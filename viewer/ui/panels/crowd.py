@@ -1,36 +1,67 @@
-"""The crowd's scene, count and scale."""
+"""Which crowd the panel acts on; its scene, count and scale; and the clock that all crowds share."""
 
 from imgui_bundle import imgui
 
-from robots.crowd.crowd import MAX_ROBOTS
+from robots.crowd.crowd import MAX_ROBOTS, Crowd
 from robots.scenes.catalog import SCENES
+from viewer.app.scene_editor import SceneEditor
+from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
-from viewer.ui.stage import Stage
 from viewer.world.scene_spec import parse_count
 
 _SLIDER_END = 1_000_000
-_LIVE = 20_000  # up to here the crowd follows the slider; beyond, it waits for the release
+_LIVE = 20_000  # robots; a larger crowd is slow to make, so it waits until the slider is let go
+
+
+def draw_chooser(state: ViewerState) -> None:
+    """Crowds are numbered by their place in the script's list."""
+    crowds = {place: item for place, item in enumerate(state.world.items) if isinstance(item, Crowd)}
+    if len(crowds) > 1:
+        names = {crowd: f"[{place}] {crowd.rig.name}, {len(crowd):,}" for place, crowd in crowds.items()}
+        hint = "The crowd for the clip buttons, the scale and the inspector. Clicking a robot chooses its crowd."
+        current = next(name for crowd, name in names.items() if crowd is state.crowd)
+        if chosen := ui.dropdown("Acting on", current, list(names.values()), hint):
+            state.act_on(next(crowd for crowd, name in names.items() if name == chosen))
+
+
+def draw_clock(state: ViewerState) -> None:
+    pacing = state.pacing
+    if ui.button(
+        "Resume" if pacing.paused else "Pause", "Stop or restart time (Space).", ui.em(4.6), lit=pacing.paused
+    ):
+        pacing.paused = not pacing.paused
+    imgui.same_line()
+    if ui.button("Step", "Pause, and advance by one fixed step (N)."):
+        pacing.step_once()
+    imgui.same_line()
+    imgui.set_next_item_width(-1)
+    flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.always_clamp
+    pacing.time_scale = imgui.slider_float("##time", pacing.time_scale, 0.02, 1.0, "Time %.2fx", flags)[1]
+    ui.tip("Slow motion.")
 
 
 class CrowdPanel:
-    def __init__(self) -> None:
+    def __init__(self, editor: SceneEditor) -> None:
+        self._editor = editor
         self._wanted: int | None = None  # while the slider is dragged
         self._typed = ""
         self.scale = 1.0
 
-    def draw(self, stage: Stage) -> None:
-        if stage.recipe is None:
-            ui.pair("Robots, placed by your script", f"{len(stage.crowd):,}")
+    def draw(self, state: ViewerState) -> None:
+        if (crowd := state.crowd) is None:
+            return
+        if state.spec is None:
+            ui.pair("Robots, placed by your script", f"{len(crowd):,}")
         else:
-            if scene := ui.dropdown("Scene", stage.recipe.scene, list(SCENES), "What the crowd does."):
-                stage.rebuild(scene=scene, clip=None)
-            self._count(stage)
-        self.scale = stage.robot_scale
-        if ui.slider("Scale", self, "scale", (0.25, 4.0), "%.2fx", "The size of every robot.", log=True):
-            stage.rescale(self.scale)
+            if scene := ui.dropdown("Scene", state.spec.scene, list(SCENES), "What the crowd does."):
+                self._editor.rebuild(scene=scene, clip=None)
+            self._count(state, len(crowd))
+        self.scale = state.scales.get(crowd, 1.0)
+        if ui.slider("Scale", self, "scale", (0.25, 4.0), "%.2fx", "The size of this crowd's robots.", log=True):
+            state.rescale(crowd, self.scale)
 
-    def _count(self, stage: Stage) -> None:
-        count = self._wanted or len(stage.crowd)
+    def _count(self, state: ViewerState, current: int) -> None:
+        count = self._wanted or current
         ui.label("Robots")
         imgui.set_next_item_width(-ui.em(5.6))
         flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.no_input
@@ -40,19 +71,18 @@ class CrowdPanel:
             self._wanted = count = int(float(f"{value:.2g}"))
         if self._wanted and (count <= _LIVE or not imgui.is_item_active()):
             self._wanted = None
-            _resize(stage, count)
+            self._resize(current, count)
         imgui.same_line()
         imgui.set_next_item_width(-1)
         changed, text = imgui.input_text("##typed", f"{count:,}", imgui.InputTextFlags_.auto_select_all)
         self._typed = text if changed else self._typed
         if imgui.is_item_deactivated_after_edit():
             try:
-                _resize(stage, parse_count(self._typed))
+                self._resize(current, parse_count(self._typed))
             except ValueError as error:
-                stage.tell(str(error), is_error=True)
+                state.tell(str(error), is_error=True)
         ui.tip(f"Type a count such as 2500, 10k or 1m, up to {MAX_ROBOTS:,}, and press Enter.")
 
-
-def _resize(stage: Stage, count: int) -> None:
-    if count != len(stage.crowd):
-        stage.rebuild(count=count)
+    def _resize(self, current: int, count: int) -> None:
+        if count != current:
+            self._editor.rebuild(count=count)

@@ -3,12 +3,13 @@
 import numpy as np
 from imgui_bundle import imgui
 
+from robots.crowd.crowd import Crowd
 from robots.crowd.poses import local_poses
 from robots.crowd.view import CrowdView
 from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, rotation_matrices
+from viewer.app.state import ViewerState
 from viewer.ui.panels import overlay
 from viewer.ui.panels import widgets as ui
-from viewer.ui.stage import Stage
 
 
 class Inspector:
@@ -16,40 +17,43 @@ class Inspector:
         self.skeleton = False
         self._bone = 0
 
-    def draw(self, stage: Stage) -> None:
-        if stage.selection.chosen is None:
+    def draw(self, state: ViewerState) -> None:
+        if state.selection.robot is None:
             ui.note("Click a robot to inspect it.")
             return
-        chosen = self._chooser(stage, stage.selection.chosen)
-        self._playback(stage, chosen)
+        crowd, chosen = state.selection.robot
+        chosen = self._chooser(state, crowd, chosen)
+        self._playback(crowd, chosen, state.pacing.paused)
         ui.checkbox("Skeleton", self, "skeleton", "Draw the bones over the robot.")
-        self._bone = min(self._bone, len(stage.crowd.rig.skeleton) - 1)
+        self._bone = min(self._bone, len(crowd.rig.skeleton) - 1)
         if bones_open := imgui.collapsing_header("Bones"):
-            self._bones(stage, chosen)
+            self._bones(crowd, chosen)
         if self.skeleton or bones_open:
-            overlay.draw_skeleton(stage, chosen, self._bone if bones_open else None)
+            overlay.draw_skeleton(state.view, crowd, chosen, self._bone if bones_open else None)
 
-    def _chooser(self, stage: Stage, chosen: int) -> int:
-        selection = stage.selection
+    def _chooser(self, state: ViewerState, crowd: Crowd, chosen: int) -> int:
+        selection = state.selection
+        if len(state.world.crowds) > 1:
+            ui.note(f"[{state.world.items.index(crowd)}] {crowd.rig.name}")
         ui.label("Robot")
         changed, robot = imgui.input_int("##robot", chosen)
         ui.tip("The chosen robot's id.")
         if changed:
-            chosen = min(max(robot, 0), len(stage.crowd) - 1)
-            stage.select(np.arange(len(stage.crowd)) == chosen)
+            chosen = min(max(robot, 0), len(crowd) - 1)
+            state.select(crowd, np.arange(len(crowd)) == chosen)
         if selection.count > 1:
             ui.note(f"One of {selection.count:,} selected")
         return chosen
 
-    def _playback(self, stage: Stage, chosen: int) -> None:
-        crowd, robot = stage.crowd, stage.crowd[chosen]
-        state, animations = CrowdView(crowd), crowd.rig.animations
-        loop, speed = state.playback.loop[chosen], state.playback.speed[chosen]
+    def _playback(self, crowd: Crowd, chosen: int, paused: bool) -> None:
+        robot = crowd[chosen]
+        view, animations = CrowdView(crowd), crowd.rig.animations
+        loop, speed = view.playback.loop[chosen], view.playback.speed[chosen]
         manner = "finished" if robot.finished else f"{'looping' if loop else 'once'}, {speed:.2f}x"
         ui.pair(robot.clip or "At rest", manner if robot.clip else "")
         if robot.clip:
             duration = animations[robot.clip].duration
-            if stage.pacing.paused:
+            if paused:
                 imgui.set_next_item_width(-1)
                 flags = imgui.SliderFlags_.always_clamp
                 changed, time = imgui.slider_float(
@@ -62,22 +66,20 @@ class Inspector:
             else:
                 ui.bar(robot.time / duration if duration else 1, f"{robot.time:.2f} / {duration:.2f} s")
                 ui.tip("Pause to scrub.")
-        fades = state.fades(chosen)
+        fades = view.fades(chosen)
         if len(fades) == 1:
             ui.note("Not blending")
         for index, (clip, weight) in enumerate(fades if len(fades) > 1 else []):
             ui.bar(weight, f"{weight:4.0%}  {'leaving' if index else 'blending to'} {animations.names[clip] or 'rest'}")
 
-    def _bones(self, stage: Stage, chosen: int) -> None:
-        skeleton, state = stage.crowd.rig.skeleton, CrowdView(stage.crowd)
+    def _bones(self, crowd: Crowd, chosen: int) -> None:
+        skeleton, view = crowd.rig.skeleton, CrowdView(crowd)
         imgui.begin_child("bones", (0, ui.em(12)))
         for bone, (name, depth) in enumerate(zip(skeleton.names, skeleton.depths(), strict=True)):
-            if imgui.selectable(f"##{bone}", bone == self._bone)[0]:
+            if ui.selectable(bone, name, bone == self._bone, indent=ui.em(0.6) * min(depth, 14)):
                 self._bone = bone
-            imgui.same_line(1 + ui.em(0.6) * min(depth, 14))
-            ui.pair(name, "")
         imgui.end_child()
-        local = local_poses(state, np.array([chosen]), np.array([self._bone]))[0][0, 0]
+        local = local_poses(view, np.array([chosen]), np.array([self._bone]))[0][0, 0]
         (xx, _, _), (yx, _, _), (zx, zy, zz) = rotation_matrices(local[ROTATION])
         angles = np.degrees([np.arctan2(zy, zz), np.arcsin(np.clip(-zx, -1, 1)), np.arctan2(yx, xx)])
         for name, values, digits, hint in (
@@ -86,7 +88,7 @@ class Inspector:
             ("Scale", local[SCALE], 2, "Along its own axes."),
             (
                 "World",
-                stage.crowd.bone_transforms(ids=chosen)[0, self._bone, :3, 3],
+                crowd.bone_transforms(ids=chosen)[0, self._bone, :3, 3],
                 2,
                 "The joint's position in the world.",
             ),

@@ -2,17 +2,22 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from viewer.ui.panels import camera, capture, coloring, detail, keys, overlay, picture, playing, statistics, timing
+from viewer.app.controls import GESTURES, SHORTCUTS
+from viewer.app.scene_editor import SceneEditor
+from viewer.app.state import ViewerState
+from viewer.ui.panels import crowd, overlay, performance, picture, playing, view
 from viewer.ui.panels import widgets as ui
-from viewer.ui.panels.crowd import CrowdPanel
 from viewer.ui.panels.inspector import Inspector
 from viewer.ui.panels.stress import StressPanel
 from viewer.ui.panels.theme import ERROR, FONT_SIZE
-from viewer.ui.stage import Stage
+from viewer.ui.viewport import Viewport
 
+Part = Callable[[ViewerState], None]
 WIDTH = 21.0  # of the main panel, in font heights
 _MARGIN = 0.55
 _NOTICE_SECONDS = 5
@@ -29,71 +34,105 @@ def covered_points() -> float:
     return (WIDTH + _MARGIN) * FONT_SIZE
 
 
+class _Section(NamedTuple):
+    title: str
+    parts: list[Part]
+    starts_open: bool = False
+    needs_crowd: bool = False
+
+
 class Panels:
-    def __init__(self, stage: Stage) -> None:
-        self._stage, self._inspector, self._stress = stage, Inspector(), StressPanel()
+    """`copy` puts text on the clipboard."""
+
+    def __init__(
+        self, state: ViewerState, viewport: Viewport, editor: SceneEditor, copy: Callable[[str], None]
+    ) -> None:
+        self._state, self._viewport, self._editor = state, viewport, editor
+        self._inspector, self._stress = Inspector(), StressPanel(viewport)
         self._testing = False
-        # Each section's title, whether it starts open, and its parts.
-        self._sections: list[tuple[str, bool, list[Callable[[Stage], None]]]] = [
-            ("Play a clip", True, [playing.draw]),
-            ("Crowd", True, [CrowdPanel().draw, timing.draw]),
-            ("View", True, [camera.draw, coloring.draw, capture.draw]),
-            ("Picture", False, [picture.draw]),
-            ("Level of detail", False, [detail.draw]),
-            ("Frame rate", False, [timing.draw_rates]),
-            ("Stress test", False, [self._stress.draw]),
-            ("Keys", False, [keys.draw]),
+        self._just_opened, self._opened_in_frame = "", 0
+        detail = partial(performance.draw_detail, renderer=viewport.renderer)
+        self._sections = [
+            _Section("Play a clip", [playing.draw], starts_open=True, needs_crowd=True),
+            _Section("Crowd", [crowd.CrowdPanel(editor).draw, crowd.draw_clock], starts_open=True, needs_crowd=True),
+            _Section("View", [view.draw], starts_open=True),
+            _Section("Camera and look", [picture.LookPanel(copy).draw]),
+            _Section("Picture", [picture.draw_effects]),
+            _Section("Level of detail", [detail], needs_crowd=True),
+            _Section("Frame rate", [performance.draw_rates]),
+            _Section("Stress test", [self._stress.draw], needs_crowd=True),
+            _Section("Keys", [_keys]),
         ]
 
     def place_script_window(self) -> None:
+        """Make the first ImGui window that a script opens appear beside the panel, not under it."""
         imgui.set_next_window_pos((ui.em(WIDTH + 2 * _MARGIN), ui.em(_MARGIN)), imgui.Cond_.first_use_ever)
 
     def draw(self) -> None:
-        stage = self._stage
-        if stage.show_panels or stage.stress_running:
+        state, testing = self._state, self._viewport.stress_running
+        if state.show_panels or testing:
             self._window("robot-crowd", (0, 0), WIDTH, self._main, imgui.WindowFlags_.no_title_bar)
-        if stage.show_panels and not stage.stress_running:
+        if state.show_panels and not testing and state.crowd is not None:
             self._window("Inspector", (1, 0), 17, self._inspector.draw)
-            if coloring.has_legend(stage):
-                self._window("legend", (1, 1), 12, coloring.draw_legend, imgui.WindowFlags_.no_title_bar)
-            if stage.selection.chosen is not None:
-                overlay.draw_marker(stage, stage.selection.chosen)
-        if stage.notice or stage.loading:
-            self._window("notice", (0.55, 1), 32, _notice, imgui.WindowFlags_.no_title_bar)
+            if view.has_legend(state):
+                self._window("legend", (1, 1), 12, view.draw_legend, imgui.WindowFlags_.no_title_bar)
+            if state.selection.robot:
+                overlay.draw_marker(state.view, *state.selection.robot)
+        if state.notice or self._editor.loading:
+            self._window("notice", (0.55, 1), 32, self._notice, imgui.WindowFlags_.no_title_bar)
 
-    def _main(self, stage: Stage) -> None:
-        self._testing |= stage.stress_running
+    def _main(self, state: ViewerState) -> None:
+        self._testing |= self._viewport.stress_running
         if self._testing:  # the results stay in front until they are put away
             imgui.separator_text("Stress test")
-            self._stress.draw(stage)
-            self._testing = stage.stress_running or not ui.button("Back", "To the other controls.", -1)
+            self._stress.draw(state)
+            self._testing = self._viewport.stress_running or not ui.button("Back", "To the other controls.", -1)
             return
-        statistics.draw(stage)
-        for title, starts_open, parts in self._sections:
-            if imgui.collapsing_header(title, imgui.TreeNodeFlags_.default_open if starts_open else 0):
-                imgui.push_id(title)
-                for part in parts:
-                    part(stage)
-                imgui.pop_id()
+        performance.draw_statistics(state, self._viewport.renderer)
+        crowd.draw_chooser(state)
+        if state.crowd is None and (state.pacing.paused or state.pacing.time_scale != 1):
+            crowd.draw_clock(state)  # it still governs the script's `on_frame`
+        for section in self._sections:
+            if not section.needs_crowd or state.crowd is not None:
+                self._section(section)
 
-    def _window(
-        self, title: str, corner: tuple[float, float], width: float, content: Callable[[Stage], None], flags: int = 0
-    ) -> None:
+    def _section(self, section: _Section) -> None:
+        if not imgui.collapsing_header(section.title, imgui.TreeNodeFlags_.default_open if section.starts_open else 0):
+            return
+        if imgui.is_item_toggled_open():
+            self._just_opened, self._opened_in_frame = section.title, imgui.get_frame_count()
+        imgui.push_id(section.title)
+        for part in section.parts:
+            part(self._state)
+        imgui.pop_id()
+        # A section that opens past the bottom is scrolled into view. ImGui learns the panel's new height a frame late.
+        is_new = section.title == self._just_opened and imgui.get_frame_count() <= self._opened_in_frame + 2
+        if is_new and imgui.get_cursor_pos_y() > imgui.get_scroll_y() + imgui.get_window_height():
+            imgui.set_scroll_here_y(1)
+
+    def _notice(self, state: ViewerState) -> None:
+        if loading := self._editor.loading:
+            ui.bar(loading.share, loading.doing)
+        if notice := state.notice:
+            ui.text(notice.text, ERROR if notice.is_error else None)
+            expired = not notice.stays and time.monotonic() - notice.posted > _NOTICE_SECONDS
+            if expired or (notice.stays and ui.button("Dismiss")):
+                state.notice = None
+
+    def _window(self, title: str, corner: tuple[float, float], width: float, content: Part, flags: int = 0) -> None:
         """A window of a fixed width in a corner, as tall as its content or the picture allows."""
-        size, margin = self._stage.size, ui.em(_MARGIN)
+        size, margin = self._state.size, ui.em(_MARGIN)
         x, y = (margin + at * (side - 2 * margin) for at, side in zip(corner, size, strict=True))
         imgui.set_next_window_pos((x, y), imgui.Cond_.always, corner)
         imgui.set_next_window_size_constraints((ui.em(width), 0), (ui.em(width), max(size[1] - 2 * margin, 50)))
         if imgui.begin(title, None, _FIXED | flags)[0]:
-            content(self._stage)
+            content(self._state)
         imgui.end()
 
 
-def _notice(stage: Stage) -> None:
-    if stage.loading:
-        ui.bar(stage.loading.share, stage.loading.doing)
-    if notice := stage.notice:
-        ui.text(notice.text, ERROR if notice.is_error else None)
-        expired = not notice.stays and time.monotonic() - notice.posted > _NOTICE_SECONDS
-        if expired or (notice.stays and ui.button("Dismiss")):
-            stage.notice = None
+def _keys(state: ViewerState) -> None:
+    dropping = [("Drop files", "Load a character, or clips")] if state.spec else []
+    for keys, meaning in (*GESTURES, *dropping, *((each.label, each.meaning) for each in SHORTCUTS.values())):
+        imgui.text_unformatted(keys)
+        imgui.same_line(ui.em(6.5))
+        ui.note(meaning)

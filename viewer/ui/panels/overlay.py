@@ -3,20 +3,21 @@
 import numpy as np
 from imgui_bundle import imgui
 
+from robots.crowd.crowd import Crowd
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.theme import SELECTION
-from viewer.ui.stage import Stage
+from viewer.world.camera import View
 
 _OUTLINE = imgui.IM_COL32(15, 18, 24, 220)
 
 
-def draw_marker(stage: Stage, robot: int) -> None:
+def draw_marker(view: View, crowd: Crowd, robot: int) -> None:
     """An arrow over the robot's head, the same size however far away it is."""
-    mesh = stage.crowd.rig.mesh
-    points = mesh.skin(stage.crowd.bone_transforms(ids=robot)[0], mesh.outline)
+    mesh = crowd.rig.mesh
+    points = mesh.skin(crowd.bone_transforms(ids=robot)[0], mesh.outline)
     top = points.mean(0)
     top[1] = points[:, 1].max()
-    pixels, depths = stage.view.project(top[None])
+    pixels, depths = view.project(top[None])
     if depths[0] > 0:
         (x, y), side = pixels[0].tolist(), ui.em(0.55)
         corners = (x, y - 0.6 * side), (x - side, y - 2.3 * side), (x + side, y - 2.3 * side)
@@ -25,10 +26,10 @@ def draw_marker(stage: Stage, robot: int) -> None:
         canvas.add_triangle(*corners, _OUTLINE, ui.em(0.1))
 
 
-def draw_skeleton(stage: Stage, robot: int, picked: int | None) -> None:
-    pixels, depths = stage.view.project(stage.crowd.bone_transforms(ids=robot)[0][:, :3, 3])
+def draw_skeleton(view: View, crowd: Crowd, robot: int, picked: int | None) -> None:
+    pixels, depths = view.project(crowd.bone_transforms(ids=robot)[0][:, :3, 3])
     points, canvas = [(x, y) for x, y in pixels.tolist()], imgui.get_background_draw_list()
-    parents = stage.crowd.rig.skeleton.parents
+    parents = crowd.rig.skeleton.parents
     for color, width in ((_OUTLINE, 0.26), (imgui.IM_COL32(255, 255, 255, 255), 0.11)):
         for bone in np.flatnonzero(depths > 0).tolist():
             if parents[bone] >= 0 and depths[parents[bone]] > 0:

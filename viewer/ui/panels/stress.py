@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from imgui_bundle import imgui, implot
 
+from viewer.app.state import ViewerState
 from viewer.output.files import OutputError, new_file
 from viewer.stress.plan import CAMERAS, StressPlan
 from viewer.stress.report import Report
-from viewer.stress.runner import StressTest
 from viewer.stress.saving import save_report
 from viewer.ui.panels import widgets as ui
-from viewer.ui.stage import Stage
+from viewer.ui.viewport import Viewport
 from viewer.world.scene_spec import SceneSpec
 
 _SWEEP = (100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000)
@@ -21,21 +21,23 @@ _DECADES = ["1", "10", "100", "1k", "10k", "100k", "1m", "10m"]
 
 
 class StressPanel:
-    def __init__(self) -> None:
+    def __init__(self, viewport: Viewport) -> None:
+        self._viewport = viewport
         self.mode, self.camera, self.target_fps = "Sweep", CAMERAS[0], 60
 
-    def draw(self, stage: Stage) -> None:
-        if stage.stress and stage.stress_running:
-            test = stage.stress
+    def draw(self, state: ViewerState) -> None:
+        viewport = self._viewport
+        if viewport.stress and viewport.stress_running:
+            test = viewport.stress
             ui.bar(test.timed / test.plan.frames, f"{test.count:,} robots" + ("" if test.timed else ", warming up"))
             if ui.button("Cancel", "Stop, and keep the rows measured so far.", -1, lit=True):
-                stage.stop_stress()
-        else:
-            self._options(stage)
-        if stage.stress and stage.stress.report.runs:
-            _results(stage, stage.stress.report)
+                viewport.stop_stress()
+        elif state.crowd is not None:
+            self._options(state, state.spec or SceneSpec(state.crowd.rig, 0))
+        if viewport.stress and viewport.stress.report.runs:
+            _results(state, viewport.stress.report, viewport.stress_running)
 
-    def _options(self, stage: Stage) -> None:
+    def _options(self, state: ViewerState, spec: SceneSpec) -> None:
         hint = "Time a range of crowds, or search for the largest that holds a frame rate."
         self.mode = ui.choice("Test", self.mode, ("Sweep", "Search"), hint) or self.mode
         if self.mode == "Search":
@@ -43,19 +45,19 @@ class StressPanel:
         self.camera = ui.choice("View", self.camera, CAMERAS, "See the whole crowd, or stand in it.") or self.camera
         if ui.button("Run the stress test", "Your crowd waits, and comes back afterwards.", -1):
             plan = StressPlan(
-                stage.recipe or SceneSpec(stage.crowd.rig, 0),
-                replace(stage.settings),
-                stage.size,
-                _SWEEP if stage.settings.quality == "auto" else _SWEEP[:5],
+                replace(spec, props=()),
+                replace(state.settings, grid=state.look.grid),
+                state.size,
+                _SWEEP if state.settings.quality == "auto" else _SWEEP[:5],
                 self.target_fps if self.mode == "Search" else None,
                 frames=30,
                 camera=self.camera,
                 windowed=True,
             )
-            stage.stress, stage.stress_running = StressTest(plan), True
+            self._viewport.start_stress(plan)
 
 
-def _results(stage: Stage, report: Report) -> None:
+def _results(state: ViewerState, report: Report, running: bool) -> None:
     runs = sorted(report.runs, key=lambda run: run.robots)
     counts = np.array([run.robots for run in runs], float)
     if implot.begin_plot("##curve", (-1, ui.em(14)), implot.Flags_.no_inputs | implot.Flags_.no_frame):
@@ -73,13 +75,11 @@ def _results(stage: Stage, report: Report) -> None:
         ui.pair(f"{run.robots:,}", f"{run.frame_ms['p50']:.1f} ms,  {run.fps:.0f} a second")
     for line in filter(None, (report.verdict(), report.stopped_by and f"Stopped early: {report.stopped_by}")):
         ui.text(line)
-    if not stage.stress_running and ui.button(
-        "Save the report", "As JSON, CSV and a chart, in the working folder.", -1
-    ):
+    if not running and ui.button("Save the report", "As JSON, CSV and a chart, in the working folder.", -1):
         try:
             with ExitStack() as files:
                 paths = [files.enter_context(new_file(Path(), "stress", end)) for end in (".json", ".csv", ".png")]
                 save_report(report, *paths)
-            stage.tell(f"Saved {', '.join(map(str, paths))}")
+            state.tell(f"Saved {', '.join(map(str, paths))}")
         except OutputError as error:
-            stage.tell(str(error), is_error=True)
+            state.tell(str(error), is_error=True)

@@ -43,5 +43,5 @@ def apply_theme(scale: float) -> None:
     style.scrollbar_size = style.grab_min_size = style.indent_spacing = 10 * scale
     style.window_padding = imgui.ImVec2(10 * scale, 8 * scale)
     style.frame_padding = imgui.ImVec2(6 * scale, 3 * scale)
-    style.item_spacing = imgui.ImVec2(6 * scale, 4 * scale)
+    style.item_spacing = imgui.ImVec2(6 * scale, 3 * scale)
     style.item_inner_spacing = imgui.ImVec2(5 * scale, 4 * scale)

@@ -99,9 +99,28 @@ def choice(name: str, current: str, options: Sequence[str], hint: str) -> str | 
 
 def dropdown(name: str, current: str, options: Sequence[str], hint: str) -> str | None:
     label(name)
-    changed, index = imgui.combo(f"##{name}", options.index(current), list(options))
+    chosen, corner, padding = None, imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
+    room, canvas = imgui.get_content_region_avail().x - imgui.get_frame_height(), imgui.get_window_draw_list()
+    if imgui.begin_combo(f"##{name}", ""):
+        for index, option in enumerate(options):
+            if selectable(index, option, option == current):
+                chosen = option
+        imgui.end_combo()
     tip(hint)
-    return options[index] if changed else None
+    canvas.push_clip_rect(corner, (corner.x + room, corner.y + imgui.get_frame_height()), True)
+    color = imgui.get_color_u32(imgui.Col_.text)
+    canvas.add_text((corner.x + padding.x, corner.y + padding.y), color, printable(current))
+    canvas.pop_clip_rect()
+    return chosen if chosen != current else None
+
+
+def selectable(index: int, caption: str, selected: bool, indent: float = 0) -> bool:
+    """A row of a list, whose caption may hold anything."""
+    left = imgui.get_cursor_pos_x()
+    clicked = imgui.selectable(f"##{index}", selected)[0]
+    imgui.same_line(left + 1 + indent)
+    imgui.text_unformatted(printable(caption))
+    return clicked
 
 
 def checkbox(name: str, owner: object, attribute: str, hint: str) -> None:
@@ -129,6 +148,13 @@ def slider(
     return changed
 
 
+def color(name: str, current: Sequence[float], hint: str) -> list[float]:
+    """A swatch that opens a colour picker. Returns the colour, changed or not."""
+    changed, value = imgui.color_edit3(name, list(current), imgui.ColorEditFlags_.no_inputs)
+    tip(hint)
+    return [min(max(channel, 0.0), 1.0) for channel in value] if changed else list(current)
+
+
 def bar(share: float, caption: str) -> None:
     imgui.progress_bar(share, (-1, 0), "")
     low, padding = imgui.get_item_rect_min(), imgui.get_style().frame_padding
@@ -147,7 +173,8 @@ def legend(color: Sequence[float], name: str, value: str) -> None:
 
 def pair(name: str, value: str) -> None:
     """A name, and a value at the right edge."""
-    imgui.text_unformatted(printable(name))
+    room = imgui.get_content_region_avail().x - imgui.calc_text_size(value).x
+    imgui.text_unformatted(_shortened(printable(name), room - em(0.8)))
     imgui.same_line()
     room = imgui.get_content_region_avail().x - imgui.calc_text_size(value).x
     imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(room, 0))

@@ -1,16 +1,47 @@
-"""Director: the panel's PlayAnimation, with its settings and its target."""
+"""ClipPlayer: plays clips at the user's command, with the panel's settings and target."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from robots.character.roles import real_clips, roles_of
 from robots.crowd.crowd import Crowd
+from robots.crowd.observers import Observer
+from robots.crowd.table import Table
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Indices, Mask
+from robots.geometry.arrays import Floats, Indices, Mask
 
 TARGETS = ("All", "Selected", "Share")
 
 
-class Director:
+class _Interrupted(NamedTuple):
+    """What each robot was doing before its one-shot."""
+
+    waiting: Mask  # whether it has a one-shot to return from
+    clip: Indices
+    loop: Mask
+    speed: Floats
+    held: Mask
+
+
+class _Returns(Observer):
+    """Keeps those records in step with a crowd, without adding columns to it."""
+
+    def __init__(self, crowd: Crowd) -> None:
+        self._table, no = Table(len(crowd)), np.array(False)
+        self._columns = self._table.add(_Interrupted(no, np.zeros((), np.int32), no, np.zeros((), np.float32), no))
+        CrowdView(crowd).observers.add(self)
+
+    @property
+    def before(self) -> _Interrupted:
+        return self._columns.writable
+
+    def resized(self, count: int) -> None:
+        self._table.resize(count)
+
+
+class ClipPlayer:
     """Robots that it commands are held, so that their controllers leave them alone until they are released."""
 
     def __init__(self) -> None:
@@ -21,7 +52,7 @@ class Director:
         self.share = 0.25
         self.filter = ""
         self._random = np.random.default_rng()
-        self._returning = False
+        self._returns: WeakKeyDictionary[Crowd, _Returns] = WeakKeyDictionary()
 
     def listed_clips(self, crowd: Crowd) -> list[str]:
         return [name for name in crowd.rig.animations if self.filter.casefold() in name.casefold()]
@@ -37,24 +68,24 @@ class Director:
 
     def release(self, crowd: Crowd) -> None:
         crowd.release()
-        if self._returning:
-            self._before(crowd)[:] = 0
+        self._returns.pop(crowd, None)
 
     def update(self, crowd: Crowd) -> None:
         """Send the robots whose one-shot has finished back to what they were doing."""
-        if not self._returning:
+        if crowd not in self._returns:
             return
-        before = self._before(crowd)
-        done = np.flatnonzero((before[:, 0] > 0) & crowd.finished)
-        for index, loop in np.unique(before[done, :2], axis=0).astype(int).tolist():
-            ids = done[(before[done, :2] == (index, loop)).all(1)]
+        before = self._returns[crowd].before
+        done = np.flatnonzero(before.waiting & crowd.finished)
+        for index, loop in np.unique(np.column_stack([before.clip[done], before.loop[done]]), axis=0).tolist():
+            ids = done[(before.clip[done] == index) & (before.loop[done] == loop)]
             # No command leads back to rest, so a robot that was at rest goes to idle.
-            if (clip := crowd.rig.animations.names[index - 1] or roles_of(crowd.rig).idle) is not None:
+            if (clip := crowd.rig.animations.names[index] or roles_of(crowd.rig).idle) is not None:
                 start = self._random.random(len(ids)) * crowd.rig.animations[clip].duration * loop
-                crowd.play_animation(clip, self.blend, bool(loop), ids=ids, speed=before[ids, 2], start=start)
-        crowd.release(done[before[done, 3] == 0])
-        before[done] = 0
-        self._returning = bool(before[:, 0].any())
+                crowd.play_animation(clip, self.blend, bool(loop), ids=ids, speed=before.speed[ids], start=start)
+        crowd.release(done[~before.held[done]])
+        before.waiting[done] = False
+        if not before.waiting.any():
+            del self._returns[crowd]
 
     def _targets(self, crowd: Crowd, selected: Mask) -> Indices:
         if self.target == "Share":
@@ -64,8 +95,8 @@ class Director:
     def _play(self, crowd: Crowd, ids: Indices, clip: str, stagger: bool) -> None:
         if self.then_return and not self.loop:
             self._remember(crowd, ids)
-        elif self._returning:
-            self._before(crowd)[ids] = 0
+        elif crowd in self._returns:
+            self._returns[crowd].before.waiting[ids] = False
         start = self._random.random(len(ids)) * crowd.rig.animations[clip].duration if stagger and self.loop else 0.0
         # A click on a one-shot means "do it now", even where it is the current clip.
         restart = stagger or not self.loop
@@ -74,14 +105,10 @@ class Director:
             crowd.hold(ids)
 
     def _remember(self, crowd: Crowd, ids: Indices) -> None:
-        before, playback = self._before(crowd), CrowdView(crowd).playback
-        ids = ids[before[ids, 0] == 0]
-        playing = playback.clip[ids], playback.loop[ids], playback.speed[ids]
-        before[ids] = np.column_stack([*playing, crowd.held[ids]])
-        before[ids, 0] += 1
-        self._returning = True
-
-    @staticmethod
-    def _before(crowd: Crowd) -> np.ndarray:
-        """Each robot's clip index plus 1, loop, speed and hold before its one-shot; zeros where it has none."""
-        return crowd.column("viewer.before_one_shot", np.float32, (0, 0, 0, 0))
+        if crowd not in self._returns:
+            self._returns[crowd] = _Returns(crowd)
+        before, playback = self._returns[crowd].before, CrowdView(crowd).playback
+        ids = ids[~before.waiting[ids]]  # a second one-shot returns to what came before the first
+        before.waiting[ids], before.held[ids] = True, crowd.held[ids]
+        before.clip[ids], before.loop[ids] = playback.clip[ids], playback.loop[ids]
+        before.speed[ids] = playback.speed[ids]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from viewer.gl.target import Target
+from robots.geometry.arrays import Image
 from viewer.output.files import OutputError, new_file
 from viewer.output.frames import Write, can_write_mp4, frame_writer, gif_has_room, save_png
 
@@ -35,19 +35,19 @@ class Capture:
     def wants_picture(self) -> bool:
         return self.recording or self._screenshot_wanted
 
-    def save(self, target: Target) -> None:
-        """Take what is wanted from the frame just drawn."""
+    def save(self, picture: Image) -> None:
+        """Call it with the frame just drawn, whenever `wants_picture`."""
         try:
             if self._screenshot_wanted:
                 self._screenshot_wanted = False
                 with new_file(Path(), "screenshot", ".png") as path:
-                    save_png(target.read(), path)
+                    save_png(picture, path)
                 self._tell(f"Saved {path.resolve()}", False)
         except OutputError as error:
             self._tell(str(error), True)
         if self.recording:
             try:
-                self._add_frame(target)
+                self._add_frame(picture)
             except OutputError as error:
                 self.finish(error)
 
@@ -64,8 +64,8 @@ class Capture:
             if video:
                 self._tell(f"{reason}Saved {video[0].resolve()}", False)
 
-    def _add_frame(self, target: Target) -> None:
-        width, height = size = (target.size[0] // 2 * 2, target.size[1] // 2 * 2)
+    def _add_frame(self, picture: Image) -> None:
+        width, height = size = (picture.shape[1] // 2 * 2, picture.shape[0] // 2 * 2)
         if self._video is None:
             path = self._open.enter_context(new_file(Path(), "recording", ".mp4" if can_write_mp4() else ".gif"))
             self._video = path, size, self._open.enter_context(frame_writer(path, size, FPS, range(1)))
@@ -75,5 +75,5 @@ class Capture:
         elif path.suffix == ".gif" and not gif_has_room(width * height * (self.frames + 1)):
             self.finish(reason="The GIF is full; the video extra records MP4 of any length. ")
         else:
-            write(target.read()[:height, :width])
+            write(picture[:height, :width])
             self.frames += 1

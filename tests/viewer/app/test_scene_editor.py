@@ -1,0 +1,72 @@
+import shutil
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.terrains import hills
+
+import viewer
+from viewer.app.scene_editor import SceneEditor
+from viewer.app.state import ViewerState
+from viewer.world.scene_spec import SceneSpec
+
+KIT = Path(__file__).parents[3] / "assets" / "robot"
+
+
+def opened(spec, try_drawing=lambda items: None):
+    state = ViewerState([spec.build(), *spec.props], spec)
+    return state, SceneEditor(state, try_drawing)
+
+
+def drop(editor, *paths):
+    editor.open_files(list(paths))
+    while editor.loading:
+        time.sleep(0.01)
+        editor.update()
+
+
+def test_dropped_files_load_a_character_add_clips_or_change_nothing(rig, tmp_path):
+    kit = tmp_path / "my robot"
+    shutil.copytree(KIT, kit, ignore=lambda _, names: [n for n in names if n.endswith(".dae") and n != "idle.dae"])
+    broken, clip = tmp_path / "cut.glb", shutil.copy(KIT / "wave.dae", tmp_path / "hello.dae")
+    broken.write_bytes(b"glTF\2\0\0\0")
+    state, editor = opened(SceneSpec(rig, 9))
+    drop(editor, broken)
+    assert (state.notice.is_error, state.crowd.rig, len(state.crowd)) == (True, rig, 9)
+    assert "cut.glb" in state.notice.text
+    drop(editor, kit)
+    assert (state.crowd.rig.name, list(state.crowd.rig.animations)) == ("my robot", ["idle"])
+    drop(editor, clip)
+    assert list(state.crowd.rig.animations) == ["idle", "hello"]
+    assert state.crowd.playing("hello").all()
+
+
+def test_a_crowd_that_cannot_be_drawn_leaves_the_old_one(rig):
+    def refuse(items):
+        raise viewer.GraphicsError("too many")
+
+    state, editor = opened(SceneSpec(rig, 9), refuse)
+    assert not editor.rebuild(count=50)
+    assert (len(state.crowd), state.spec.count) == (9, 9)
+    assert "too many" in state.notice.text
+
+
+def test_a_scripts_crowd_is_never_replaced(pair):
+    before = pair.world.items
+    assert not SceneEditor(pair, lambda items: None).rebuild(count=50)
+    assert pair.world.items == before
+
+
+def test_robots_stay_on_the_props_through_rescaling_and_rebuilding(rig, run):
+    terrain = hills(level=-30)
+    state, editor = opened(SceneSpec(rig, 9, props=(terrain,)))
+    first_scale = state.crowd.scales[0]
+    state.rescale(state.crowd, 3)
+    for changes in ({}, {"count": 30}, {"scene": "wander"}):
+        assert not changes or editor.rebuild(**changes)
+        run(state, 0.5)
+        x, y, z = state.crowd.positions.T
+        assert np.abs(y - terrain.height_at(x, z)).max() < 0.1
+        assert state.crowd.scales == pytest.approx(3 * first_scale)
+        assert state.world.props == [terrain]

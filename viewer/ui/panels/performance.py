@@ -1,0 +1,49 @@
+"""What a frame costs: its statistics, the levels of detail, and the frame rate."""
+
+import numpy as np
+from imgui_bundle import imgui
+
+from viewer.app.state import ViewerState
+from viewer.render.renderer import Renderer
+from viewer.ui.panels import widgets as ui
+
+
+def draw_statistics(state: ViewerState, renderer: Renderer) -> None:
+    pacing, stats = state.pacing, renderer.stats
+    times = np.array(pacing.frame_ms, np.float32)
+    ui.pair(f"{pacing.fps:.0f} frames a second", f"{1000 / max(pacing.fps, 1e-3):.1f} ms")
+    top = 1.5 * float(np.percentile(times, 90))
+    imgui.plot_lines("##frames", times, scale_min=0, scale_max=top, graph_size=(-1, ui.em(2)))
+    ui.note(f"{stats.visible:,} in view,  {stats.triangles:,} triangles,  {stats.draw_calls} draws")
+    ui.tip(f"Drawn by {renderer.capabilities.renderer}")
+
+
+def draw_detail(state: ViewerState, renderer: Renderer) -> None:
+    settings, stats = state.settings, renderer.stats
+    full = settings.quality == "full"
+    imgui.begin_disabled(full)
+    ui.slider("Quality", settings, "detail", (0.25, 4.0), "%.2f", "Higher keeps finer meshes farther away.", log=True)
+    imgui.end_disabled()
+    if imgui.checkbox("Full detail", full)[0]:
+        settings.quality = "auto" if full else "full"
+    ui.tip("Draw every visible robot with every triangle.")
+    imgui.same_line()
+    ui.checkbox("Colour by level", settings, "show_levels", "Show which robots are drawn which way.")
+    for level in stats.levels:
+        ui.legend(level.color, level.name, f"{level.robots:,}")
+    if stats.impostor_bytes:
+        baking = f", {stats.pages_to_bake} poses to bake" if stats.pages_to_bake else ""
+        ui.note(f"Impostors take {stats.impostor_bytes / 2**20:.0f} MB{baking}")
+
+
+def draw_rates(state: ViewerState) -> None:
+    pacing = state.pacing
+    ui.checkbox("Vsync", pacing, "vsync", "Wait for the display between frames.")
+    cap = "%d a second" if pacing.frame_cap else "none"
+    ui.slider("Frame cap", pacing, "frame_cap", (0, 360), cap, "The most frames to draw a second. 0 is no cap.")
+    pacing.frame_cap = pacing.frame_cap and max(pacing.frame_cap, 5)
+    if state.crowd is not None:
+        ui.slider("Step rate", state.crowd, "step_rate", (5, 240), "%d a second", "How often the controllers run.")
+    ui.slider(
+        "Delay", pacing, "delay_ms", (0, 200), "%d ms", "Slow every frame down, and see the robots keep their speed."
+    )

@@ -1,0 +1,70 @@
+"""The View section: camera mode, framing, colouring and saving pictures; and the colouring's legend."""
+
+from imgui_bundle import imgui
+
+from viewer.app import coloring, navigation
+from viewer.app.capture import FPS
+from viewer.app.state import ViewerState
+from viewer.ui.panels import widgets as ui
+
+_LEGEND_ROWS = 12
+
+
+def draw(state: ViewerState) -> None:
+    _camera(state)
+    if state.crowd is not None:
+        hint = "Colour robots by their own tint, their clip, their state machine's state, or their ground speed."
+        state.coloring.mode = ui.choice("Colour", state.coloring.mode, coloring.MODES, hint) or state.coloring.mode
+    _capture(state)
+
+
+def _camera(state: ViewerState) -> None:
+    modes = [mode for mode in navigation.MODES if mode != "Follow" or state.crowd is not None]
+    hint = "Orbit a point, fly freely with WASD, or follow the chosen robot (C)."
+    if mode := ui.choice("Camera", state.navigator.mode, modes, hint):
+        state.set_camera_mode(mode)
+    ui.label("Frame")
+    if ui.button("All", "Fit everything in the view (Home).", ui.share_of_line(2)):
+        state.frame()
+    imgui.same_line()
+    imgui.begin_disabled(not state.selection.count)
+    if ui.button("Selection", "Fit the selected robots in the view (F).", -1):
+        state.frame(selection_only=True)
+    imgui.end_disabled()
+
+
+def _capture(state: ViewerState) -> None:
+    capture = state.capture
+    ui.label("Save")
+    if ui.button("Screenshot", "Save the picture, without the panels, in the working folder (P).", ui.share_of_line(2)):
+        capture.take_screenshot()
+    imgui.same_line()
+    hint = f"Record a video. Time then steps exactly, at {FPS} frames a second, however fast they are drawn (V)."
+    if ui.button("Stop" if capture.recording else "Record", hint, -1, lit=capture.recording):
+        capture.toggle_recording()
+    if capture.recording:
+        ui.note(f"Recorded {capture.frames / FPS:.1f} s")
+
+
+def has_legend(state: ViewerState) -> bool:
+    return any(state.coloring.mode != "Tint" or coloring.machine_of(crowd) for crowd in state.world.crowds)
+
+
+def draw_legend(state: ViewerState) -> None:
+    mode, legend = state.coloring.mode, state.coloring.legend
+    if mode != "Tint":
+        ui.note(f"Colour by {mode.lower()}")
+        shown = legend
+        if len(shown) > _LEGEND_ROWS:
+            shown = sorted(shown, key=lambda entry: -entry.robots)[:_LEGEND_ROWS]
+        for entry in shown:
+            ui.legend(entry.color, entry.name, f"{entry.robots:,}")
+        if len(shown) < len(legend):
+            ui.note(f"and {len(legend) - len(shown)} rarer ones")
+    if mode == "State":
+        if not legend:
+            ui.text("No crowd here has a state machine. The battle scene does.")
+    elif counts := coloring.state_counts(state.world.crowds):
+        ui.note("Robots in each state")
+        for name, count in counts.items():
+            ui.pair(name, f"{count:,}")

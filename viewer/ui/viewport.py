@@ -1,0 +1,69 @@
+"""Viewport: the picture behind the panels. It shows the world, or a stress test while one runs."""
+
+from collections.abc import Sequence
+
+from robots.crowd.crowd import Crowd
+from viewer.app.state import ViewerState
+from viewer.gl.capabilities import Capabilities
+from viewer.gl.errors import GraphicsError
+from viewer.render.renderer import Renderer
+from viewer.stress.plan import StressPlan
+from viewer.stress.runner import StressTest
+from viewer.world.picking import Pixel, robot_at
+from viewer.world.world import Item
+
+_BAKE_SECONDS = 0.012  # of each frame may go to baking impostors
+
+
+class Viewport:
+    def __init__(self, state: ViewerState, capabilities: Capabilities) -> None:
+        self._state = state
+        self.renderer = Renderer(state.settings, capabilities)
+        self.stress: StressTest | None = None  # the last test, which is under way while `stress_running`
+        self.stress_running = False
+        self._drawn: Sequence[Item] = ()  # the list that the renderer's labels refer to
+
+    def close(self) -> None:
+        self.stop_stress()
+        self.renderer.close()
+
+    def draw(self) -> None:
+        if self.stress and self.stress_running:
+            if self.stress.step():
+                return
+            self.stop_stress()
+        state, target = self._state, self.renderer.target
+        state.limit_full_detail(state.world.crowds, self.renderer.stats.visible)
+        bake_seconds = None if state.capture.wants_picture else _BAKE_SECONDS
+        items, self._drawn = state.world.items, ()
+        try:
+            self.renderer.draw(items, state.navigator.camera, state.size, state.look, state.paints(), bake_seconds)
+            if state.capture.wants_picture:
+                state.capture.save(target.read())
+            target.present()
+            self._drawn = items
+        except GraphicsError as error:
+            state.tell(str(error), is_error=True)
+            target.present_blank()
+
+    def try_drawing(self, items: Sequence[Item]) -> None:
+        """Raises GraphicsError if these items do not fit on the GPU."""
+        self._drawn = ()
+        self.renderer.draw(items, self._state.navigator.camera, self._state.size, self._state.look, bake_seconds=0.0)
+
+    def pick(self, pixel: Pixel) -> tuple[Crowd, int] | None:
+        """The robot that the last frame drew at a pixel, or within a few."""
+        try:
+            hit = robot_at(self.renderer.read_labels(), pixel) if self._drawn else None
+        except GraphicsError as error:
+            self._state.tell(str(error), is_error=True)
+            return None
+        return (crowd, hit[1]) if hit and isinstance(crowd := self._drawn[hit[0]], Crowd) else None
+
+    def start_stress(self, plan: StressPlan) -> None:
+        self.stress, self.stress_running = StressTest(plan), True
+
+    def stop_stress(self) -> None:
+        if self.stress and self.stress_running:
+            self.stress.stop("cancelled")
+            self.stress_running = False

@@ -1,0 +1,106 @@
+"""Window: the order of one frame, and the window's events."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pyglet
+from imgui_bundle import imgui
+from pyglet.window import key
+
+from viewer.app.capture import FPS
+from viewer.app.controls import Controls
+from viewer.app.scene_editor import SceneEditor
+from viewer.app.state import ViewerState
+from viewer.ui.gui import Gui
+from viewer.ui.input import Input
+from viewer.ui.loop import run_frames
+from viewer.ui.panels.layout import Panels
+from viewer.ui.viewport import Viewport
+from viewer.world.world import OnFrame
+
+
+def picture_size(native: Any) -> tuple[int, int]:
+    width, height = native.get_framebuffer_size()
+    return max(width, 1), max(height, 1)
+
+
+class Window:
+    """`native` is the pyglet window, and the `on_` methods are its handlers."""
+
+    def __init__(
+        self,
+        native: Any,
+        state: ViewerState,
+        viewport: Viewport,
+        on_frame: OnFrame | None,
+        on_key: Callable[[Any, str, bool], None] | None,
+    ) -> None:
+        self.native, self.state, self.viewport = native, state, viewport
+        self.editor = SceneEditor(state, viewport.try_drawing)
+        self._on_frame, self._on_key = on_frame, on_key
+        self._gui, self._input = Gui(native), Input(Controls(state, viewport.pick))
+        self._panels = Panels(state, viewport, self.editor, native.set_clipboard_text)
+        self._keys_down: set[int] = set()  # those whose press the script was told of, so that it gets the release
+        self._key_events: list[tuple[int, bool]] = []
+        self._vsync = True
+        native.set_minimum_size(320, 240)
+        native.push_handlers(self)
+        native.push_handlers(self._gui)
+
+    def run(self) -> None:
+        def frame() -> bool:
+            self.frame()
+            return True
+
+        run_frames(self.native, frame)
+
+    def close(self) -> None:
+        self.native.pop_handlers()
+        self.native.pop_handlers()
+        self._gui.close()
+
+    def frame(self) -> None:
+        state, testing = self.state, self.viewport.stress_running
+        seconds = state.pacing.begin_frame(state.world, FPS if state.capture.recording else None)
+        state.size = picture_size(self.native)
+        if self._vsync != (vsync := state.pacing.vsync and not testing):
+            self._vsync = vsync
+            self.native.set_vsync(vsync)
+        self._gui.begin()
+        if not testing:
+            self._run_script(seconds)
+            self._input.update(seconds)
+            self.editor.update()
+            state.advance(seconds)
+        self._panels.draw()
+        self.viewport.draw()
+        self._gui.end()
+
+    def _run_script(self, seconds: float) -> None:
+        shown, events, self._key_events = self.state.shown, self._key_events, []
+        if self._on_key:
+            for symbol, pressed in events:
+                self._on_key(shown, key.symbol_string(symbol).lstrip("_").lower(), pressed)
+        if self._on_frame:
+            self._panels.place_script_window()
+            self._on_frame(shown, seconds)
+        self.state.refresh()
+
+    def on_key_press(self, symbol: int, _: int) -> bool:
+        if not imgui.get_io().want_capture_keyboard:
+            self._keys_down.add(symbol)
+            self._key_events.append((symbol, True))
+        return pyglet.event.EVENT_HANDLED  # or else Escape would close the window
+
+    def on_key_release(self, symbol: int, _: int) -> None:
+        if symbol in self._keys_down:
+            self._keys_down.remove(symbol)
+            self._key_events.append((symbol, False))
+
+    def on_file_drop(self, _: int, __: int, paths: list[str]) -> None:
+        self.editor.open_files([Path(path) for path in paths], busy=self.viewport.stress_running)
+
+    def on_deactivate(self) -> None:
+        for symbol in list(self._keys_down):
+            self.on_key_release(symbol, 0)
