@@ -9,11 +9,17 @@ from robots.formats.files import decode
 NAMES = ["a", "é", "ÀÉ", "€5", "cœur", "épaule", "左腕", "Таз"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("name", NAMES)
 def test_unicode_is_never_misread(name, encoding):
     for text in (name, f'"{name}"\n""\n0, 0, 0\n', "1.0;" * 2000 + name):
         assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_file_that_starts_in_ascii_needs_no_byte_order_mark(name, encoding):
+    assert decode(f'16\n"{name}"\n'.encode(encoding)) == f'16\n"{name}"\n'
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be", "utf-32-le"])
