@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from support.gltf_files import QUARTER_TURN, arm
 from support.live_window import LiveWindow, virtual_display
 
 ROOT = Path(__file__).parent.parent
@@ -24,6 +25,9 @@ def test_example(name, tmp_path, monkeypatch):
     else:
         assert "\nassert " in code
         monkeypatch.chdir(tmp_path)
+        hero = arm()  # stands in for the reader's own character
+        hero.clip("walk", (1, "rotation", [0, 0.5, 1], [(0, 0, 0, 1), QUARTER_TURN, (0, 0, 0, 1)]))
+        hero.write(tmp_path, "hero.glb")
         exec(code, {})
 
 

@@ -2,8 +2,8 @@ import shutil
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
+from support.gltf_files import Gltf
 from support.terrains import hills
 
 import viewer
@@ -58,7 +58,10 @@ def test_a_scripts_crowd_is_never_replaced(pair):
     assert pair.world.items == before
 
 
-def test_robots_stay_on_the_props_through_rescaling_and_rebuilding(rig, run):
+def test_robots_stay_on_the_props_through_rescaling_and_rebuilding(run, tmp_path):
+    file = Gltf()
+    file.shape([(-0.2, -1, 0), (0.2, -1, 0), (0, 1, 0)])  # its origin is at its middle, so scenes lift it
+    rig = file.load(tmp_path)
     terrain = hills(level=-30)
     state, editor = opened(SceneSpec(rig, 9, props=(terrain,)))
     first_scale = state.crowd.scales[0]
@@ -67,6 +70,6 @@ def test_robots_stay_on_the_props_through_rescaling_and_rebuilding(rig, run):
         assert not changes or editor.rebuild(**changes)
         run(state, 0.5)
         x, y, z = state.crowd.positions.T
-        assert np.abs(y - terrain.height_at(x, z)).max() < 0.1
+        assert y - terrain.height_at(x, z) == pytest.approx(3 * 0.9, abs=0.05)
         assert state.crowd.scales == pytest.approx(3 * first_scale)
         assert state.world.props == [terrain]
