@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from support.gltf_files import QUARTER_TURN, arm
 from support.live_window import LiveWindow, virtual_display
 
 ROOT = Path(__file__).parent.parent
@@ -19,11 +20,14 @@ EXAMPLES = {
 def test_example(name, tmp_path, monkeypatch):
     code = EXAMPLES[name]
     if re.search(r"^viewer\.show\(", code, re.MULTILINE):
-        with virtual_display() as display, LiveWindow(display, tmp_path, "--script", code) as window:
-            assert window.ask("stage.renderer.stats.visible") > 0
+        with virtual_display() as display, LiveWindow(display, tmp_path, script=code) as window:
+            assert window.report().visible > 0
     else:
         assert "\nassert " in code
         monkeypatch.chdir(tmp_path)
+        hero = arm()  # stands in for the reader's own character
+        hero.clip("walk", (1, "rotation", [0, 0.5, 1], [(0, 0, 0, 1), QUARTER_TURN, (0, 0, 0, 1)]))
+        hero.write(tmp_path, "hero.glb")
         exec(code, {})
 
 
