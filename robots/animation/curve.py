@@ -75,7 +75,7 @@ class Curve:
         key, following, kinds, span, share = self._locate(times)
         start, end = self.values[key], self.values[following]
         values = slerp(start, end, share) if self.quaternion else start + (end - start) * share
-        if self.into is not None and self.out is not None and (curved := kinds == Interpolation.BEZIER).any():
+        if self.into is not None and self.out is not None and (curved := kinds == Interpolation.BEZIER.value).any():
             key, span = key[curved], span[curved, None]
             out, into = self.out[key], self.into[key + 1]
             # Handles that reach outside their interval would make the curve double back in time.

@@ -16,6 +16,8 @@ def quoted(text: object, limit: int = 60) -> str:
 
 
 def printable(text: str) -> str:
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else "?" for character in text)
 
 

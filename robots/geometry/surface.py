@@ -5,6 +5,8 @@ import numpy as np
 from robots.geometry.arrays import Array, Floats, Indices, Mask
 from robots.geometry.transforms import normalized
 
+_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio
+
 
 def face_normals(positions: Floats, triangles: Indices) -> Floats:
     """(T, 3) normals whose length is twice the triangle's area."""
@@ -57,10 +59,41 @@ def creased_normals(positions: Floats, triangles: Indices, crease: float) -> tup
 def distinct_rows(rows: Array) -> tuple[Indices, Indices]:
     """The first of each set of equal rows, in their original order, and every row's place among those."""
     packed = np.ascontiguousarray(rows + 0)  # + 0 turns -0.0 into 0.0
-    keys = packed.view(np.dtype((np.void, packed.dtype.itemsize * packed.shape[1]))).ravel()
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    order = np.argsort(first)
-    return first[order], np.argsort(order)[inverse]
+    words = packed.view(f"u{packed.itemsize}")
+    # Sorting one hash a row is several times faster than sorting rows, which is left for when two hashes collide.
+    hashes = np.zeros(len(words), np.uint64)
+    for column in words.T:
+        hashes = (hashes ^ column) * _HASH_FACTOR
+        hashes ^= hashes >> 32
+    first = _first_equal(hashes)
+    if not np.array_equal(words.take(first, 0), words):
+        first = _first_equal(packed.view(np.dtype((np.void, packed.itemsize * packed.shape[1]))).ravel())
+    is_first = first == np.arange(len(first))
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first]
+
+
+def _first_equal(keys: Array) -> Indices:
+    """For each key, where it first occurs."""
+    distinct, inverse = np.unique(keys, return_inverse=True)
+    first = np.full(len(distinct), len(keys))
+    np.minimum.at(first, inverse, np.arange(len(keys)))
+    return first[inverse]
+
+
+def whole_triangles(triangles: Indices) -> Indices:
+    """Which triangles have three different corners, none of them -1."""
+    a, b, c = triangles.T
+    return np.flatnonzero((a != b) & (b != c) & (c != a) & ((a | b | c) >= 0))
+
+
+def boxes_by(groups: Indices, points: Floats, count: int) -> Floats:
+    """(2, count, 3) the lowest and highest corner of each group's points; zeros for an empty group."""
+    boxes = np.zeros((2, 3, count))
+    for low, high, values in zip(*boxes, points.T, strict=True):  # `at` is fast only on one dimension
+        low[groups] = high[groups] = values
+        np.minimum.at(low, groups, values)
+        np.maximum.at(high, groups, values)
+    return boxes.transpose(0, 2, 1)
 
 
 def weld(positions: Floats, groups: Indices) -> tuple[Indices, Indices]:

@@ -19,6 +19,11 @@ def normalized(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.sqrt(np.einsum("...i,...i->...", vectors, vectors)), _TINY)[..., None]
 
 
+def _components(vectors: Floats) -> list[Floats]:
+    """Unlike `np.moveaxis`, this costs little beside the arithmetic on a short clip."""
+    return [vectors[..., k] for k in range(vectors.shape[-1])]
+
+
 def axis_angle(axis: ArrayLike, radians: ArrayLike) -> Floats:
     """Quaternions that turn about `axis`, which need not have unit length. A zero axis turns nothing."""
     unit = normalized(np.asarray(axis, float))
@@ -28,7 +33,7 @@ def axis_angle(axis: ArrayLike, radians: ArrayLike) -> Floats:
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation `b` followed by `a`."""
-    (ax, ay, az, aw), (bx, by, bz, bw) = np.moveaxis(a, -1, 0), np.moveaxis(b, -1, 0)
+    (ax, ay, az, aw), (bx, by, bz, bw) = _components(a), _components(b)
     x = aw * bx + ax * bw + ay * bz - az * by
     y = aw * by - ax * bz + ay * bw + az * bx
     z = aw * bz + ax * by - ay * bx + az * bw
@@ -53,7 +58,7 @@ def mix(a: Floats, b: Floats, share: Floats | float) -> Floats:
 
 def rotation_matrices(quaternions: Floats) -> Floats:
     """(..., 3, 3) from unit quaternions."""
-    x, y, z, w = np.moveaxis(quaternions, -1, 0)
+    x, y, z, w = _components(quaternions)
     cells = [
         *(0.5 - y * y - z * z, x * y - z * w, x * z + y * w),
         *(x * y + z * w, 0.5 - x * x - z * z, y * z - x * w),
@@ -113,9 +118,9 @@ def transform_points(matrices: Floats, points: Floats) -> Floats:
 def transform_normals(matrices: Floats, normals: Floats) -> Floats:
     """Unit normals after `matrices`, by cofactors, which exist at zero scale too."""
     a, b, c = np.moveaxis(matrices[..., :3, :3], -1, 0)
-    cofactors = np.stack([np.cross(b, c), np.cross(c, a), np.cross(a, b)], axis=-1)
-    sign = np.where(np.linalg.det(matrices[..., :3, :3]) < 0, -1.0, 1.0)[..., None]
-    turned = np.einsum("...ij,...j->...i", cofactors, normals) * sign
+    across = np.cross(b, c)
+    turned = across * normals[..., :1] + np.cross(c, a) * normals[..., 1:2] + np.cross(a, b) * normals[..., 2:]
+    turned *= np.where(np.einsum("...i,...i->...", a, across) < 0, -1.0, 1.0)[..., None]
     return normalized(turned / np.maximum(np.abs(turned).max(-1, keepdims=True), 1e-300))
 
 

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from robots.geometry.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices, blocks
+from robots.geometry.surface import boxes_by
 from robots.geometry.transforms import transform_points
 from robots.rig.material import Material
 
@@ -40,9 +41,11 @@ class Mesh:
             mixed += palette[..., joints[:, k], :3, :] * weights[:, k, None, None]
         return mixed
 
-    def skin(self, model: Floats, which: Indices | slice = slice(None)) -> Floats:
+    def skin(self, model: Floats, which: Indices | None = None) -> Floats:
         """(..., V, 3) posed vertices, or those that `which` picks."""
-        return transform_points(self.vertex_matrices(self.palette(model), which), self.positions[which])
+        palette, parts = self.palette(model), blocks(len(self.positions)) if which is None else [which]
+        posed = [transform_points(self.vertex_matrices(palette, part), self.positions[part]) for part in parts]
+        return np.concatenate(posed, axis=-2)
 
     @cached_property
     def palette_corners(self) -> Floats:
@@ -53,10 +56,9 @@ class Mesh:
         """
         vertex, slot = np.nonzero(self.weights)
         entries = self.joints[vertex, slot]
-        points = transform_points(self.inverse_binds[entries], self.positions[vertex])
-        low, high = np.full((2, len(self.palette_bones), 3), [[[np.inf]], [[-np.inf]]])
-        np.minimum.at(low, entries, points)
-        np.maximum.at(high, entries, points)
+        binds, positions = self.inverse_binds, self.positions
+        points = [transform_points(binds[entries[part]], positions[vertex[part]]) for part in blocks(len(vertex))]
+        low, high = boxes_by(entries, np.concatenate(points), len(self.palette_bones))
         use_high = (np.arange(8) >> np.arange(3)[:, None]) & 1
         corners = np.where(use_high, high[..., None], low[..., None])
         return np.concatenate([corners, np.ones((len(corners), 1, 8))], axis=1)

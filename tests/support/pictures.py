@@ -9,8 +9,8 @@ import viewer
 from viewer.world.camera import View
 
 
-def picture(crowd, camera, size=(160, 120), quality="auto", scenery=False, samples=1):
-    with viewer.Offscreen(crowd, size, quality, scenery, samples) as screen:
+def picture(crowd, camera, size=(160, 120), quality="auto", scenery=False, samples=1, progress=False):
+    with viewer.Offscreen(crowd, size, quality, scenery, samples, progress=progress) as screen:
         return screen.render(camera)
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from tqdm import tqdm
 
 from viewer.commands.options import CONTEXT, OUTPUT, Number, crowd_options, make_spec, parse_robots
 from viewer.gl.context import hidden_context, open_window, require_display
@@ -111,6 +110,8 @@ def _in_window(stack: ExitStack, size: tuple[int, int]) -> Driver:
 
 
 def _run(test: "StressTest", drive: Driver) -> None:
+    from tqdm import tqdm
+
     frames = test.plan.frames
     total = None if test.plan.target_fps else frames * len(test.plan.counts)
     with tqdm(total=total, unit="frame", leave=False, mininterval=0.5) as bar:

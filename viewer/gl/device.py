@@ -1,6 +1,6 @@
 """Device: one renderer's programs and draw calls, and the count of the work that it submits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -25,6 +25,7 @@ class Work:
     draw_calls: int = 0
     triangles: int = 0
     uploaded_bytes: int = 0
+    report: Callable[[int], None] | None = None  # told the triangles so far, now and then in a very long frame
 
 
 class Device:

@@ -38,7 +38,8 @@ class Offscreen:
     """Draws a crowd, a prop, or a list of them, into arrays. Use it in a `with` block, or call `close`.
 
     `quality` is "auto" or "full" (every visible robot with every triangle). `scenery=False` leaves out ground, sky,
-    haze and shadows; alpha is then the coverage of robots and props.
+    haze and shadows; alpha is then the coverage of robots and props. With `progress`, a picture that takes seconds
+    shows a bar on the terminal.
     """
 
     def __init__(
@@ -50,13 +51,14 @@ class Offscreen:
         samples: int = 4,
         *,
         look: Look | None = None,
+        progress: bool = False,
     ) -> None:
         self._world, self._size, self._look = World(crowd), checked_size(size), checked_look(look)
         settings = Settings(quality, samples=samples, scenery=bool(scenery))
         with hidden_context(), ExitStack() as on_failure:
             from viewer.render.renderer import Renderer
 
-            renderer = on_failure.enter_context(closing(Renderer(settings)))
+            renderer = on_failure.enter_context(closing(Renderer(settings, progress=progress)))
             renderer.load(self._world.items)
             on_failure.pop_all()
         self._renderer: Renderer | None = renderer

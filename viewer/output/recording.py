@@ -5,8 +5,6 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from tqdm import tqdm
-
 from robots.crowd.arguments import number
 from robots.geometry.arrays import Image
 from viewer.output.frames import frame_writer
@@ -40,12 +38,14 @@ def record(
     framed as it is then. Raises OSError if the file cannot be written, and leaves any earlier file of that name as it
     was.
     """
+    from tqdm import tqdm
+
     world = World(crowd)
     size, fps = checked_size(size), number(fps, "fps", low=0.01, high=1000)
     frames = frame_range(number(start, "start", high=1e7), number(duration, "duration", high=1e7), fps)
     writer = frame_writer(Path(path), size, fps, frames if duration else None, transparent)
     with (
-        Offscreen(crowd, size, quality, scenery=not transparent, look=look) as screen,
+        Offscreen(crowd, size, quality, scenery=not transparent, look=look, progress=progress) as screen,
         writer as write,
         tqdm(total=frames.stop, unit="frame", disable=not progress or frames.stop == 1, leave=False) as bar,
     ):

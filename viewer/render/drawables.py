@@ -10,8 +10,13 @@ from viewer.render.crowd_drawable import CrowdDrawable
 from viewer.render.gpu_rig import GpuRig
 from viewer.render.impostors.plan import BUDGET_BYTES, divide_budget
 from viewer.render.posing import PosePass
+from viewer.render.progress import Progress
 from viewer.render.prop_drawable import PropDrawable
 from viewer.world.world import Item
+
+_FULL_TRIANGLES = (
+    500_000  # a rig with no levels of detail yet is drawn in full, while its robots have no more than this
+)
 
 
 class Drawables:
@@ -38,6 +43,16 @@ class Drawables:
             self.props.pop(prop).close()
         for rig in self.rigs.keys() - {crowd.rig for crowd in self.crowds}:
             self.rigs.pop(rig).close()
+
+    def make_levels(self, wait: bool, progress: Progress) -> None:
+        """Finish every rig's levels of detail; or without `wait`, take one step toward them."""
+        for rig in self.rigs.values():
+            if wait:
+                rig.make_levels(progress)
+            elif rig.levels_done < 1:
+                rig.advance_levels()
+                robots = sum(len(crowd) for crowd in self.crowds if crowd.rig is rig.rig)
+                rig.drafting = robots * rig.full.geometry.triangle_count > _FULL_TRIANGLES
 
     def plan_impostors(self) -> None:
         """Give each rig its part of the budget, for the clips that its crowds play."""

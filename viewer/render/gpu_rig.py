@@ -1,6 +1,7 @@
 """GpuRig: all that the crowds of one rig share on the GPU: its tables, meshes, pose bank and impostors."""
 
-from contextlib import closing
+from collections.abc import Generator
+from concurrent import futures
 from functools import cached_property
 
 import numpy as np
@@ -9,24 +10,36 @@ from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
 from viewer.gl.device import Device
 from viewer.gl.resources import Resources
-from viewer.render.geometry import full_geometry
+from viewer.render.geometry import Geometry, full_geometry
 from viewer.render.impostors.atlas import Atlas
-from viewer.render.impostors.plan import CELLS, frame_counts
-from viewer.render.lod.levels import Levels, levels_of
+from viewer.render.impostors.plan import CELLS, Plan, affordable_triangles, frame_counts
+from viewer.render.lod.clustering import draft
+from viewer.render.lod.levels import Levels, Step, make_levels
 from viewer.render.lod.selection import Thresholds, full_thresholds, level_sizes, lod_thresholds
 from viewer.render.meshes import GpuMesh
 from viewer.render.pose_bank import PoseBank
 from viewer.render.posing import PosePass, RigTables
+from viewer.render.progress import Progress
 from viewer.render.settings import Settings
 from viewer.render.turntable import Turntable
 
+_DRAFT_TRIANGLES = 600
+_TYPICAL_COVER = 0.1  # of the square on a figure's diagonal
+
 
 class GpuRig:
-    """Levels of detail are made on first use, which draws, since they are judged by their pictures."""
+    """Until its levels of detail are made, a rig is drawn in full, or as a rough draft if that would be slow."""
 
     def __init__(self, device: Device, poses: PosePass, rig: Rig) -> None:
         self.rig, self.bounds = rig, rig_bounds(rig)
         self._device, self._resources = device, Resources()
+        self._levels: Levels | None = None
+        self._making: Generator[Step, None, Levels] | None = None
+        self._step = Step(0.0, None)
+        self._simplified: list[GpuMesh] = []
+        self._level_sizes: list[float] = []
+        self._stand_ins: dict[Geometry, GpuMesh] = {}
+        self.drafting = False  # whether the draft stands in for the levels that are not yet made
         self.impostor_frames = int(frame_counts(rig.animations.durations).sum())
         with self._resources.filling(rig.name):
             self.tables = RigTables(device, self._resources, rig)
@@ -42,11 +55,39 @@ class GpuRig:
         }
 
     def close(self) -> None:
+        if self._making:
+            self._making.close()
         self._resources.close()
+
+    @property
+    def levels_done(self) -> float:
+        """How far the levels of detail have come, from 0 to 1."""
+        return 1.0 if self._levels else self._step.share
+
+    def make_levels(self, progress: Progress) -> None:
+        while self._levels is None:
+            progress("Making levels of detail", self._step.share)
+            self.advance_levels(0.1)
+
+    def advance_levels(self, patience: float = 0.0) -> None:
+        """Take the next step toward them, unless it would have to wait more than `patience` seconds. It draws."""
+        if self._levels or (self._step.needs and not futures.wait([self._step.needs], patience).done):
+            return
+        making, self._making = self._making or make_levels(self.rig, self._device, self.full, self._turntable), None
+        try:
+            self._step, self._making = next(making), making  # after an error, the next call starts again
+        except StopIteration as finished:
+            levels: Levels = finished.value
+            self._simplified = [GpuMesh(self._device, self._resources, level.geometry) for level in levels.simplified]
+            self._levels, self._level_sizes = levels, level_sizes(levels, self.bounds.diameter)
 
     def meshes(self, settings: Settings) -> list[GpuMesh]:
         """Finest first."""
-        return self._all_meshes if settings.quality == "auto" else [self.full]
+        if settings.quality == "full":
+            return [self.full]
+        if self._levels is None and self.drafting:
+            return [self._stand_in(self._draft)]
+        return [self.full, *self._simplified]
 
     def level_for(self, size: float) -> int:
         """The coarsest mesh that is good enough at `size` pixels a metre."""
@@ -54,29 +95,36 @@ class GpuRig:
 
     def thresholds(self, settings: Settings) -> Thresholds:
         """With levels of detail, plan the atlas first."""
-        diameter, detail = self.bounds.diameter, settings.detail
-        full = full_thresholds(diameter, self.bank.largest, detail)
+        diameter, detail, levels = self.bounds.diameter, settings.detail, self._levels
         if settings.quality == "full":
+            return full_thresholds(diameter, self.bank.largest, detail)
+        full = full_thresholds(diameter, self.bank.largest if levels else 0.0, detail)  # the bank takes time to fill
+        if not levels and not self.drafting:
             return full
-        point_size = self._device.capabilities.point_size
-        return lod_thresholds(full, self._level_sizes, self._levels.area, diameter, self.atlas.plan, detail, point_size)
+        area, point_size = levels.area if levels else _TYPICAL_COVER * diameter**2, self._device.capabilities.point_size
+        return lod_thresholds(full, self._level_sizes, area, diameter, self.atlas.plan, detail, point_size)
 
     @cached_property
-    def _levels(self) -> Levels:
-        with closing(Resources()) as trials:
-            return levels_of(self.rig, self._device, trials, self.full, self._turntable)
+    def _draft(self) -> Geometry:
+        return draft(self.full.geometry, _DRAFT_TRIANGLES)
 
-    @cached_property
-    def _level_sizes(self) -> list[float]:
-        return level_sizes(self._levels, self.bounds.diameter)
+    def _stand_in(self, geometry: Geometry) -> GpuMesh:
+        if geometry not in self._stand_ins:
+            self._stand_ins[geometry] = GpuMesh(self._device, self._resources, geometry)
+        return self._stand_ins[geometry]
 
-    @cached_property
-    def _all_meshes(self) -> list[GpuMesh]:
-        simplified = self._levels.simplified
-        return [self.full, *(GpuMesh(self._device, self._resources, level.geometry) for level in simplified)]
+    def _impostor_mesh(self, plan: Plan) -> GpuMesh:
+        """A page is 64 views of the mesh, so a finer one than the cells need is taken only while it is cheap.
 
-    def _impostor_mesh(self) -> GpuMesh:
-        """A page is 64 views of the mesh, so a finer one than the cells need is taken only while it is cheap."""
-        sizes = (cells * CELLS[0] / self.bounds.diameter for cells in (2.5, 2.0))
-        finer, enough = (self._all_meshes[self.level_for(size)] for size in sizes)
-        return finer if finer.geometry.triangle_count < 1000 else enough
+        Where even that one would take too long for all the pages, a coarser one has to do.
+        """
+        if self._levels is None:
+            return self._stand_in(self._draft)
+        meshes, most = [self.full, *self._simplified], affordable_triangles(plan)
+        finer, enough = (self.level_for(cells * CELLS[0] / self.bounds.diameter) for cells in (2.5, 2.0))
+        for mesh in meshes[finer if meshes[finer].geometry.triangle_count < 1000 else enough :]:
+            if mesh.geometry.triangle_count <= most:
+                return mesh
+        return self._stand_in(
+            next((each for each in self._levels.crude if each.triangle_count <= most), None) or self._draft
+        )

@@ -4,7 +4,7 @@ import ctypes
 
 import numpy as np
 
-from robots.geometry.arrays import Array
+from robots.geometry.arrays import Array, blocks
 from viewer.gl.device import Device, switch
 from viewer.gl.opengl import GL
 from viewer.gl.programs import Inputs
@@ -13,6 +13,9 @@ from viewer.render.finishes import Finishes
 from viewer.render.geometry import Geometry
 from viewer.render.layouts import MESH_INSTANCE, SKINNED_VERTEX, skinned_vertex
 from viewer.render.posing import Instances
+
+# Triangles that take about half a second. Python cannot be interrupted while it waits for the driver.
+_SLICE_IN_SOFTWARE, _SLICE_ON_A_CARD = 4_000_000, 400_000_000
 
 
 class GpuMesh:
@@ -36,7 +39,20 @@ class GpuMesh:
         self._in_order = np.array_equal(triangles.ravel(), np.arange(triangles.size))
 
     def draw(self, shader: str, instances: Instances, first: int, count: int, inputs: Inputs, repeats: int = 1) -> None:
-        """Draw `count` of the instances, from `first` on, each `repeats` times."""
+        """Draw `count` of the instances, from `first` on, each `repeats` times. A very large draw goes in slices."""
+        work, most = (
+            self._device.work,
+            _SLICE_IN_SOFTWARE if self._device.capabilities.is_software else _SLICE_ON_A_CARD,
+        )
+        step = max(most // max(self.geometry.triangle_count * repeats, 1), 1)
+        for start in range(first, first + count, step):
+            before = work.triangles
+            self._draw(shader, instances, start, min(step, first + count - start), inputs, repeats)
+            if work.report and work.triangles // most > before // most:
+                GL.glFinish()
+                work.report(work.triangles)
+
+    def _draw(self, shader: str, instances: Instances, first: int, count: int, inputs: Inputs, repeats: int) -> None:
         GL.glBindVertexArray(self._vertex_array)
         # OpenGL 3.3 has no base instance, so the attributes themselves move.
         MESH_INSTANCE.read_from(instances.buffer, instances.layout, first, divisor=repeats)
@@ -61,17 +77,22 @@ class GpuMesh:
 
 def _vertices(geometry: Geometry, weights: int) -> Array:
     vertices = np.zeros(len(geometry.positions), skinned_vertex(weights))
-    vertices["position_and_joint"] = np.column_stack([geometry.positions, geometry.joints[:, 0]])
-    vertices["uv"] = geometry.uvs
-    fields = (
-        (np.rint(geometry.normals.clip(-1, 1) * 511) + 511, 10),
-        (np.rint(np.sqrt(geometry.colors.clip(0, 1)) * 255), 8),
-        (np.rint(geometry.surfaces.clip(0, 1) * 255), 8),
-    )
-    words = [(values.astype(np.int64) << bits * np.arange(values.shape[1])).sum(1) for values, bits in fields]
-    vertices["bits"] = np.column_stack(words).astype(np.uint32).view(np.int32)
-    for name, values in (("joints", geometry.joints), ("weights", geometry.weights)):
-        vertices[name][:, : values.shape[1]] = values[:, :4]
-        if weights > 4:
-            vertices[f"more_{name}"][:, : values.shape[1] - 4] = values[:, 4:]
+    for rows in blocks(len(vertices)):
+        _pack(vertices[rows], geometry, rows)
     return vertices
+
+
+def _pack(vertices: Array, geometry: Geometry, rows: slice) -> None:
+    vertices["position_and_joint"] = np.column_stack([geometry.positions[rows], geometry.joints[rows, 0]])
+    vertices["uv"] = geometry.uvs[rows]
+    fields = (
+        (np.rint(geometry.normals[rows].clip(-1, 1) * 511) + 511, 10),
+        (np.rint(np.sqrt(geometry.colors[rows].clip(0, 1)) * 255), 8),
+        (np.rint(geometry.surfaces[rows].clip(0, 1) * 255), 8),
+    )
+    words = [values @ 2.0 ** (bits * np.arange(values.shape[1])) for values, bits in fields]
+    vertices["bits"] = np.column_stack(words).astype(np.uint32).view(np.int32)
+    for name, values in (("joints", geometry.joints[rows]), ("weights", geometry.weights[rows])):
+        vertices[name][:, : values.shape[1]] = values[:, :4]
+        if values.shape[1] > 4:
+            vertices[f"more_{name}"][:, : values.shape[1] - 4] = values[:, 4:]

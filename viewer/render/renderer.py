@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,6 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
+from robots.geometry.arrays import Indices
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.device import Device, Work, switch
 from viewer.gl.opengl import GL
@@ -20,7 +23,9 @@ from viewer.render.crowd_drawable import CrowdDrawable
 from viewer.render.draw_list import DrawList
 from viewer.render.drawables import Drawables
 from viewer.render.frame import FrameUniforms, Pass
+from viewer.render.gpu_rig import GpuRig
 from viewer.render.layouts import open_programs
+from viewer.render.progress import TerminalProgress
 from viewer.render.prop_drawable import Chunks, PropDrawable
 from viewer.render.settings import Settings
 from viewer.render.shadows import Shadows
@@ -48,8 +53,10 @@ class _Culled:
 class Renderer:
     """Draws any list of crowds and props. Make it, use it and close it with the same OpenGL context current."""
 
-    def __init__(self, settings: Settings, capabilities: Capabilities | None = None) -> None:
+    def __init__(self, settings: Settings, capabilities: Capabilities | None = None, progress: bool = False) -> None:
+        """With `progress`, a frame that takes seconds says on the terminal what it is doing."""
         self.settings, self.stats = settings, FrameStats()
+        self._progress = TerminalProgress(progress)
         self.capabilities = capabilities or Capabilities.query()
         self._device = Device(self.capabilities, open_programs(self.capabilities))
         with self._device.resources.filling("anything"):
@@ -75,18 +82,26 @@ class Renderer:
         look: Look | None = None,
         paints: Mapping[Crowd, Paint] | None = None,
         bake_seconds: float | None = None,
+        wait_for_levels: bool = True,
     ) -> None:
-        """Draw a frame into `target`. With `bake_seconds`, baking impostors is spread over frames."""
+        """Draw a frame into `target`. With `bake_seconds`, baking impostors is spread over frames.
+
+        Without `wait_for_levels`, so is the making of levels of detail, and the picture is a provisional one meanwhile.
+        """
         self.load(items)
         settings, view, look, work = replace(self.settings), View(camera, size), look or Look(), Work()
-        with allocating(f"{sum(map(len, self.drawables.crowds)):,} robots"):
+        with allocating(f"{sum(map(len, self.drawables.crowds)):,} robots"), closing(self._progress):
             self._device.work = work
             self._device.reset_state()
             self.target.resize(size, settings.samples)
+            if settings.quality == "auto":
+                self.drawables.make_levels(wait_for_levels, self._progress)
+                self.drawables.plan_impostors()
             height = self._robot_height()
             culled = self._cull(items, view, settings, paints or {}, height)
             self._bake_impostors(culled, bake_seconds)
             work.draw_calls = work.triangles = 0  # baking is no part of the picture
+            self._report_drawing(culled)
             self._uniforms.begin(view, look, settings, height)
             shadows = self._draw_shadows(culled, look, height) if settings.scenery else {}
             self._draw_color(culled, shadows)
@@ -122,8 +137,6 @@ class Renderer:
     def _cull(
         self, items: Sequence[Item], view: View, settings: Settings, paints: Mapping[Crowd, Paint], height: float
     ) -> _Culled:
-        if settings.quality == "auto":
-            self.drawables.plan_impostors()
         culled = _Culled(view, settings, {}, {})
         for place, item in enumerate(items):
             if isinstance(item, Crowd):
@@ -135,11 +148,25 @@ class Renderer:
         return culled
 
     def _bake_impostors(self, culled: _Culled, seconds: float | None) -> None:
-        distant = [
-            crowd.rig for crowd, robots in culled.crowds.items() if len(robots.sprites.ids) + len(robots.dots.ids)
-        ]
-        for rig in (rigs := dict.fromkeys(distant)):
-            rig.atlas.bake(None if seconds is None else seconds / len(rigs))
+        distant: dict[GpuRig, list[tuple[CrowdView, Indices]]] = {}
+        for crowd, robots in culled.crowds.items():
+            for points in (robots.sprites, robots.dots):
+                if len(points.ids):
+                    distant.setdefault(crowd.rig, []).append((crowd.crowd, points.ids))
+        for rig, shown in distant.items():
+            rig.atlas.bake(None if seconds is None else seconds / len(distant), shown, self._progress)
+
+    def _report_drawing(self, culled: _Culled) -> None:
+        """Have the meshes say how far the frame has come. They do so only in one that takes seconds."""
+        total = sum(
+            count * mesh.geometry.triangle_count
+            for crowd, robots in culled.crowds.items()
+            for some in (robots.posed, robots.banked)
+            if len(some.ids)
+            for mesh, count in zip(crowd.rig.meshes(culled.settings), some.level_counts, strict=True)
+        )
+        progress, stage = self._progress, f"Drawing {total:,} triangles"
+        self._device.work.report = lambda drawn: progress(stage, min(drawn / max(total, 1), 1.0))
 
     def _draw_shadows(self, culled: _Culled, look: Look, height: float) -> Inputs:
         maps: dict[str, GpuTexture] = {}

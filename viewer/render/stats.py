@@ -28,6 +28,7 @@ class FrameStats:
     levels: list[LevelCount] = field(default_factory=list)
     impostor_bytes: int = 0
     pages_to_bake: int = 0
+    levels_done: float = 1.0  # below 1 while levels of detail are being made
 
 
 def mesh_color(level: int) -> Color:
@@ -50,4 +51,5 @@ def count_frame(work: Work, settings: Settings, crowds: list[tuple[GpuRig, DrawL
     levels.append(LevelCount("impostors", SPRITE_COLOR, sum(len(robots.sprites.ids) for _, robots in crowds)))
     levels.append(LevelCount("dots", DOT_COLOR, visible - sum(level.robots for level in levels)))
     impostors = sum(rig.atlas.nbytes for rig in rigs), sum(rig.atlas.pending for rig in rigs)
-    return FrameStats(visible, work.triangles, work.draw_calls, work.uploaded_bytes, levels, *impostors)
+    done = min((rig.levels_done for rig in rigs), default=1.0)
+    return FrameStats(visible, work.triangles, work.draw_calls, work.uploaded_bytes, levels, *impostors, done)

@@ -80,7 +80,7 @@ class StressTest:
     def _measure_all(self) -> Generator[bool, None, None]:
         query = int(np.ravel(GL.glGenQueries(1))[0])
         try:
-            with closing(Renderer(self.plan.settings)) as renderer:
+            with closing(Renderer(self.plan.settings, progress=True)) as renderer:
                 for count in self._counts():
                     self.count = count
                     yield from self._measure(renderer, query)

@@ -33,8 +33,9 @@ def read_curve(document: Document, inputs: dict[str, Element], where: str, share
     if len(words) == values.size:  # one for each number of a key
         words = words[:: values.shape[1]]
     words = (words + (words[-1:] or ["LINEAR"]) * len(times))[: len(times)]
-    kinds = np.array([_KINDS.get(word, Interpolation.LINEAR) for word in words], np.int8)
-    curved = kinds == Interpolation.BEZIER
+    codes = {word: _KINDS.get(word, Interpolation.LINEAR).value for word in set(words)}
+    kinds = np.array([codes[word] for word in words], np.int8)
+    curved = kinds == Interpolation.BEZIER.value
     into, out = (
         float_rows(document, inputs[semantic]) if curved.any() and semantic in inputs else np.zeros(0)
         for semantic in ("IN_TANGENT", "OUT_TANGENT")

@@ -1,8 +1,10 @@
 """A node's ordered stack of transforms, and the track that evaluates channels inside it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -18,7 +20,12 @@ from robots.geometry.arrays import Floats
 from robots.geometry.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION
 
 _WIDTHS = {"translate": 3, "rotate": 4, "scale": 3, "matrix": 16, "lookat": 9, "skew": 7}
-_LETTERS = {"translate": "t", "rotate": "r", "scale": "s"}  # the kinds that are one part of a TRS
+_PARTS = {"translate": TRANSLATION, "rotate": ROTATION, "scale": SCALE}  # the kinds that are one part of a TRS
+_COMBINE: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "translate": np.add,
+    "rotate": transforms.multiply,
+    "scale": np.multiply,
+}
 _LEAST_SHEAR = 1e-3
 _MEMBERS = {"X": 0, "Y": 1, "Z": 2, "ANGLE": 3}
 _OTHER_MEMBERS = {  # as FCollada names them
@@ -55,7 +62,13 @@ class Step:
 
     @cached_property
     def is_idle(self) -> bool:
-        return not self.channels and np.array_equal(self.matrices(np.zeros(1))[0], np.eye(4))
+        if self.channels:
+            return False
+        if self.kind in ("translate", "scale"):
+            return bool((self.values == (self.kind == "scale")).all())
+        if self.kind == "rotate" and self.values[3] == 0:
+            return True
+        return np.array_equal(self.matrices(np.zeros(1))[0], np.eye(4))
 
     @cached_property
     def _matrix_keys(self) -> TrsTrack | None:
@@ -84,23 +97,25 @@ class Step:
         return Curve(curve.times, shear.reshape(-1, 9), np.minimum(curve.kinds, 1))
 
     def _numbers(self, times: Floats) -> Floats:
-        numbers = np.tile(self.values, (len(times), 1))
+        numbers = self.values[None].repeat(len(times), 0)
         for first, curve in self.channels:
             numbers[:, first : first + curve.values.shape[1]] = curve.sample(times)
         return numbers
 
     def trs(self, times: Floats) -> Floats:
-        if self.kind not in _LETTERS:
+        if self.kind not in _PARTS:
             return self._matrix_keys.trs(times) if self._matrix_keys else transforms.decompose(self.matrices(times))
-        trs, numbers = np.tile(IDENTITY, (len(times), 1)), self._numbers(times)
-        if self.kind == "rotate":
-            trs[:, ROTATION] = transforms.axis_angle(numbers[:, :3], np.radians(numbers[:, 3]))
-        else:
-            trs[:, TRANSLATION if self.kind == "translate" else SCALE] = numbers
+        trs = IDENTITY[None].repeat(len(times), 0)
+        trs[:, _PARTS[self.kind]] = self.part(times)
         return trs
 
+    def part(self, times: Floats) -> Floats:
+        """The translations, quaternions or scales of a step that is one of those."""
+        numbers = self._numbers(times)
+        return transforms.axis_angle(numbers[:, :3], np.radians(numbers[:, 3])) if self.kind == "rotate" else numbers
+
     def matrices(self, times: Floats) -> Floats:
-        if self.kind in _LETTERS or self._matrix_keys:
+        if self.kind in _PARTS or self._matrix_keys:
             matrices = transforms.compose(trs := self.trs(times))
             if self._shear_keys:
                 shear = self._shear_keys.sample(times).reshape(-1, 3, 3)
@@ -128,7 +143,9 @@ class Stack(Track):
     @cached_property
     def _is_trs(self) -> bool:
         """Whether the steps come as translations, rotations, then scales, so that no matrix need be split."""
-        return bool(re.fullmatch("t*r*s*", "".join(_LETTERS.get(step.kind, "m") for step in self._active)))
+        return bool(
+            re.fullmatch("t*r*s*", "".join(step.kind[0] if step.kind in _PARTS else "m" for step in self._active))
+        )
 
     @property
     def may_shear(self) -> bool:
@@ -140,12 +157,9 @@ class Stack(Track):
         if not self._is_trs:
             # An overflow must not raise here; the range check names it when the model is assembled.
             return transforms.decompose(np.nan_to_num(self.matrices(times)).clip(-1e100, 1e100))
-        trs = np.tile(IDENTITY, (len(times), 1))
-        for step in self._active:
-            part = step.trs(times)
-            trs[:, TRANSLATION] += part[:, TRANSLATION]
-            trs[:, ROTATION] = transforms.multiply(trs[:, ROTATION], part[:, ROTATION])
-            trs[:, SCALE] *= part[:, SCALE]
+        trs = IDENTITY[None].repeat(len(times), 0)
+        for kind, steps in groupby(self._active, lambda step: step.kind):
+            trs[:, _PARTS[kind]] = reduce(_COMBINE[kind], (step.part(times) for step in steps))
         return trs
 
     def matrices(self, times: Floats) -> Floats:

@@ -1,25 +1,32 @@
 """Atlas: pages of baked poses in array textures, and the table from a clip's frames to those pages."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from robots.character.rig import Rig
-from robots.geometry.arrays import Floats
+from robots.crowd.playback import SLOTS
+from robots.crowd.view import CrowdView
+from robots.geometry.arrays import Floats, Indices
 from viewer.gl.device import Device
 from viewer.gl.opengl import GL
 from viewer.gl.programs import GpuTexture, Inputs
 from viewer.gl.resources import Resources, allocating, edit
 from viewer.render.impostors.plan import CELLS, SIDE, Plan, frame_counts, make_plan, page_bytes
 from viewer.render.meshes import GpuMesh
+from viewer.render.progress import Progress
 from viewer.render.turntable import FORMATS, Turntable, pose_outline, sphere_around
 from viewer.world.camera import axes_along, direction_at
 
 _ARRAY = GL.GL_TEXTURE_2D_ARRAY
 _PAGES_A_FRAME = 8  # when baking is spread over frames; the clock sees only how long they take to submit
+# With no more than this left of a plan, all of it is baked, which spares later frames from finding what they need.
+_FEW_PAGES, _FEW_TRIANGLES = 256, 16_000_000
+_ROBOTS_A_PAGE = 16  # so many are taken to need every page
+_CLOCK_SLACK = 0.002  # seconds by which a shader's clip time, in float32, may differ from the crowd's
 # (64, 2, 3) right and up in each view, as shaders/views.glsl has them
 _VIEW_AXES = np.array(
     [axes_along(-direction_at(view % 16 * np.pi / 8, 0.1 + 0.46 * (view // 16)))[:2] for view in range(SIDE * SIDE)]
@@ -36,6 +43,9 @@ _ARRAYS = {
 }
 
 
+_Key = tuple[int, int]  # a page's clip and frame
+
+
 class _Page(NamedTuple):
     layer: int
     sphere: Floats  # around the pose, played in place
@@ -44,7 +54,7 @@ class _Page(NamedTuple):
 
 class Atlas:
     def __init__(
-        self, device: Device, resources: Resources, rig: Rig, turntable: Turntable, source: Callable[[], GpuMesh]
+        self, device: Device, resources: Resources, rig: Rig, turntable: Turntable, source: Callable[[Plan], GpuMesh]
     ) -> None:
         """`source` gives the mesh to bake from."""
         self._device, self._rig, self._turntable, self._source = device, rig, turntable, source
@@ -55,10 +65,11 @@ class Atlas:
         self._filled_tables: dict[bool, GpuTexture] = {}
         self._boxes = np.zeros((0, SIDE * SIDE, 4))
         self._cell = self._capacity = 0
-        self._pages: dict[tuple[int, int], _Page] = {}  # by clip and frame, oldest use first
+        self._pages: dict[_Key, _Page] = {}  # oldest use first
         self.plan = Plan(CELLS[0], 0, {})
         self._planned_for: tuple[list[int], int] | None = None
         self._baked: Plan | None = None
+        self._mesh: GpuMesh | None = None  # that the pages show
         self.pending = 0  # pages of the plan that are still to bake
 
     @property
@@ -80,9 +91,15 @@ class Atlas:
             if self.nbytes > budget:
                 self._allocate(0, 0)
 
-    def bake(self, seconds: float | None) -> None:
-        """Bake what the plan lacks. Given `seconds`, stop after about that long, once every clip has one page."""
-        plan = self.plan
+    def bake(self, seconds: float | None, shown: Sequence[tuple[CrowdView, Indices]], progress: Progress) -> None:
+        """Bake what the plan lacks, or at least what the `shown` robots of these crowds need now.
+
+        Given `seconds`, stop after about that long instead, once every clip has one page.
+        """
+        plan, mesh = self.plan, self._source(self.plan)
+        if self._mesh is not mesh:
+            self._pages.clear()
+            self._baked, self._mesh = None, mesh
         if self._baked == plan and not self.pending:
             return
         self._baked, self._filled_tables = None, {}
@@ -94,15 +111,37 @@ class Atlas:
             if key in self._pages:
                 self._pages[key] = self._pages.pop(key)
         missing = [key for key in wanted if key not in self._pages]
-        started = time.perf_counter()
-        for done, (clip, frame) in enumerate(missing):
-            late = seconds is not None and (done >= _PAGES_A_FRAME or time.perf_counter() - started > seconds)
-            if late and frame != plan.frames[clip][0]:
-                break
-            self._bake_page(clip, frame)
+        if seconds is None:
+            needed = missing if _is_little(len(missing), mesh) else self._needed(missing, shown)
+            for done, (clip, frame) in enumerate(needed):
+                progress("Baking distant robots", done / len(needed))
+                self._bake_page(mesh, clip, frame)
+        else:
+            started = time.perf_counter()
+            for done, (clip, frame) in enumerate(missing):
+                late = done >= _PAGES_A_FRAME or time.perf_counter() - started > seconds
+                if late and frame != plan.frames[clip][0]:
+                    break
+                self._bake_page(mesh, clip, frame)
         self.pending = sum(key not in self._pages for key in missing)
         self._device.fill_table(self._box_table, self._boxes)
         self._baked = plan
+
+    def _needed(self, missing: list[_Key], shown: Sequence[tuple[CrowdView, Indices]]) -> list[_Key]:
+        """Those of the pages that these robots would show if all were baked; and the first of every clip."""
+        if sum(len(ids) for _, ids in shown) > _ROBOTS_A_PAGE * self.plan.pages:
+            return missing
+        slots = [(crowd, ids[crowd.weights(ids, slot) > 0], slot) for crowd, ids in shown for slot in range(SLOTS)]
+        clips = np.concatenate([crowd.clips(ids, slot) for crowd, ids, slot in slots])
+        times = np.concatenate([crowd.clip_times(ids, slot) for crowd, ids, slot in slots])
+        needed = {(clip, frames[0]) for clip, frames in self.plan.frames.items()}
+        for clip, planned in self.plan.frames.items():
+            duration, frames = max(float(self._rig.animations.durations[clip]), 1e-6), np.sort(planned)
+            moments = times[clips == clip, None] + (-_CLOCK_SLACK, _CLOCK_SLACK)
+            moments = np.append(moments.clip(0, duration), moments % duration)  # a loop may just have started again
+            nearest = _nearest(frames, np.floor(moments / duration * (self.counts[clip] - 1) + 0.5))
+            needed.update((clip, frame) for frame in np.unique(frames[nearest]).tolist())
+        return [key for key in missing if key in needed]
 
     def _allocate(self, cell: int, pages: int) -> None:
         self._pages.clear()
@@ -118,16 +157,16 @@ class Atlas:
     def _time(self, clip: int, frame: int) -> float:
         return float(self._rig.animations.durations[clip]) * frame / max(int(self.counts[clip]) - 1, 1)
 
-    def _bake_page(self, clip: int, frame: int) -> None:
+    def _bake_page(self, mesh: GpuMesh, clip: int, frame: int) -> None:
         evicted = next(iter(self._pages)) if len(self._pages) == self._capacity else None
         layer = self._pages[evicted].layer if evicted else len(self._pages)
         moment = self._time(clip, frame)
         outline = pose_outline(self._rig, clip, moment)
         sphere = sphere_around(outline)
-        seen = np.einsum("vaj,nj->van", _VIEW_AXES, (outline - sphere[:3]) / sphere[3])
+        seen = _VIEW_AXES @ ((outline - sphere[:3]) / sphere[3]).T
         low, high = seen.min(-1), seen.max(-1)
         self._boxes[layer] = np.column_stack([(low + high) / 2, (high - low) / 2 + 1 / self._cell])
-        self._turntable.draw(self._source(), clip, moment, sphere, SIDE, self._cell)
+        self._turntable.draw(mesh, clip, moment, sphere, SIDE, self._cell)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._copy_from)
         for name, (source, is_mean) in _ARRAYS.items():
             page, level = self._turntable.textures[source], is_mean * (self._cell.bit_length() - 1)
@@ -155,7 +194,7 @@ class Atlas:
         for clip, planned in plan.frames.items():
             baked = np.array(sorted(frame for frame in planned if (clip, frame) in self._pages))
             frames = np.arange(self.counts[clip])
-            nearest = np.searchsorted((baked[1:] + baked[:-1]) / 2, frames)
+            nearest = _nearest(baked, frames)
             pages = [self._pages[clip, frame] for frame in baked.tolist()]
             texels = np.array([[page.sphere, (page.layer, 0, 0, page.lowest)] for page in pages])[nearest]
             for axis in () if in_place else (0, 2):
@@ -167,3 +206,12 @@ class Atlas:
             parts.append(texels.reshape(-1, 4))
             first += 2 * len(frames)
         return np.concatenate(parts)
+
+
+def _is_little(pages: int, mesh: GpuMesh) -> bool:
+    return pages <= _FEW_PAGES and pages * SIDE**2 * mesh.geometry.triangle_count <= _FEW_TRIANGLES
+
+
+def _nearest(baked: Indices, frames: Indices | Floats) -> Indices:
+    """For each frame, the place of the nearest in a sorted list."""
+    return np.searchsorted((baked[1:] + baked[:-1]) / 2, frames)

@@ -11,6 +11,7 @@ FRAME_RATE = 15
 SIDE = 8  # a page is 8 x 8 views of one pose: 16 headings at 4 elevations
 CELLS = (32, 16)  # pixels across a view: the usual size, and the one used when that leaves too few frames
 _MOST_FRAMES = 1024  # in a clip
+_MOST_TRIANGLES = 70_000_000  # to fill an atlas; a software renderer takes about seven seconds for these
 _LEAST_RATE = 5  # frames a second, below which smaller cells are the lesser loss
 
 
@@ -49,6 +50,11 @@ def make_plan(clips: list[int], counts: Indices, budget: int, most_layers: int) 
             if (-(-(counts[clips] - 1) // stride) + 1).sum() <= pages:
                 return Plan(cell, pages, {clip: _coarse_to_fine(int(counts[clip]), stride) for clip in clips})
     return Plan(CELLS[-1], 0, {})
+
+
+def affordable_triangles(plan: Plan) -> int:
+    """The most that a mesh may have to be baked from. It goes by the atlas's size, so it is the same for any clips."""
+    return _MOST_TRIANGLES // (SIDE**2 * max(plan.pages, 1))
 
 
 def _coarse_to_fine(count: int, stride: int) -> list[int]:

@@ -56,7 +56,7 @@ def _opaque_faces(full: Geometry, finish: Finish, triangles: Indices) -> tuple[I
     """The triangles that a mask mostly keeps, with (T, 3, 3) colours near their corners and their sidedness."""
     colors = full.colors[triangles]
     if finish.texture:
-        taps = _sample(finish.texture, np.einsum("kc,tci->tki", _TAPS, full.uvs[triangles]))
+        taps = _sample(finish.texture, _TAPS @ full.uvs[triangles])
         colors = colors * taps.reshape(-1, 3, 2, 4).mean(2)
     kept = colors[..., 3].mean(1) >= finish.alpha_cutoff * 0.8
     return triangles[kept], colors[kept, :, :3], np.full(kept.sum(), finish.two_sided)
@@ -68,8 +68,10 @@ def _sample(texture: Texture, uvs: Floats) -> Floats:
         u, side = uvs[..., axis], texture.pixels.shape[1 - axis]
         u = {"repeat": u % 1, "clamp": u, "mirror": 1 - np.abs(u % 2 - 1)}[wrap]
         texel.append(np.clip(u * side, 0, side - 1).astype(int))
-    pixels = texture.pixels[texel[1], texel[0]] / 255
-    return np.concatenate([srgb_to_linear(pixels[..., :3]), pixels[..., 3:]], axis=-1)
+    pixels = texture.pixels[texel[1], texel[0]]
+    colors = srgb_to_linear(np.arange(256) / 255)[pixels]
+    colors[..., 3] = pixels[..., 3] / 255
+    return colors
 
 
 def _merged_weights(point: Indices, joints: Indices, weights: Floats, count: int) -> tuple[Indices, Floats]:

@@ -1,6 +1,11 @@
 """The chain of meshes for a rig, each with its measured error."""
 
+import threading
+from collections.abc import Generator
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,13 +16,14 @@ from robots.geometry.arrays import Floats
 from viewer.gl.device import Device
 from viewer.gl.resources import Resources
 from viewer.render.geometry import Geometry
-from viewer.render.lod.simplify import Simplifier
+from viewer.render.lod.simplify import Simplified, Simplifier
 from viewer.render.meshes import GpuMesh
 from viewer.render.turntable import Turntable, pose_outline, sphere_around
 
 _FEWEST_TRIANGLES = 100
 _MOST_TRIANGLES = 24_000
 _STEP = 0.6  # of the level before
+_CRUDE_TRIANGLES = 900  # the chain goes on to this even once its meshes are too poor to draw
 _CELL = 160  # pixels across each of the views that a level is judged by
 # Shares of the full mesh's coverage that a level misplaces. Past the first it is rough, and past the second discarded.
 _ROUGH, _BROKEN = 0.17, 0.26
@@ -34,41 +40,80 @@ class Level:
 class Levels:
     simplified: tuple[Level, ...]  # finest first; errors rise
     area: float  # square metres that the full mesh covers, averaged over views
+    crude: tuple[Geometry, ...]  # coarser still, for impostors whose pages would otherwise take minutes
+
+
+class Step(NamedTuple):
+    share: float  # of the work that is done
+    needs: Future[Simplified | None] | None  # what the next step would have to wait for
 
 
 _LEVELS: WeakKeyDictionary[Rig, Levels] = WeakKeyDictionary()
 
 
-def levels_of(rig: Rig, device: Device, trials: Resources, full: GpuMesh, turntable: Turntable) -> Levels:
-    """Made once a rig, and shared by all its renderers. The meshes that are tried belong to `trials`."""
-    if rig not in _LEVELS:
-        _LEVELS[rig] = _build(rig, device, trials, full, turntable)
-    return _LEVELS[rig]
+def make_levels(rig: Rig, device: Device, full: GpuMesh, turntable: Turntable) -> Generator[Step, None, Levels]:
+    """Make them a step at a time, once a rig for all its renderers. The steps draw, since pictures judge a level.
+
+    Meshes are simplified on another thread, which stops when this generator is closed.
+    """
+    if rig in _LEVELS:
+        return _LEVELS[rig]
+    yield Step(0.0, None)  # a window shows its first frame before any work begins
+    targets = _targets(full.geometry.triangle_count)
+    results: list[Future[Simplified | None]] = [Future() for _ in targets]
+    with closing(Resources()) as trials, ExitStack() as stack:
+        for result in results:
+            stack.callback(result.cancel)
+        # An executor's thread would keep the program from ending until its mesh was done.
+        threading.Thread(
+            target=_simplify, args=(rig, full.geometry, targets, results), name="simplifier", daemon=True
+        ).start()
+        judge = _Judge(rig, full, turntable)
+        levels: list[Level] = []
+        crude: list[Geometry] = []
+        count, usable, mesh = full.geometry.triangle_count, True, None
+        for done, result in enumerate(results if judge.area > 0 else [], 1):
+            yield Step(done / (len(results) + 1), result)
+            if (simplified := result.result()) is None:
+                break
+            if simplified.geometry.triangle_count > 0.85 * count:
+                continue
+            mesh = mesh or GpuMesh(device, trials, simplified.geometry)
+            mesh.replace(simplified.geometry)
+            # Simplifying cuts corners off, so push the surface out until it covers as much as before.
+            geometry = simplified.inflated(judge.shrinkage(mesh))
+            mesh.replace(geometry)
+            misplaced, error = judge.compare(mesh)
+            if usable and misplaced <= _BROKEN:
+                levels = [level for level in levels if level.error < error]
+                levels.append(Level(geometry, error, misplaced > _ROUGH))
+            elif count > _CRUDE_TRIANGLES:
+                crude.append(geometry)
+            count, usable = geometry.triangle_count, usable and misplaced <= _ROUGH
+            if not usable and count <= _CRUDE_TRIANGLES:
+                break
+    return _LEVELS.setdefault(rig, Levels(tuple(levels), judge.area, tuple(crude)))
 
 
-def _build(rig: Rig, device: Device, trials: Resources, full: GpuMesh, turntable: Turntable) -> Levels:
-    judge = _Judge(rig, full, turntable)
-    levels: list[Level] = []
-    count = full.geometry.triangle_count
-    target = min(int(count * _STEP), _MOST_TRIANGLES)
-    simplifier, mesh = Simplifier(rig, full.geometry), None
-    while target >= _FEWEST_TRIANGLES and judge.area > 0 and (simplified := simplifier.reduce(target)):
-        target = int(target * (_STEP if target < 4000 else _STEP**2))
-        if simplified.geometry.triangle_count > 0.85 * count:
-            continue
-        mesh = mesh or GpuMesh(device, trials, simplified.geometry)
-        mesh.replace(simplified.geometry)
-        # Simplifying cuts corners off, so push the surface out until it covers as much as before.
-        geometry = simplified.inflated(judge.shrinkage(mesh))
-        mesh.replace(geometry)
-        misplaced, error = judge.compare(mesh)
-        if misplaced > _BROKEN:
-            break
-        levels = [level for level in levels if level.error < error] + [Level(geometry, error, misplaced > _ROUGH)]
-        count = geometry.triangle_count
-        if levels[-1].rough:
-            break
-    return Levels(tuple(levels), judge.area)
+def _targets(count: int) -> list[int]:
+    """The numbers of triangles to aim for, falling."""
+    targets = [min(int(count * _STEP), _MOST_TRIANGLES)]
+    while targets[-1] >= _FEWEST_TRIANGLES:
+        targets.append(int(targets[-1] * (_STEP if targets[-1] < 4000 else _STEP**2)))
+    return targets[:-1]
+
+
+def _simplify(rig: Rig, full: Geometry, targets: list[int], results: list[Future[Simplified | None]]) -> None:
+    simplifier = None
+    for target, result in zip(targets, results, strict=True):
+        if not result.set_running_or_notify_cancel():
+            return
+        try:
+            simplifier = simplifier or Simplifier(rig, full)
+            result.set_result(simplifier.reduce(target))
+        except Exception as error:  # noqa: BLE001 - the future raises it again
+            result.set_exception(error)
+            return
 
 
 class _Judge:

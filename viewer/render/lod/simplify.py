@@ -1,20 +1,25 @@
 """Simplified copies of a rig's mesh that keep its bone weights and colours."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import fast_simplification
 import numpy as np
 
 from robots.character.rig import Rig
-from robots.geometry.arrays import Floats, Indices
-from robots.geometry.surface import pieces, smooth_normals, weld
+from robots.geometry.arrays import Floats, Indices, blocks
+from robots.geometry.surface import boxes_by, face_normals, pieces, smooth_normals, sum_by, weld, whole_triangles
 from robots.geometry.transforms import normalized, to_model_space, transform_normals, transform_points
 from viewer.render.geometry import Finish, Geometry, vertex_materials
 from viewer.render.lod.attributes import Attributes
+from viewer.render.lod.clustering import clusters, distinct_triangles
+from viewer.render.lod.collapsing import collapse, is_manageable
 from viewer.render.lod.seams import with_fins
 
 _MOST_STRETCH = 1.6
 _GLOW_EMPHASIS = 8.0
+_SMALL = 10_000  # triangles; see `collapse`
+_DENSE = 40_000  # triangles; a mesh with more is always clustered first, if only to be rid of slivers and repeats
+_LIGHT = 2000  # triangles; a mesh that collapsing cannot bring below this is clustered instead
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,39 +37,64 @@ class Simplifier:
     def __init__(self, rig: Rig, full: Geometry) -> None:
         mesh = rig.mesh
         self._size = rig.animations.size
-        self._palette = mesh.palette(to_model_space(rig.skeleton.rest, rig.skeleton.parents))
-        matrices = mesh.vertex_matrices(self._palette)
-        rest = transform_points(matrices, mesh.positions)
-        self._attributes = Attributes(full, vertex_materials(rig.mesh), rest, transform_normals(matrices, mesh.normals))
-        first, self._welded = weld(rest, mesh.joints[:, 0])
+        model = to_model_space(rig.skeleton.rest, rig.skeleton.parents)
+        self._palette, rest = mesh.palette(model), mesh.skin(model)
+        normals = [
+            transform_normals(mesh.vertex_matrices(self._palette, rows), mesh.normals[rows])
+            for rows in blocks(len(rest))
+        ]
+        self._attributes = Attributes(full, vertex_materials(mesh), rest, np.concatenate(normals))
+        first, self._weld = weld(rest, mesh.joints[:, 0])
         self._middle = rest.mean(0)
         # The library's error thresholds are absolute, so every mesh is brought to one size.
-        self._points = (rest[first] - self._middle) / self._size
-        self._map = np.arange(len(first))
-        self._survivors, self._triangles = _distinct_faces(self._welded[self._attributes.faces])
-        self._pieces = pieces(self._triangles, len(first))
-        self._original = self._points
-        # Glowing pieces, such as eyes, are small but seen from afar. Enlarged, they keep more of their triangles.
-        glow = np.bincount(self._pieces, full.surfaces[first, 1] - 0.3, len(first))
-        self._emphasis = np.where(glow > 0, _GLOW_EMPHASIS, 1.0)[:, None]
-        self._points = self._enlarged = self._original * self._emphasis[self._pieces]
+        self._rest = (rest[first] - self._middle) / self._size
+        self._bones, self._glow = mesh.joints[first, 0], full.surfaces[first, 1]
+        self._faces = self._weld[self._attributes.faces]
+        if len(self._faces) <= _DENSE and is_manageable(self._faces):
+            self._start(np.arange(len(first)), whole_triangles(self._faces))
+        else:
+            self._start_clustered(is_manageable)
 
     def reduce(self, target: int) -> Simplified | None:
         """Simplify further, to about `target` triangles. None if nothing is left."""
-        if len(self._triangles) > target:
-            used, compact = np.unique(self._triangles, return_inverse=True)
-            points, triangles = with_fins(
-                self._points[used], compact.reshape(-1, 3), self._attributes.looks[self._survivors]
-            )
-            collapses = fast_simplification.simplify(points, triangles, target_count=target, return_collapses=True)[2]
-            moved, _, merged = fast_simplification.replay_simplification(
-                points.astype(np.float32), triangles, collapses
-            )
-            step = np.full(len(self._points) + 1, -1)  # the extra entry keeps -1 at -1
-            step[used] = np.where(merged < len(moved), merged, -1)[: len(used)]
-            self._points, self._map = moved.astype(float), step[self._map]
-        self._survivors, self._triangles = _distinct_faces(self._map[self._welded[self._attributes.faces]])
+        self._collapse(target)
+        if len(self._triangles) > max(1.5 * target, _LIGHT):  # the library makes no slivers, and so keeps those it has
+            self._start_clustered(lambda triangles: len(triangles) <= 1.5 * target and is_manageable(triangles))
+            self._collapse(target)
         return self._dressed() if len(self._survivors) and np.isfinite(self._points).all() else None
+
+    def _start_clustered(self, fits: Callable[[Indices], bool]) -> None:
+        cluster = clusters(self._rest, self._bones, self._faces, fits)
+        self._start(cluster, distinct_triangles(cluster[self._faces]))
+
+    def _start(self, cluster: Indices, survivors: Indices) -> None:
+        """Begin with these of the faces, and with each cluster of welded points as one, at their mean."""
+        count = int(cluster.max()) + 1
+        self._welded, self._map = cluster[self._weld], np.arange(count)
+        self._original = sum_by(cluster, self._rest, count) / np.bincount(cluster)[:, None]
+        self._survivors, self._triangles = survivors, cluster[self._faces[survivors]]
+        self._pieces = pieces(self._triangles, count)
+        # Glowing pieces, such as eyes, are small but seen from afar. Enlarged, they keep more of their triangles.
+        glow = np.bincount(self._pieces[cluster], self._glow - 0.3, count)
+        self._emphasis = np.where(glow > 0, _GLOW_EMPHASIS, 1.0)[:, None]
+        self._enlarged: Floats = self._original * self._emphasis[self._pieces]
+        self._points: Floats = self._enlarged
+
+    def _collapse(self, target: int) -> None:
+        if len(self._triangles) <= target:
+            return
+        # A triangle with no area has no plane, and the library would never move a point that touches it.
+        with_area = face_normals(self._points, self._triangles).any(1)
+        used, compact = np.unique(self._triangles[with_area], return_inverse=True)
+        looks = self._attributes.looks[self._survivors[with_area]]
+        step = np.full(len(self._points) + 1, -1)  # the extra entry keeps -1 at -1
+        if len(used):
+            finned = with_fins(self._points[used], compact.reshape(-1, 3), looks)
+            self._points, merged = collapse(*finned, target, replay=len(self._faces) <= _SMALL)
+            step[used] = merged[: len(used)]
+        self._map, triangles = step[self._map], step[self._triangles]
+        whole = whole_triangles(triangles)
+        self._survivors, self._triangles = self._survivors[whole], triangles[whole]
 
     def _refitted(self) -> Floats:
         """The points, with each separate piece stretched back toward its original box, so that small ones last."""
@@ -73,11 +103,12 @@ class Simplifier:
         piece[self._map[alive]] = self._pieces[alive]
         # A quadric that is nearly singular can throw a point far out, so each stays among those it stands for.
         points = (
-            np.clip(self._points, *_boxes(self._enlarged[alive], self._map[alive], len(piece))) / self._emphasis[piece]
+            np.clip(self._points, *boxes_by(self._map[alive], self._enlarged[alive], len(piece)))
+            / self._emphasis[piece]
         )
         used = np.unique(self._triangles)
-        before = _boxes(self._original, self._pieces, len(self._pieces))[:, piece]
-        after = _boxes(points[used], piece[used], len(self._pieces))[:, piece]
+        before = boxes_by(self._pieces, self._original, len(self._pieces))[:, piece]
+        after = boxes_by(piece[used], points[used], len(self._pieces))[:, piece]
         stretch = np.clip((before[1] - before[0]) / np.maximum(after[1] - after[0], 1e-9), 1, _MOST_STRETCH)
         shift = np.clip(before.mean(0) - after.mean(0), -(after[1] - after[0]) / 4, (after[1] - after[0]) / 4)
         return after.mean(0) + shift + (points - after.mean(0)) * stretch
@@ -100,18 +131,3 @@ class Simplifier:
             {Finish(two_sided=side): triangles[two_sided == side] for side in np.unique(two_sided).tolist()},
         )
         return Simplified(geometry, np.einsum("vij,vj->vi", unskin[:, :3, :3], outward))
-
-
-def _boxes(points: Floats, groups: Indices, count: int) -> Floats:
-    """(2, count, 3) each group's lowest and highest corner; zeros for an empty group."""
-    boxes = np.zeros((2, count, 3))
-    boxes[:, groups] = points
-    np.minimum.at(boxes[0], groups, points)
-    np.maximum.at(boxes[1], groups, points)
-    return boxes
-
-
-def _distinct_faces(corners: Indices) -> tuple[Indices, Indices]:
-    """Which triangles still have three different corners, and those triangles."""
-    whole = np.flatnonzero((corners != np.roll(corners, 1, axis=1)).all(1) & (corners >= 0).all(1))
-    return whole, corners[whole]
