@@ -89,9 +89,11 @@ def number(value: float, name: str, *, low: float = 0.0, high: float = LARGEST) 
 
 def angles(value: ArrayLike, name: str, count: int) -> Floats:
     """`numbers`, with whole turns taken off the large ones."""
+    try:
+        return numbers(value, name, count, low=-_LARGEST_HEADING, high=_LARGEST_HEADING)
+    except ValueError:
+        pass  # either some are large, or the next line says what is wrong
     values = numbers(value, name, count)
-    if _within(values, -_LARGEST_HEADING, _LARGEST_HEADING):
-        return values
     return np.where(np.abs(values) > _LARGEST_HEADING, shortest_turn(values.astype(float)), values)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robots.compiled import Kernel, inlined
-from robots.crowd.table import Rows, Selection, ids_of, row_at
+from robots.crowd.table import Rows, Selection, each_row, ids_of, row_at, unsigned
 from robots.geometry.arrays import Floats, Indices, Mask, read_only
 
 NO_STEP = -1
@@ -109,36 +109,51 @@ def place_rows(
     glides: bool,
     changed: Mask,
 ) -> None:
-    """`positions` and `headings` have a value for each chosen robot, one for all, or none to leave it as it is.
+    """`positions` and `headings` have a value for each chosen robot, one for all, or none to leave it as it is."""
+    moves, turns = len(positions) > 0, len(headings) > 0
+    # Multiplying by these picks the one value for all, or the robot's own, with no branch.
+    next_position, next_heading = unsigned(len(positions) > 1), unsigned(len(headings) > 1)
+    for k in each_row(start, stop):
+        robot, x, y, z, heading = row_at(chosen, k), 0.0, 0.0, 0.0, 0.0
+        if moves:
+            given = k * next_position
+            x, y, z = positions[given, 0], positions[given, 1], positions[given, 2]
+        if turns:
+            heading = headings[k * next_heading]
+        changed[k] = robot >= 0 and place_row(placement, robot, (x, y, z), heading, moves, turns, step, glides)
 
-    Robots glide in `step`, or else cut short whatever glide of theirs is under way in it.
+
+@inlined
+def place_row(
+    placement: Placement,
+    robot: int,
+    to: tuple[float, float, float],
+    heading: float,
+    moves: bool,
+    turns: bool,
+    step: int,
+    glides: bool,
+) -> bool:
+    """Set a robot's position if it `moves` and its heading if it `turns`, and return whether it changed.
+
+    It glides in `step`, or else cuts short whatever glide of its own is under way in it.
     """
-    position, heading, previous_position, previous_heading, glide_step = placement
-    for k in range(start, stop):
-        robot = row_at(chosen, k)
-        changed[k] = False
-        if robot < 0:
-            continue
-        old_x, old_y, old_z, old_heading = position[robot, 0], position[robot, 1], position[robot, 2], heading[robot]
-        x, y, z, new_heading = old_x, old_y, old_z, old_heading
-        if len(positions):
-            given = min(k, len(positions) - 1)
-            x, y, z = float(positions[given, 0]), float(positions[given, 1]), float(positions[given, 2])
-        if len(headings):
-            new_heading = headings[min(k, len(headings) - 1)]
-        differs = (x != old_x) | (y != old_y) | (z != old_z) | (new_heading != old_heading)
-        under_way = is_gliding(placement, robot, step)
-        if glides and differs and not under_way:
-            previous_position[robot, 0], previous_position[robot, 1], previous_position[robot, 2] = old_x, old_y, old_z
-            previous_heading[robot], glide_step[robot] = old_heading, step
-        elif under_way and not glides:
-            differs = True
-            if len(positions):
-                previous_position[robot, 0], previous_position[robot, 1], previous_position[robot, 2] = x, y, z
-            if len(headings):
-                previous_heading[robot] = new_heading
-        if len(positions):
-            position[robot, 0], position[robot, 1], position[robot, 2] = x, y, z
-        if len(headings):
-            heading[robot] = new_heading
-        changed[k] = differs
+    position, previous = placement.position, placement.previous_position
+    old, old_heading = (position[robot, 0], position[robot, 1], position[robot, 2]), placement.heading[robot]
+    differs = moves & ((to[0] != old[0]) | (to[1] != old[1]) | (to[2] != old[2]))
+    differs |= turns & (np.float32(heading) != old_heading)
+    under_way = is_gliding(placement, robot, step)
+    if glides and differs and not under_way:
+        previous[robot, 0], previous[robot, 1], previous[robot, 2] = old
+        placement.previous_heading[robot], placement.glide_step[robot] = old_heading, step
+    elif under_way and not glides:
+        differs = True
+        if moves:
+            previous[robot, 0], previous[robot, 1], previous[robot, 2] = to
+        if turns:
+            placement.previous_heading[robot] = heading
+    if moves:
+        position[robot, 0], position[robot, 1], position[robot, 2] = to
+    if turns:
+        placement.heading[robot] = heading
+    return differs

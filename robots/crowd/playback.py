@@ -133,24 +133,30 @@ def play_rows(
 ) -> None:
     """`speeds` and `starts` have a value for each chosen robot, or one for all."""
     for k in range(start, stop):
-        robot, speed = row_at(chosen, k), speeds[min(k, len(speeds) - 1)]
-        changed[k] = False
-        if robot < 0:
-            continue
-        if command.restart or playback.clip[robot] != command.clip:
-            if command.blend > 0:
-                _make_room(playback, robot, now)
-            playback.blend_start[robot], playback.blend_seconds[robot] = now, command.blend
-            playback.time[robot] = fitted(starts[min(k, len(starts) - 1)], durations[command.clip], command.loop)
-        elif playback.loop[robot] != command.loop or playback.speed[robot] != speed:
-            playback.time[robot] = clip_time(playback, robot, 0, now, durations)
-            if progress(playback, robot, now) < 1:
-                for slot in range(1, SLOTS):
-                    playback.fading[robot, slot - 1]["time"] = slot_of(playback, robot, slot, now)[2]
-        else:
-            continue
-        playback.clip[robot], playback.loop[robot], playback.speed[robot] = command.clip, command.loop, speed
-        playback.stamp[robot], changed[k] = now, True
+        robot, speed, begin = row_at(chosen, k), speeds[min(k, len(speeds) - 1)], starts[min(k, len(starts) - 1)]
+        changed[k] = robot >= 0 and play_row(playback, robot, command, speed, begin, now, durations)
+
+
+@inlined
+def play_row(
+    playback: Playback, robot: int, command: Command, speed: float, start: float, now: float, durations: Floats
+) -> bool:
+    """Give one robot a command, and return whether it changed."""
+    if command.restart or playback.clip[robot] != command.clip:
+        if command.blend > 0:
+            _make_room(playback, robot, now)
+        playback.blend_start[robot], playback.blend_seconds[robot] = now, command.blend
+        playback.time[robot] = fitted(start, durations[command.clip], command.loop)
+    elif playback.loop[robot] != command.loop or playback.speed[robot] != speed:
+        playback.time[robot] = clip_time(playback, robot, 0, now, durations)
+        if progress(playback, robot, now) < 1:
+            for slot in range(1, SLOTS):
+                playback.fading[robot, slot - 1]["time"] = slot_of(playback, robot, slot, now)[2]
+    else:
+        return False
+    playback.clip[robot], playback.loop[robot], playback.speed[robot] = command.clip, command.loop, speed
+    playback.stamp[robot] = now
+    return True
 
 
 @inlined

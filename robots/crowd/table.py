@@ -95,6 +95,18 @@ def selection(rows: Rows, passed_over: Mask = _NOBODY) -> Selection:
 
 
 @inlined
+def unsigned(index: int) -> int:
+    """A kernel tests every signed index for counting from the end, which takes time and prevents vectorising."""
+    return np.uint64(index)  # type: ignore[return-value]
+
+
+@inlined
+def each_row(start: int, stop: int) -> range:
+    """`range` for a kernel's hot loop. Numba makes a float of `min` or `max` of these numbers and signed ones."""
+    return range(unsigned(start), unsigned(stop))
+
+
+@inlined
 def row_at(chosen: Selection, k: int) -> int:
     """The `k`th chosen row, or -1 if it is passed over."""
     row = chosen.ids[k] if len(chosen.ids) else chosen.first + k

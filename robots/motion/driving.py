@@ -37,4 +37,4 @@ class Driver:
             heading += min(max(turn, -_TURN_RATE * seconds), _TURN_RATE * seconds)
         crowd.hold(ids)
         crowd.place(crowd.positions[self.robot] + moved, math.remainder(heading, math.tau), ids)
-        locomotion.move(crowd, np.array([math.hypot(*self.velocity)]), ids)
+        locomotion.move(crowd, np.array([math.hypot(*self.velocity)]), first=self.robot)

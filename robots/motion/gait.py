@@ -1,17 +1,27 @@
 """Gait: a controller that makes robots step in time with however they are moved."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
 from robots.character.rig import Rig
 from robots.character.roles import roles_of
+from robots.compiled import Kernel, inlined
+from robots.crowd.commands import BATCH, Commands, commanding, turn
 from robots.crowd.control import BuiltInController, claimed_otherwise
 from robots.crowd.crowd import Crowd
+from robots.crowd.table import each_row
 from robots.crowd.view import CrowdView
-from robots.geometry.transforms import shortest_turn
-from robots.motion.locomotion import Locomotion
-from robots.motion.velocity import VelocityTracker
+from robots.geometry.arrays import Floats, Mask
+from robots.motion.angles import bearing, wrapped
+from robots.motion.locomotion import Gaits, Locomotion, match_gaits
+from robots.motion.velocity import Tracking, VelocityTracker, track, velocity_of
 
 _TURN_RATE = 9.0  # radians a second
+_TURN_EASE = 20.0  # per second: how a turn ends
+_NEAR_ENOUGH = 0.004  # radians; a smaller turn is not worth an upload
+_SLOWEST_TO_FACE = 0.1  # of the walk's speed
 _LEAP = 10  # times the run's speed; a faster move is taken for a teleport
 
 
@@ -27,23 +37,22 @@ class Gait(BuiltInController):
         self._names = {"idle": idle, "walk": walk, "run": run}
         self._face_motion = face_motion
         self._locomotion: tuple[Rig, Locomotion] | None = None
+        self._scratch = np.empty(0, np.float32)
 
     def listed_in(self, crowd: Crowd) -> None:
         _tracker_of(crowd)
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         locomotion = self._locomotion_of(crowd.rig)
-        velocities = _tracker_of(crowd).measure(_LEAP * locomotion.run_speed)
-        speeds = np.hypot(velocities[:, 0], velocities[:, 1])
-        if (busy := claimed_otherwise(crowd, locomotion.indices)) is not None and busy.any():
-            locomotion.move(crowd, speeds[~busy], np.flatnonzero(~busy))
-        else:
-            locomotion.move(crowd, speeds)
-        if self._face_motion and len(ids := np.flatnonzero(speeds > 0.1 * locomotion.walk_speed * crowd.scales)):
-            headings = crowd.headings[ids]
-            turn = shortest_turn(np.arctan2(velocities[ids, 0], velocities[ids, 1]) - locomotion.facing - headings)
-            turn = np.clip(turn * min(20 * seconds, 1), -_TURN_RATE * seconds, _TURN_RATE * seconds)
-            crowd.place(headings=shortest_turn(headings + turn), ids=ids)
+        busy = claimed_otherwise(crowd, locomotion.indices)
+        slowest = _SLOWEST_TO_FACE * locomotion.walk_speed if self._face_motion else math.inf
+        facing = _Facing(slowest, locomotion.facing, min(_TURN_EASE * seconds, 1.0), _TURN_RATE * seconds)
+        tracking = _tracker_of(crowd).tracking(_LEAP * locomotion.run_speed)
+        busy = np.zeros(0, bool) if busy is None else busy
+        if len(self._scratch) != len(crowd):
+            self._scratch = np.empty(len(crowd), np.float32)
+        with commanding(crowd, moves=False) as commands:
+            _follow.over(len(crowd), commands, tracking, locomotion.gaits, facing, busy, self._scratch)
 
     def _locomotion_of(self, rig: Rig) -> Locomotion:
         if self._locomotion is None or self._locomotion[0] is not rig:
@@ -59,3 +68,48 @@ class Gait(BuiltInController):
 def _tracker_of(crowd: Crowd) -> VelocityTracker:
     view = CrowdView(crowd)
     return view.observers.keep("gait", lambda: VelocityTracker(view))
+
+
+class _Facing(NamedTuple):
+    """How robots turn in one step."""
+
+    slowest: float  # the speed below which they do not, in the rig's own metres a second
+    forward: float  # the heading in which the character walks
+    share: float  # of the turn that is left
+    most: float  # radians
+
+
+@Kernel
+def _follow(
+    start: int,
+    stop: int,
+    commands: Commands,
+    tracking: Tracking,
+    gaits: Gaits,
+    facing: _Facing,
+    busy: Mask,
+    scratch: Floats,
+) -> None:
+    """`busy` says whose clip is to be left alone. It is empty if nobody's is."""
+    for first in range(start, stop, BATCH):
+        last = min(first + BATCH, stop)
+        track(first, last, tracking)
+        for robot in each_row(first, last):
+            x, z = velocity_of(tracking, robot)
+            scratch[robot] = -1.0 if len(busy) and busy[robot] else math.sqrt(x * x + z * z)
+        match_gaits(first, last, commands, gaits, scratch)
+        if facing.slowest < math.inf:
+            _face(first, last, commands, tracking, facing, scratch)
+
+
+@inlined
+def _face(start: int, stop: int, commands: Commands, tracking: Tracking, facing: _Facing, headings: Floats) -> None:
+    for robot in each_row(start, stop):
+        (x, z), heading = velocity_of(tracking, robot), commands.placement.heading[robot]
+        left = wrapped(bearing(x, z) - facing.forward - heading)
+        moving = x * x + z * z > (facing.slowest * commands.scale[robot]) ** 2
+        commands.due[robot] = moving & (abs(left) > _NEAR_ENOUGH)
+        headings[robot] = wrapped(heading + min(max(left * facing.share, -facing.most), facing.most))
+    for robot in each_row(start, stop):
+        if commands.due[robot]:
+            turn(commands, robot, headings[robot])

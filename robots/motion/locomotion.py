@@ -1,14 +1,19 @@
 """Locomotion: plays idle, walk or run to suit a known ground speed, at the rate that keeps feet planted."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
 from robots.character.roles import roles_of
-from robots.character.stride import measure_stride
+from robots.character.stride import Stride, measure_stride
+from robots.compiled import Kernel, inlined
+from robots.crowd.commands import Commands, commanding, play
 from robots.crowd.crowd import Crowd
-from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Floats, Indices
+from robots.crowd.playback import Command, clip_time
+from robots.crowd.table import each_row
+from robots.geometry.arrays import Floats
 
 _BLEND = 0.25
 _STARTS, _STOPS = 0.12, 0.06  # shares of the walk's own speed; the gap keeps a robot from dithering
@@ -16,57 +21,105 @@ _RUN_HYSTERESIS = 0.07
 _RATE_TOLERANCE = 0.015  # a smaller change of playback speed is not worth an upload
 _FASTEST_RATE = 1000.0  # a robot shrunk to nothing would need an endless one
 _GOLDEN = 0.6180339887
+_NO_CLIP = -1
+
+
+class _Gait(NamedTuple):
+    """Its clip plays at `rate + rate_per_speed * speed`. Where the stride is known, the first term is 0."""
+
+    clip: int
+    rate: float
+    rate_per_speed: float
+
+
+class Gaits(NamedTuple):
+    """What `match_gaits` needs of a Locomotion."""
+
+    idle: _Gait
+    walk: _Gait
+    run: _Gait
+    walk_speed: float
+    to_run: float  # the speed at which the walk hands over to the run
 
 
 class Locomotion:
     """Any clip may be None, and several may be the same. Speeds here are in the rig's own metres a second."""
 
     def __init__(self, rig: Rig, idle: str | None, walk: str | None, run: str | None) -> None:
-        self.clips = (idle, walk or idle, run or walk or idle)
-        walking = measure_stride(rig, self.clips[1]) if self.clips[1] else None
-        running = walking
-        if self.clips[2] and self.clips[2] != self.clips[1]:
-            running = measure_stride(rig, self.clips[2], walking.direction if walking else None)
-        self._matched = np.array([False, walking is not None, running is not None])
-        self._natural = np.array([1.0, *(stride.speed if stride else 1.0 for stride in (walking, running))])
-        self.indices = np.array([rig.animations.index(clip) if clip else 0 for clip in self.clips])
+        walk = walk or idle
+        run = run or walk
+        walking = running = measure_stride(rig, walk) if walk else None
+        if run and run != walk:
+            running = measure_stride(rig, run, walking.direction if walking else None)
+        idle_clip, walk_clip, run_clip = (
+            rig.animations.index(clip) if clip else _NO_CLIP for clip in (idle, walk, run)
+        )
+        self.indices = np.array([idle_clip, walk_clip, run_clip])
         self.facing = next((stride.direction for stride in (walking, running) if stride), 0.0)
         # The speeds to go at. They are the clips' own, unless a cartoon's stride would be a crawl or a blur.
         size = rig_bounds(rig).diameter
         self.walk_speed = float(np.clip(walking.speed / size if walking else 0.6, 0.3, 0.9)) * size
         self.run_speed = max(min(running.speed if running else 0, 1.8 * size), 1.6 * self.walk_speed)
+        # A walk that also stands in for idle comes to a halt with the robot.
+        halts = walking is not None and idle == walk
+        self.gaits = Gaits(
+            _Gait(idle_clip, 0.0 if halts else 1.0, 0.0),
+            _striding(walk_clip, walking),
+            _striding(run_clip, running),
+            float(self.walk_speed),
+            float(self.walk_speed * self.run_speed) ** 0.5,
+        )
 
     @classmethod
     def of(cls, rig: Rig) -> "Locomotion":
         roles = roles_of(rig)
         return cls(rig, roles.idle, roles.walk, roles.run)
 
-    def move(self, crowd: Crowd, speeds: Floats, ids: Indices | None = None) -> None:
-        """`speeds` are the world's metres a second, one for each of `ids`, or for all."""
-        view = CrowdView(crowd)
-        playback, rows = view.playback, slice(0, len(crowd)) if ids is None else ids
-        speeds = speeds / np.maximum(crowd.scales[rows], 1e-12)
-        current = playback.clip[rows]
-        running = current == self.indices[2]
-        stepping = running | (current == self.indices[1])
-        to_run = (self.walk_speed * self.run_speed) ** 0.5 * np.where(running, 1 - _RUN_HYSTERESIS, 1 + _RUN_HYSTERESIS)
-        gaits = (speeds > self.walk_speed * np.where(stepping, _STOPS, _STARTS)).astype(np.intp) + (speeds > to_run)
-        # A walk that also stands in for idle comes to a halt with the robot.
-        halts = self._matched[1] and self.clips[0] == self.clips[1]
-        rates = np.where(self._matched[gaits], speeds / self._natural[gaits], 0.0 if halts else 1.0)
-        np.minimum(rates, _FASTEST_RATE, out=rates)
-        rates[(gaits > 0) & ~self._matched[gaits]] = 1
-        outdated = np.abs(playback.speed[rows] - rates) > _RATE_TOLERANCE * rates
-        outdated |= (current != self.indices[gaits]) | ~playback.loop[rows]
-        changed = np.flatnonzero(outdated)
-        for gait, clip in enumerate(self.clips):
-            if clip and len(some := changed[gaits[changed] == gait]):
-                chosen = some if ids is None else ids[some]
-                # Walk and run hand over at the same point of the stride; otherwise each robot has its own phase.
-                phases = view.clip_times(chosen) / np.maximum(
-                    crowd.rig.animations.durations[playback.clip[chosen]], 1e-9
-                )
-                phases = np.where(stepping[some] & (gait > 0), phases, chosen * _GOLDEN % 1)
-                start = phases * crowd.rig.animations[clip].duration
-                blend = _BLEND if crowd.time > 0 else 0
-                crowd.play_animation(clip, blend, ids=chosen, speed=rates[some], start=start)
+    def move(self, crowd: Crowd, speeds: Floats, first: int = 0) -> None:
+        """`speeds` are the world's metres a second, one for each robot from `first` on."""
+        with commanding(crowd, slice(first, first + len(speeds))) as commands:
+            _move.over(len(speeds), commands, self.gaits, np.array(speeds, np.float32))
+
+
+def _striding(clip: int, stride: Stride | None) -> _Gait:
+    return _Gait(clip, 0.0, 1 / stride.speed) if stride else _Gait(clip, 1.0, 0.0)
+
+
+@Kernel
+def _move(start: int, stop: int, commands: Commands, gaits: Gaits, speeds: Floats) -> None:
+    match_gaits(start, stop, commands, gaits, speeds)
+
+
+@inlined
+def match_gaits(start: int, stop: int, commands: Commands, gaits: Gaits, speeds: Floats) -> None:
+    """Play what suits each speed, in the world's metres a second. A negative speed leaves a robot's clip alone."""
+    playback, durations = commands.playback, commands.durations
+    for robot in each_row(start, stop):
+        clip, rate, _ = _suited(commands, gaits, robot, speeds[robot])
+        outdated = abs(playback.speed[robot] - rate) > _RATE_TOLERANCE * rate
+        outdated |= (playback.clip[robot] != clip) | (not playback.loop[robot])
+        commands.due[robot] = outdated & (clip != _NO_CLIP) & (speeds[robot] >= 0)
+    blend = _BLEND if commands.now > 0 else 0.0
+    for robot in each_row(start, stop):
+        if not commands.due[robot]:
+            continue
+        clip, rate, in_stride = _suited(commands, gaits, robot, speeds[robot])
+        current, phase = playback.clip[robot], 0.0
+        # Walk and run hand over at the same point of the stride; otherwise each robot has its own phase.
+        if current != clip and in_stride:
+            phase = clip_time(playback, robot, 0, commands.now, durations) / max(durations[current], 1e-9)
+        elif current != clip:
+            phase = (commands.first + robot) * _GOLDEN % 1
+        play(commands, robot, Command(clip, blend, True, False), rate, phase * durations[clip])
+
+
+@inlined
+def _suited(commands: Commands, gaits: Gaits, robot: int, speed: float) -> tuple[int, float, bool]:
+    """The clip and playback speed for a ground speed, and whether the robot both was stepping and still is."""
+    current, own_speed = commands.playback.clip[robot], speed / max(commands.scale[robot], 1e-12)
+    running = current == gaits.run.clip
+    stepping = running | (current == gaits.walk.clip)
+    walks = own_speed > gaits.walk_speed * (_STOPS if stepping else _STARTS)
+    runs = own_speed > gaits.to_run * (1 - _RUN_HYSTERESIS if running else 1 + _RUN_HYSTERESIS)
+    gait = gaits.run if runs else gaits.walk if walks else gaits.idle
+    return gait.clip, min(gait.rate + gait.rate_per_speed * own_speed, _FASTEST_RATE), stepping & walks

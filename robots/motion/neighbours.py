@@ -1,32 +1,125 @@
-"""Finding the robots that are near each other, in linear time."""
+"""Finding the robots that are near a point, in constant time, through a grid of square cells.
+
+Cells are numbered row after row, and the numbers wrap, so that one stray robot cannot make the grid huge. Robots that
+only wrapping brings together are dropped with all the others that prove too far away.
+"""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from robots.geometry.arrays import Floats, Indices
+from robots.compiled import Kernel, inlined
+from robots.crowd.table import each_row, unsigned
+from robots.geometry.arrays import Array, Floats, Indices
+
+PAIR = np.dtype([("robot", "u4"), ("other", "u4")])
+_BLOCK = 256  # robots with consecutive ids, whose lowest and highest cell are noted
 
 
-def pairs_within(x: Floats, z: Floats, radius: float) -> tuple[Indices, Indices]:
-    """Each pair of points less than `radius` apart, once, found through a grid of cells that wide."""
-    if len(x) < 2:
-        return np.zeros(0, np.intp), np.zeros(0, np.intp)
-    column, row = ((values - values.min()) / radius for values in (x, z))
-    # The grid wraps, so that one stray robot cannot make it huge. Pairs that only wrapping brings together are
-    # dropped with all the others that are too far apart.
-    side = min(int(max(column.max(), row.max())) + 3, 3 + 2 * int(len(x) ** 0.5))
-    cells = side * side
-    keys = (row.astype(np.int64) * side + column.astype(np.int64)) % cells
-    order = np.argsort(keys, kind="stable")
-    keys, x, z = keys[order], x[order], z[order]
-    starts = np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=cells))])
-    starts = np.concatenate([starts[:-1], starts + len(x)])
-    own = np.arange(len(x))
-    found = []
-    # What follows a point in its own cell and the next; then the three cells in the next row.
-    for first, last in ((own + 1, starts[keys + 2]), (starts[keys + side - 1], starts[keys + side + 2])):
-        counts = last - first
-        a = np.repeat(own, counts)
-        b = np.arange(len(a)) + np.repeat(first - np.cumsum(counts) + counts, counts)
-        b[b >= len(x)] -= len(x)
-        near = np.flatnonzero((x[a] - x[b]) ** 2 + (z[a] - z[b]) ** 2 < radius * radius)
-        found.append((order[a[near]], order[b[near]]))
-    return np.concatenate([pair[0] for pair in found]), np.concatenate([pair[1] for pair in found])
+class Grid(NamedTuple):
+    robots: Indices  # by cell, and within a cell by id
+    ends: Indices  # where each cell's robots end; there is a power of two of them
+    row_length: int
+    cells_a_metre: float
+
+
+class NeighbourSearch:
+    """Sorts robots into a grid on all cores, and keeps its arrays from one time to the next."""
+
+    grid: Grid
+
+    def __init__(self) -> None:
+        self._allocate(0)
+
+    def sort(self, positions: Floats, cell_size: float) -> None:
+        """Put robots at (N, 3) positions into `grid`."""
+        if len(positions) != len(self._cells):
+            self._allocate(len(positions))
+        self.grid = self.grid._replace(cells_a_metre=1 / cell_size)
+        _find_cells.over(len(positions), self.grid, positions, self._cells, self._lowest, self._highest)
+        _fill_cells.over(len(self.grid.ends), self.grid, self._cells, self._lowest, self._highest)
+
+    def _allocate(self, count: int) -> None:
+        cells = 2 ** max(count - 1, 15).bit_length()
+        self._cells = np.zeros(count, np.int32)
+        self._lowest, self._highest = np.zeros((2, -(-count // _BLOCK)), np.int32)
+        self.grid = Grid(np.zeros(count, np.int32), np.zeros(cells, np.int32), math.isqrt(cells) | 1, 1.0)
+
+
+@inlined
+def cell_at(grid: Grid, x: float, z: float) -> int:
+    row, column = int(np.floor(z * grid.cells_a_metre)), int(np.floor(x * grid.cells_a_metre))
+    return (row * grid.row_length + column) & (len(grid.ends) - 1)
+
+
+@inlined
+def list_pairs(start: int, stop: int, grid: Grid, positions: Floats, radius: float, pairs: Array) -> tuple[int, int]:
+    """Fill `pairs` with robots from `start` on, each with every other that is within a radius of at most a cell.
+
+    It stops once they are half full, so a robot has at least the other half for its neighbours; more than fit are
+    dropped. Returns the robot to go on from, and the number of pairs.
+    """
+    count, last_cell, everyone = 0, len(grid.ends) - 1, len(grid.robots)
+    for robot in range(start, stop):
+        if 2 * count >= len(pairs):
+            return robot, count
+        x, z = positions[robot, 0], positions[robot, 2]
+        cell = cell_at(grid, x, z)
+        for row in range(-1, 2):
+            # Three cells side by side have their robots in one run, which may wrap round the end.
+            middle = cell + row * grid.row_length
+            before, last = (middle - 2) & last_cell, (middle + 1) & last_cell
+            first = grid.ends[unsigned(before)]
+            for slot in range(
+                first, min(grid.ends[unsigned(last)] + everyone * (last < before), first + len(pairs) - count)
+            ):
+                other = grid.robots[slot - everyone]  # a negative index counts from the end, which undoes the wrap
+                dx, dz = positions[unsigned(other), 0] - x, positions[unsigned(other), 2] - z
+                # Always writing, and keeping only some, avoids a branch that the processor could not predict.
+                pairs[unsigned(count)]["robot"], pairs[unsigned(count)]["other"] = robot, other
+                count += (dx * dx + dz * dz < radius * radius) & (other != robot)
+    return stop, count
+
+
+@Kernel
+def _find_cells(
+    start: int, stop: int, grid: Grid, positions: Floats, cells: Indices, lowest: Indices, highest: Indices
+) -> None:
+    """Handles the blocks that begin in its range."""
+    for block in range(-(-start // _BLOCK), -(-stop // _BLOCK)):
+        low, high = len(grid.ends), 0
+        for robot in each_row(block * _BLOCK, min((block + 1) * _BLOCK, len(cells))):
+            cells[robot] = cell = cell_at(grid, positions[robot, 0], positions[robot, 2])
+            low, high = min(low, cell), max(high, cell)
+        lowest[block], highest[block] = low, high
+
+
+@Kernel
+def _fill_cells(start: int, stop: int, grid: Grid, cells: Indices, lowest: Indices, highest: Indices) -> None:
+    """A counting sort of the robots in a range of cells.
+
+    Robots with near ids mostly stand near each other, so a thread can pass over most blocks without reading them.
+    """
+    ends, slot = grid.ends, 0
+    for cell in range(start, stop):
+        ends[cell] = 0
+    for block in range(len(lowest)):
+        first, last = block * _BLOCK, min((block + 1) * _BLOCK, len(cells))
+        if highest[block] < start:
+            slot += last - first
+        elif lowest[block] < stop:
+            for robot in each_row(first, last):
+                slot += cells[robot] < start
+                if start <= cells[robot] < stop:
+                    ends[cells[robot]] += 1
+    # Each count becomes the cell's first slot, and moves on to its end as the cell is filled.
+    for cell in range(start, stop):
+        ends[cell], slot = slot, slot + ends[cell]
+    for block in range(len(lowest)):
+        if highest[block] >= start and lowest[block] < stop:
+            for robot in range(block * _BLOCK, min((block + 1) * _BLOCK, len(cells))):
+                cell = cells[robot]
+                if start <= cell < stop:
+                    grid.robots[ends[cell]] = robot
+                    ends[cell] += 1

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from robots.crowd.arguments import flag, number, select
 from robots.crowd.control import UNCLAIMED, BuiltInController
 from robots.crowd.crowd import Crowd
+from robots.crowd.table import ids_of
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask
 
@@ -54,6 +56,12 @@ class Transition:
             raise ValueError("when must be a function that takes the crowd and returns a mask")
 
 
+class StateColumns(NamedTuple):
+    state: Indices  # its place in `names`, or -1 until the machine has seen the robot
+    entered: Floats  # the crowd's time
+    releases: Array  # the robot's count of releases at that time
+
+
 class StateMachine(BuiltInController):
     """A controller for one crowd. The first matching transition wins, one a step; entering a state restarts its clip.
 
@@ -83,19 +91,19 @@ class StateMachine(BuiltInController):
 
     def in_state(self, name: str) -> Mask:
         """(N,) whether each robot is in a state."""
-        index, current = self._number(name), self._columns(self._bound())[0]
+        index, current = self._number(name), self.columns(self._bound()).state
         return (current == index) | (current == _NEW) if index == self._initial else current == index
 
     def seconds_in_state(self) -> Floats:
         """(N,) how long each robot has been in its state."""
         crowd = self._bound()
-        current, entered, _ = self._columns(crowd)
+        current, entered, _ = self.columns(crowd)
         return np.where(current == _NEW, 0, crowd.time - entered)
 
     def enter(self, name: str, *, ids: ArrayLike | None = None, blend: float = 0.3) -> None:
         """Put robots into a state now, whatever the transitions say."""
         index, crowd = self._number(name), self._bound()
-        chosen = np.arange(len(crowd))[select(ids, len(crowd))]
+        chosen = ids_of(select(ids, len(crowd)))
         self._enter(crowd, index, chosen[~crowd.held[chosen]] if CrowdView(crowd).stepping else chosen, blend)
 
     def listed_in(self, crowd: Crowd) -> None:
@@ -105,7 +113,7 @@ class StateMachine(BuiltInController):
         index = crowd.rig.animations.index
         clips = [UNCLAIMED if state.clip is None else index(state.clip) for state in self._states.values()]
         # _NEW is -1, so it takes the last entry.
-        return np.array([*clips, clips[self._initial]], np.int16)[self._columns(self._bound(crowd))[0]]
+        return np.array([*clips, clips[self._initial]], np.int16)[self.columns(self._bound(crowd)).state]
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         self._bound(crowd)
@@ -113,7 +121,7 @@ class StateMachine(BuiltInController):
         for state in self._states.values():
             if state.clip is not None:
                 crowd.rig.animations.index(state.clip)
-        current, entered, releases_seen = self._columns(crowd)
+        current, entered, releases_seen = self.columns(crowd)
         free = ~crowd.held
         self._enter(crowd, self._initial, np.flatnonzero((current == _NEW) & free), 0)
         releases = CrowdView(crowd).ownership.releases
@@ -124,29 +132,30 @@ class StateMachine(BuiltInController):
         taken = []
         for transition in self._transitions:
             ready = free & (current == self._numbers[transition.source])
-            if transition.after is not None:
+            if transition.after is not None and ready.any():
                 ready &= entered <= crowd.time - transition.after + 1e-9
             if ready.any() and (transition.when is not None or transition.after is None):
                 ready &= (
                     crowd.finished if transition.when is None else _checked(transition, transition.when(crowd), crowd)
                 )
-            free &= ~ready
-            taken.append(np.flatnonzero(ready))
-        for transition, ids in zip(self._transitions, taken, strict=True):
+            if ready.any():
+                free &= ~ready
+                taken.append((transition, np.flatnonzero(ready)))
+        for transition, ids in taken:
             self._enter(crowd, self._numbers[transition.target], ids, transition.blend)
 
     def _enter(self, crowd: Crowd, index: int, ids: Indices, blend: float) -> None:
         number(blend, "blend")
         if len(ids):
-            state, (current, entered, releases_seen) = self._states[self.names[index]], self._columns(crowd)
+            state, (current, entered, releases_seen) = self._states[self.names[index]], self.columns(crowd)
             if state.clip is not None:
                 crowd.play_animation(state.clip, blend, state.loop, ids=ids, speed=state.speed, restart=True)
             current[ids], entered[ids] = index, crowd.time
             releases_seen[ids] = CrowdView(crowd).ownership.releases[ids]
 
-    def _columns(self, crowd: Crowd) -> tuple[Array, Array, Array]:
-        """Each robot's state, when it entered it, and its count of releases at that time."""
-        return (
+    def columns(self, crowd: Crowd) -> StateColumns:
+        """For this package's kernels to read."""
+        return StateColumns(
             crowd.column(f"{self._key}.state", np.int16, _NEW),
             crowd.column(f"{self._key}.entered", np.float64),
             crowd.column(f"{self._key}.releases", np.uint8),

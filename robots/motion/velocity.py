@@ -1,28 +1,46 @@
 """Telling robots' velocities from their positions, however often those are set."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from robots.compiled import Kernel, inlined
 from robots.crowd.observers import Observer
-from robots.crowd.table import Rows, Table
+from robots.crowd.table import Rows, Table, each_row
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Floats, Mask
+from robots.geometry.arrays import Array, Floats, Mask
 
 _SMOOTHING = 0.06  # seconds over which velocity is averaged
 _LONGEST_WAIT = 4.0  # seconds for the next move, after which a robot has stopped whatever its rate was
 _MEMORY = 3.0  # seconds over which a long wait between two moves is forgotten
 _LONGEST_FRAME = 0.25  # seconds; FrameTimer gives no more
+_POINT = np.dtype([("x", "f8"), ("y", "f8"), ("z", "f8")])  # unlike a row of an array, it has a size known to Numba
 
 
 class _History(NamedTuple):
-    placed_at: Floats  # the crowd's time when the position was last set
+    placed_at: Floats  # the crowd's time when the position was last set, unless all were set later
     teleported: Mask  # since the last measurement
-    ground: Floats  # x and z at the last move that was measured
+    x: Floats  # at the last move that was measured
+    z: Floats
     moved_at: Floats
     frame: Floats  # seconds of the `advance` that followed that move, if a script made it
     patience: Floats  # seconds after which the next move is overdue
-    velocity: Floats
+    velocity_x: Floats  # kept after the robot has stopped, to compare the next move with
+    velocity_z: Floats
+
+
+class Tracking(NamedTuple):
+    """A VelocityTracker as a kernel takes it."""
+
+    history: _History
+    positions: Array  # of _POINT
+    scales: Floats
+    now: float
+    all_placed_at: float
+    script_placed_at: float
+    script_frame: float
+    fastest: float
 
 
 class VelocityTracker(Observer):
@@ -30,10 +48,11 @@ class VelocityTracker(Observer):
 
     def __init__(self, view: CrowdView) -> None:
         self._view, self._table = view, Table(len(view))
-        single, pair = np.zeros((), np.float32), np.zeros(2, np.float32)
+        nowhere, zero = np.array(np.nan), np.zeros((), np.float32)
         self._history = self._table.add(
-            _History(np.array(view.time), np.array(True), np.full(2, np.nan), np.array(0.0), single, single, pair)
+            _History(np.array(view.time), np.array(True), nowhere, nowhere, np.array(0.0), zero, zero, zero, zero)
         )
+        self._all_placed_at = view.time  # kept apart, so that placing everyone writes no column
         self._script_placed_at = view.time  # when positions were last set from outside a controller
         self._script_frame = 0.0  # the seconds of the `advance` that followed
 
@@ -44,7 +63,10 @@ class VelocityTracker(Observer):
 
     def placed(self, rows: Rows, changed: Mask, moved: bool, teleported: bool) -> None:
         if moved:
-            self._history.writable.placed_at[rows] = self._view.time
+            if len(changed) == self._table.count:
+                self._all_placed_at = self._view.time
+            else:
+                self._history.writable.placed_at[rows] = self._view.time
             if teleported:
                 self._history.writable.teleported[rows] = True
             if not self._view.stepping:
@@ -54,37 +76,71 @@ class VelocityTracker(Observer):
         if self._script_placed_at == self._view.time:
             self._script_frame = seconds
 
-    def measure(self, fastest: float = np.inf) -> Floats:
-        """(N, 2) x and z, in metres a second.
+    def tracking(self, fastest: float = math.inf) -> Tracking:
+        """A move faster than `fastest`, in the rig's own metres a second, is taken for a teleport."""
+        times = self._view.time, self._all_placed_at, self._script_placed_at, self._script_frame
+        positions, scales = self._view.placement.position.reshape(-1).view(_POINT), self._view.appearance.scale
+        return Tracking(self._history.writable, positions, scales, *times, float(fastest))
 
-        A move faster than `fastest`, in the rig's own metres a second, is taken for a teleport. A robot has stopped
-        once its next move is overdue, judged by the longest of its recent waits.
-        """
-        placed_at, teleported, last, moved_at, frames, patience, velocities = self._history.writable
-        ground = self._view.placement.position[:, ::2]
-        moved = np.flatnonzero((ground[:, 0] != last[:, 0]) | (ground[:, 1] != last[:, 1]))
-        before, strides = velocities[moved], ground[moved] - last[moved]
-        interval = np.maximum(placed_at[moved] - moved_at[moved], 1e-9)
+    def measure(self) -> Floats:
+        """(N, 2) x and z, in metres a second."""
+        velocities = np.empty((self._table.count, 2), np.float32)
+        _measure.over(len(velocities), self.tracking(), velocities)
+        return velocities
+
+
+@Kernel
+def _measure(start: int, stop: int, tracking: Tracking, velocities: Floats) -> None:
+    track(start, stop, tracking)
+    for robot in each_row(start, stop):
+        velocities[robot, 0], velocities[robot, 1] = velocity_of(tracking, robot)
+
+
+@inlined
+def velocity_of(tracking: Tracking, robot: int) -> tuple[float, float]:
+    """x and z. A robot has stopped once its next move is overdue, judged by the longest of its recent waits."""
+    history = tracking.history
+    moving = tracking.now - history.moved_at[robot] <= history.patience[robot]
+    return history.velocity_x[robot] * moving, history.velocity_z[robot] * moving
+
+
+@inlined
+def track(start: int, stop: int, tracking: Tracking) -> None:
+    """Measure the moves that these robots have made since the last call.
+
+    It works out a move even for a robot that made none, and drops it. Without that branch, the loop is vectorised.
+    """
+    history = tracking.history
+    for robot in each_row(start, stop):
+        x, z = tracking.positions[robot]["x"], tracking.positions[robot]["z"]
+        placed_at = max(history.placed_at[robot], tracking.all_placed_at)
+        stride_x, stride_z = x - history.x[robot], z - history.z[robot]
+        velocity_x, velocity_z = history.velocity_x[robot], history.velocity_z[robot]
+        length, speed = math.sqrt(stride_x**2 + stride_z**2), math.sqrt(velocity_x**2 + velocity_z**2)
         # A script places robots either where they are now, or where they will be after the coming frame. When frames
         # are uneven the two readings differ, and the one that changes the speed least is the true one.
-        frame = (placed_at[moved] == self._script_placed_at) * self._script_frame
-        length, speed, waited = np.hypot(*strides.T), np.hypot(*before.T), interval
-        if frame.any():
-            other = np.maximum(interval + frame - frames[moved], 1e-9)
-            steadier = (speed > 0) & (np.abs(length / other - speed) < np.abs(length / interval - speed))
-            interval = np.where(steadier, other, interval)
-        measured = strides / interval[:, None]
-        pace = length / interval
-        walked = pace < fastest * np.maximum(self._view.appearance.scale[moved], 1e-12)
-        walked &= ~teleported[moved] & (waited < 1.05 * _LONGEST_WAIT)
-        smoothed = before - (measured - before) * np.expm1(-interval / _SMOOTHING)[:, None]
-        velocities[moved] = np.where(walked[:, None], smoothed, 0)
+        frame = tracking.script_frame * (placed_at == tracking.script_placed_at)
+        waited = max(placed_at - history.moved_at[robot], 1e-9)
+        other = max(waited + frame - history.frame[robot], 1e-9)
+        steadier = abs(length - speed * other) * waited < abs(length - speed * waited) * other
+        interval = other if steadier & (frame > 0) & (speed > 0) else waited
+        per_second, uptake = 1 / interval, 1 - _decay(interval * (1 / _SMOOTHING))
+        walked = length * per_second < tracking.fastest * max(tracking.scales[robot], 1e-12)
+        walked &= (not history.teleported[robot]) & (waited < 1.05 * _LONGEST_WAIT)
         # The script cannot move a robot again until its frame is over.
-        wait = 1.6 * np.maximum(waited, np.minimum(frame, _LONGEST_FRAME)) + 0.05
+        wait = 1.6 * max(waited, min(frame, _LONGEST_FRAME)) + 0.05
         # A long wait at an unchanged pace shows that the script calls seldom. With a changed pace, the robot stood.
-        remembered = patience[moved] * np.exp(-waited / _MEMORY) * (np.abs(pace - speed) < 0.5 * speed)
-        patience[moved], frames[moved] = np.minimum(np.maximum(wait, remembered), _LONGEST_WAIT), frame
-        last[moved], moved_at[moved], teleported[:] = ground[moved], placed_at[moved], False
-        current = velocities.copy()  # the column keeps each last velocity, to compare the next move with
-        current[np.flatnonzero(self._view.time - moved_at > patience)] = 0
-        return current
+        steady = abs(length * per_second - speed) < 0.5 * speed
+        remembered = history.patience[robot] * _decay(waited * (1 / _MEMORY)) * steady
+        history.teleported[robot] = False
+        if length != 0:
+            history.velocity_x[robot] = velocity_x + (stride_x * per_second - velocity_x) * uptake if walked else 0.0
+            history.velocity_z[robot] = velocity_z + (stride_z * per_second - velocity_z) * uptake if walked else 0.0
+            history.patience[robot], history.frame[robot] = min(max(wait, remembered), _LONGEST_WAIT), frame
+            history.x[robot], history.z[robot], history.moved_at[robot] = x, z, placed_at
+
+
+@inlined
+def _decay(x: float) -> float:
+    """`exp(-x)` within 0.01, for any x from 0 up."""
+    return 1 / (1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24)))))

@@ -1,62 +1,110 @@
 """Steering for robots on foot. They move only the way they face, so they never glide sideways."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
+from robots.compiled import Kernel, inlined
+from robots.crowd.commands import BATCH, Commands, commanding, place
 from robots.crowd.crowd import Crowd
-from robots.geometry.arrays import Floats, Indices
-from robots.geometry.transforms import shortest_turn
-from robots.motion.kinematics import approach
-from robots.motion.locomotion import Locomotion
+from robots.crowd.table import each_row
+from robots.geometry.arrays import Floats
+from robots.motion.angles import cosine, sine, wrapped
+from robots.motion.kinematics import approach_speed
+from robots.motion.locomotion import Gaits, Locomotion, match_gaits
 
-_TURN_RATE = 3.6  # radians a second
+TURN_RATE = 3.6  # radians a second
+NOT_WALKING = -1.0  # as a wanted speed: the robot's place and clip are left alone
 _TURN_EASE, _TURN_RESPONSE = 4.5, 16.0  # per second: how a turn ends, and how it starts
+_SLOWEST_TURN = 1e-3  # radians a second; a turn that is dying away ends here, so that the robot stands quite still
 _SPEED_IN_A_TURN = 0.3  # of the walk's, so that a sharp turn is still stepped through
 
 
+class Walking(NamedTuple):
+    """A Walker's columns. A controller sets the first three."""
+
+    course: Floats  # a heading in the world
+    wanted: Floats  # speed
+    limit: Floats  # a speed that is not passed, however hard the robot must brake
+    speed: Floats
+    turning: Floats  # radians a second
+    ahead_x: Floats  # these five describe the last step: the unit direction in which it ended,
+    ahead_z: Floats
+    heading: Floats
+    stride: Floats  # its length,
+    stepping: Floats  # and the speed that the legs show
+
+
+_STANDING = Walking(*np.array([0, 0, np.inf, 0, 0, 0, 0, 0, 0, 0], np.float32))
+
+
+class _Body(NamedTuple):
+    forward: float  # the heading in which the character walks
+    turning_speed: float
+    acceleration: float
+
+
 class Walker:
-    """Speeds are the world's metres a second; a course is a heading in the world."""
+    """Speeds are the world's metres a second."""
 
     def __init__(self, locomotion: Locomotion, scale: float) -> None:
         self.locomotion = locomotion
-        self.walk, self.run = locomotion.walk_speed * scale, locomotion.run_speed * scale
+        self.walk, self.run = float(locomotion.walk_speed * scale), float(locomotion.run_speed * scale)
         self.acceleration = 1.6 * self.run
 
-    def speeds(self, crowd: Crowd) -> Floats:
-        return crowd.column("walker.speed", np.float32)
+    def columns(self, crowd: Crowd) -> Walking:
+        defaults = zip(Walking._fields, _STANDING, strict=True)
+        return Walking._make(crowd.column(f"walker.{name}", np.float32, default) for name, default in defaults)
 
-    def arriving(self, distances: Floats, top: Floats | float) -> Floats:
-        """The speeds from which robots can still stop in these distances."""
-        return np.minimum(top, np.sqrt(self.acceleration * np.maximum(distances, 0)))
+    def step(self, crowd: Crowd, seconds: float) -> None:
+        """Turn toward the courses and speed up or slow down. One who wants to stand does not turn."""
+        body = _Body(self.locomotion.facing, _SPEED_IN_A_TURN * self.walk, self.acceleration)
+        with commanding(crowd) as commands:
+            _walk.over(len(crowd), commands, self.columns(crowd), body, self.locomotion.gaits, float(seconds))
 
-    def step(
-        self,
-        crowd: Crowd,
-        courses: Floats,
-        wanted: Floats,
-        seconds: float,
-        ids: Indices | None = None,
-        limits: Floats | None = None,
-    ) -> None:
-        """Turn toward the courses and speed up or slow down, never passing `limits`. One who stands does not turn."""
-        rows = slice(None) if ids is None else ids
-        speeds, facing = self.speeds(crowd), crowd.headings[rows] + np.float32(self.locomotion.facing)
-        error = shortest_turn(courses.astype(np.float32) - facing) * (wanted > 0)
-        turning = crowd.column("walker.turning", np.float32)
-        aim = np.clip(error * min(_TURN_EASE, 0.5 / seconds), -_TURN_RATE, _TURN_RATE)
-        turning[rows] += (aim - turning[rows]) * min(_TURN_RESPONSE * seconds, 1)
-        facing = facing + turning[rows] * seconds
-        wanted = np.minimum(wanted, np.maximum(wanted * np.cos(error), _SPEED_IN_A_TURN * self.walk))
-        moved, reached = (
-            part[:, 0] for part in approach(speeds[rows, None], wanted[:, None], self.acceleration, seconds)
+
+@inlined
+def arriving(distance: float, top: float, acceleration: float) -> float:
+    """The speed from which a robot can still stop in this distance."""
+    return min(top, math.sqrt(acceleration * max(distance, 0.0)))
+
+
+@Kernel
+def _walk(
+    start: int, stop: int, commands: Commands, walking: Walking, body: _Body, gaits: Gaits, seconds: float
+) -> None:
+    position = commands.placement.position
+    for first in range(start, stop, BATCH):
+        last = min(first + BATCH, stop)
+        _plan_steps(first, last, commands, walking, body, seconds)
+        for robot in each_row(first, last):
+            if walking.wanted[robot] != NOT_WALKING:
+                x = position[robot, 0] + walking.stride[robot] * walking.ahead_x[robot]
+                z = position[robot, 2] + walking.stride[robot] * walking.ahead_z[robot]
+                place(commands, robot, (x, position[robot, 1], z), walking.heading[robot])
+        match_gaits(first, last, commands, gaits, walking.stepping)
+
+
+@inlined
+def _plan_steps(start: int, stop: int, commands: Commands, walking: Walking, body: _Body, seconds: float) -> None:
+    """It has no branch and reads only plain columns, so it is vectorised."""
+    ease, response = min(_TURN_EASE, 0.5 / seconds), min(_TURN_RESPONSE * seconds, 1.0)
+    for robot in each_row(start, stop):
+        wanted, limit, heading = walking.wanted[robot], walking.limit[robot], commands.placement.heading[robot]
+        goes, free = wanted > 0, (wanted != NOT_WALKING) & (not commands.held[robot])
+        error = wrapped(walking.course[robot] - heading - body.forward) * goes
+        turning = walking.turning[robot] * (1 - response) + min(max(error * ease, -TURN_RATE), TURN_RATE) * response
+        turning *= free & (goes | (abs(turning) > _SLOWEST_TURN))
+        eased = min(wanted, max(wanted * cosine(error), body.turning_speed))
+        stride, speed = approach_speed(walking.speed[robot], eased, body.acceleration, seconds)
+        speed, turned = min(speed, limit) * free, heading + turning * seconds
+        walking.speed[robot], walking.turning[robot], walking.stride[robot] = (
+            speed,
+            turning,
+            min(stride, limit * seconds),
         )
-        if limits is not None:
-            moved, reached = np.minimum(moved, limits * seconds), np.minimum(reached, limits)
-        speeds[rows] = reached * ~crowd.held[rows]
-        positions = crowd.positions[rows].copy()
-        positions[:, 0] += moved * np.sin(facing)
-        positions[:, 2] += moved * np.cos(facing)
-        crowd.place(positions, shortest_turn(facing - np.float32(self.locomotion.facing)), ids)
+        walking.ahead_x[robot], walking.ahead_z[robot] = sine(turned + body.forward), cosine(turned + body.forward)
+        walking.heading[robot] = wrapped(turned) if turning else heading
         # One who is blocked and turning away keeps stepping, rather than spinning on still feet.
-        self.locomotion.move(
-            crowd, np.maximum(reached, np.abs(turning[rows]) * (self.walk * _SPEED_IN_A_TURN / _TURN_RATE)), ids
-        )
+        walking.stepping[robot] = max(speed, abs(turning) * (body.turning_speed / TURN_RATE)) if free else NOT_WALKING

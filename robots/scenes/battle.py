@@ -2,23 +2,25 @@
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from robots.compiled import Kernel
 from robots.crowd.crowd import Crowd
-from robots.geometry.arrays import Floats, Indices, Mask
+from robots.crowd.table import each_row
+from robots.crowd.view import CrowdView
+from robots.geometry.arrays import Array, Floats, Mask
 from robots.motion.state_machine import State, StateMachine, Transition
+from robots.scenes.charging import CHARGE, LINE_UP, NO_PLACES, OTHER, PLACES, RETURN, WAIT, Tactics, steer
 from robots.scenes.layout import BLUE, RED, SceneSetup
 
 _MOST_RANKS = 24  # a deeper army would take too long to meet the other
-# In heights of a robot: the gap between the armies, how far a file's duels may lie from the middle, and how far
-# ahead a robot aims.
-_GAP, _FILE_SHIFT, _LOOK_AHEAD = 3.0, 1.0, 0.9
+# In heights of a robot: the gap between the armies, and how far a file's duels may lie from the middle.
+_GAP, _FILE_SHIFT = 3.0, 1.0
 _FIGHT_SECONDS = (2.0, 6.0)
 _LYING_SECONDS, _RISING_SECONDS, _MOST_DELAY = 3.0, 0.9, 1.0
 _LONGEST_WALK = 12.0  # seconds; from farther away they run home
-_PLAN = ("home x", "home z", "duel x", "mean duel z", "duel z", "delay", "fight seconds", "loses")
-_HOME_X, _HOME_Z, _DUEL_X, _MEAN_Z, _DUEL_Z, _DELAY, _FIGHT, _LOSES = range(len(_PLAN))
 
 
 def battle(setup: SceneSetup, count: int, random: np.random.Generator) -> Crowd:
@@ -43,7 +45,9 @@ def battle(setup: SceneSetup, count: int, random: np.random.Generator) -> Crowd:
     homes = duels - (1 - 2 * side)[:, None] * (width / 4, march)
     crowd = setup.spawn(homes, np.pi * side - setup.walker.locomotion.facing, np.where(side, RED, BLUE), light_tint=0.6)
     controller = Battle(setup, random, files, march)
-    controller.plans(crowd)[:, :_DUEL_Z] = np.column_stack([homes + setup.centre, duels + setup.centre])
+    places = controller.places(crowd)
+    places["home_x"], places["home_z"] = (homes + setup.centre).T
+    places["duel_x"], places["mean_duel_z"] = (duels + setup.centre).T
     crowd.controllers += [controller.machine, controller]
     setup.follow_ground(crowd)
     controller.machine.enter("wait", blend=0)
@@ -52,17 +56,27 @@ def battle(setup: SceneSetup, count: int, random: np.random.Generator) -> Crowd:
     return crowd
 
 
+class _Duels(NamedTuple):
+    """Columns that are drawn anew each round."""
+
+    delay: Floats
+    falls_after: Floats  # seconds of fighting; endless for the winner
+
+
 class Battle:
     """Moves the robots that are on their feet. A state machine says what each is doing, and rounds follow the clock."""
 
     def __init__(self, setup: SceneSetup, random: np.random.Generator, files: int, march: float) -> None:
         self._setup, self._walker, self._random, self._files = setup, setup.walker, random, files
-        self._reach = max(0.33 * setup.height, 0.6 * setup.body)
         farthest, roles = march + (_FILE_SHIFT + 1) * setup.height, setup.roles
-        self._homeward = self._walker.walk if farthest < _LONGEST_WALK * self._walker.walk else self._walker.run
+        homeward = self._walker.walk if farthest < _LONGEST_WALK * self._walker.walk else self._walker.run
         falling = min(setup.rig.animations[roles.die].duration, 4) if roles.die else 0
         self._recall = 3 + farthest / self._walker.run + _FIGHT_SECONDS[1] + falling + _LYING_SECONDS
-        self._period = self._recall + 6 + farthest / self._homeward
+        self._period = self._recall + 6 + farthest / homeward
+        reach, walker = max(0.33 * setup.height, 0.6 * setup.body), self._walker
+        self._tactics = Tactics(
+            setup.height, reach, walker.walk, walker.run, homeward, walker.acceleration, walker.locomotion.facing
+        )
         self._round = 0
         states = {
             "wait": State(None),
@@ -75,10 +89,14 @@ class Battle:
             "line up": State(None),
         }
         self.machine = StateMachine(states, self._transitions(), initial="wait")
+        tasks = {"wait": WAIT, "charge": CHARGE, "return": RETURN, "line up": LINE_UP}
+        self._tasks = np.array([tasks.get(name, OTHER) for name in [*states, "wait"]])  # the last is for new robots
 
-    def plans(self, crowd: Crowd) -> Floats:
-        """(N, 8) the numbers that _PLAN names. The last four are drawn anew each round."""
-        return crowd.column("battle.plan", np.float64, (np.nan,) * _DUEL_Z + (0,) * (len(_PLAN) - _DUEL_Z))
+    def places(self, crowd: Crowd) -> Array:
+        return crowd.column("battle.places", PLACES, NO_PLACES)
+
+    def _duels(self, crowd: Crowd) -> _Duels:
+        return _Duels(crowd.column("battle.delay", np.float32), crowd.column("battle.falls_after", np.float32, np.inf))
 
     def _transitions(self) -> list[Transition]:
         # Conditions are methods and not closures, so that a copy of the scene consults its own machine.
@@ -99,68 +117,59 @@ class Battle:
     def _due(self, start: float, end: float, crowd: Crowd) -> Mask:
         """Who has waited out its own delay since `start` seconds into the round. After `end`, no one."""
         now = crowd.time % self._period
-        return (start + self.plans(crowd)[:, _DELAY] < now) & (now < end)
+        return self._duels(crowd).delay < now - start if start < now < end else np.zeros(len(crowd), bool)
 
     def _both_arrived(self, crowd: Crowd) -> Mask:
-        return self._arrived(crowd) & self._arrived(crowd)[_opponents(crowd)]
+        return self._arrived(crowd) & _of_opponents(self._arrived(crowd))
 
     def _beaten(self, crowd: Crowd) -> Mask:
-        plans = self.plans(crowd)
-        return (plans[:, _LOSES] > 0) & (self.machine.seconds_in_state() > plans[:, _FIGHT])
+        entered, beaten = self.machine.columns(crowd).entered, np.empty(len(crowd), bool)
+        _find_beaten.over(len(crowd), entered, self._duels(crowd).falls_after, crowd.time, beaten)
+        return beaten
 
     def _has_won(self, crowd: Crowd) -> Mask:
-        return self.machine.in_state("die")[_opponents(crowd)]
+        return _of_opponents(self.machine.in_state("die"))
 
     def randomize_duels(self, crowd: Crowd) -> None:
         """Where each pair meets in this round, for how long, and who loses. A file shares its shift and its delay."""
-        plans, (pair, side) = self.plans(crowd), np.divmod(np.arange(len(crowd)), 2)
-        place, length, loser = self._random.random((3, (len(crowd) + 1) // 2))[:, pair]
-        shift, delay = self._random.random((2, self._files))[:, pair % self._files]
-        plans[:, _DUEL_Z] = (
-            plans[:, _MEAN_Z] + ((2 * shift - 1) * _FILE_SHIFT + 0.2 * (place - 0.5)) * self._setup.height
-        )
-        plans[:, _DELAY] = (0.9 * delay + 0.1 * self._random.random(len(crowd))) * _MOST_DELAY
-        plans[:, _FIGHT], plans[:, _LOSES] = np.interp(length, (0, 1), _FIGHT_SECONDS), (loser < 0.5) == side
+        places, duels, (pair, side) = self.places(crowd), self._duels(crowd), np.divmod(np.arange(len(crowd)), 2)
+        place, length, loser = self._random.random((3, (len(crowd) + 1) // 2))
+        shift, delay = self._random.random((2, self._files))
+        file = pair % self._files
+        places["duel_shift"] = (
+            ((2 * shift - 1) * _FILE_SHIFT)[file] + (0.2 * (place - 0.5))[pair]
+        ) * self._setup.height
+        duels.delay[:] = (0.9 * delay[file] + 0.1 * self._random.random(len(crowd))) * _MOST_DELAY
+        fight = np.interp(length, (0, 1), _FIGHT_SECONDS)
+        duels.falls_after[:] = np.where((loser < 0.5)[pair] == side, fight[pair], np.inf)
 
     def _arrived(self, crowd: Crowd) -> Mask:
         """Who was at the goal of its present state at the last step."""
         return crowd.column("battle.arrived", np.bool_)
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
-        plans, machine = self.plans(crowd), self.machine
-        late = np.flatnonzero(np.isnan(plans[:, _HOME_X]))  # spawned by a script; they fight where they stand
-        plans[late, :_DELAY] = crowd.positions[late][:, [0, 2, 0, 2, 2]]
         if self._round != (current := int(crowd.time // self._period)):
             self._round = current
             self.randomize_duels(crowd)
-        charging, returning, waiting = (machine.in_state(name) for name in ("charge", "return", "wait"))
-        ids = np.flatnonzero(charging | returning | waiting | machine.in_state("line up"))
-        courses, left, tops = self._steer(crowd, ids, charging[ids], returning[ids])
-        going = (left > 0.03 * self._setup.height) & ~waiting[ids]
-        self._walker.step(crowd, courses, self._walker.arriving(left, tops) * going, seconds, ids)
-        arrived = self._arrived(crowd)
-        arrived[:] = False
-        arrived[ids] = ~going & ~waiting[ids]
-
-    def _steer(self, crowd: Crowd, ids: Indices, charging: Mask, returning: Mask) -> tuple[Floats, Floats, Floats]:
-        """These robots' courses, distances to go and top speeds. They keep to their files, but for the duel."""
-        plans, walker, height = self.plans(crowd).take(ids, 0), self._walker, self._setup.height
-        (x, _, z), side = crowd.positions.take(ids, 0).T, ids & 1
-        toward = 1 - 2 * side
-        # A robot walks a little past its place and turns there, so that it ends up facing the enemy.
-        goals = np.where(charging, plans[:, _DUEL_Z], plans[:, _HOME_Z] - returning * toward * 0.5 * height)
-        way = np.where(returning, -toward, toward)
-        along, ahead = (goals - z) * way, max(_LOOK_AHEAD * height, 2 * self._reach)
-        closing = charging & (along < ahead)
-        aside = np.where(closing, plans[:, _DUEL_X], plans[:, _HOME_X]) - x
-        left = np.where(charging, np.minimum(np.sqrt(aside**2 + along**2) - self._reach, along), along)
-        courses = np.arctan2(aside, way * np.where(closing, along, ahead))
-        # One who still faces its opponent turns round the far way, which leads back to its file and not into theirs.
-        turning = returning & (np.cos(crowd.headings[ids] + np.float32(walker.locomotion.facing)) * toward > 0.5)
-        homeward = np.where(returning & (np.abs(aside) < 0.1 * height), self._homeward, walker.walk)
-        return np.where(turning, np.pi * (side - 0.7), courses), left, np.where(charging, walker.run, homeward)
+        placement, walking, states = (
+            CrowdView(crowd).placement,
+            self._walker.columns(crowd),
+            self.machine.columns(crowd),
+        )
+        orders = self.places(crowd), states.state, self._tasks, self._tactics
+        steer.over(len(crowd), placement, *orders, walking, self._arrived(crowd))
+        self._walker.step(crowd, seconds)
 
 
-def _opponents(crowd: Crowd) -> Indices:
-    """Each robot's opponent; the odd one out is its own."""
-    return np.minimum(np.arange(len(crowd)) ^ 1, len(crowd) - 1)
+@Kernel
+def _find_beaten(start: int, stop: int, entered: Floats, falls_after: Floats, now: float, beaten: Mask) -> None:
+    for robot in each_row(start, stop):
+        beaten[robot] = now - entered[robot] > falls_after[robot]
+
+
+def _of_opponents(mask: Mask) -> Mask:
+    """The value of each robot's opponent; the odd one out is its own."""
+    swapped = mask.copy()
+    pairs = swapped[: len(mask) // 2 * 2].view(np.uint16)
+    pairs[:] = pairs << 8 | pairs >> 8  # far faster than indexing every other byte
+    return swapped

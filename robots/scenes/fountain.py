@@ -1,13 +1,18 @@
 """The fountain scene: robots launched on random arcs under gravity and drag, and recycled where they land."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from robots.compiled import Kernel
+from robots.crowd.commands import Commands, commanding, place
 from robots.crowd.crowd import Crowd
+from robots.crowd.table import each_row
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Floats
+from robots.geometry.arrays import Floats, Mask
 from robots.motion.kinematics import fall
+from robots.props.heights import Surfaces, heights_over
 from robots.scenes.casting import RoamingController
 from robots.scenes.layout import SceneSetup, random_tints
 
@@ -67,7 +72,8 @@ class Fountain(RoamingController):
     def assign_clips(self, crowd: Crowd, blend: float = 0.3) -> None:
         """Give a clip to each robot that is new, or was released since the last call."""
         seen, releases = crowd.column("fountain.releases", np.int16, -1), CrowdView(crowd).ownership.releases
-        due = np.flatnonzero(seen != releases)
+        if not len(due := np.flatnonzero(seen != releases)):
+            return
         seen[due] = releases[due]
         for index, clip in enumerate(self._clips):
             if len(ids := due[due % len(self._clips) == index]):
@@ -76,11 +82,44 @@ class Fountain(RoamingController):
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         self.assign_clips(crowd)
-        velocities = self.velocities(crowd)
-        free = ~crowd.held
-        moved, reached = fall(velocities, _GRAVITY, self.drag, seconds)
-        np.copyto(velocities, reached, where=free[:, None])
-        crowd.place(crowd.positions + moved)
-        landed = np.flatnonzero((crowd.positions[:, 1] < self.floor(crowd.positions)) & free)
-        positions, velocities[landed], headings = self.launch(len(landed))
-        crowd.place(positions, headings, landed, teleport=True)
+        velocities, landed = self.velocities(crowd), np.empty(len(crowd), bool)
+        # A fall is linear in the velocity, so two of them describe everyone's.
+        coasted, kept = fall(np.ones(1), 0, self.drag, seconds)
+        dropped, gained = fall(np.zeros(1), _GRAVITY[1], self.drag, seconds)
+        flight = _Flight(coasted.item(), kept.item(), dropped.item(), gained.item(), self._setup.lift)
+        with commanding(crowd) as commands:
+            _fly.over(len(crowd), commands, flight, self._setup.ground.index.surfaces, velocities, landed)
+        if len(ids := np.flatnonzero(landed)):
+            positions, velocities[ids], headings = self.launch(len(ids))
+            crowd.place(positions, headings, ids, teleport=True)
+
+
+class _Flight(NamedTuple):
+    """What one step does to a robot in the air."""
+
+    coasted: float  # metres for each metre a second
+    kept: float  # the share of its velocity
+    dropped: float  # what gravity adds to its y
+    gained: float  # and to its upward speed
+    lift: float
+
+
+@Kernel
+def _fly(
+    start: int, stop: int, commands: Commands, flight: _Flight, ground: Surfaces, velocities: Floats, landed: Mask
+) -> None:
+    position = commands.placement.position
+    for robot in each_row(start, stop):
+        landed[robot] = False
+        if commands.held[robot]:
+            continue
+        x = position[robot, 0] + velocities[robot, 0] * flight.coasted
+        y = position[robot, 1] + velocities[robot, 1] * flight.coasted + flight.dropped
+        z = position[robot, 2] + velocities[robot, 2] * flight.coasted
+        for axis in range(3):
+            velocities[robot, axis] *= flight.kept
+        velocities[robot, 1] += flight.gained
+        place(commands, robot, (x, y, z), commands.placement.heading[robot])
+        if y - flight.lift < max(ground.top, 0.0):
+            floor = heights_over(ground, x, z, math.inf)[1]
+            landed[robot] = y - flight.lift < (floor if floor > -math.inf else 0.0)

@@ -1,11 +1,18 @@
 """The props that a scene stands on, and the controller that keeps its robots on them."""
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from robots.compiled import Kernel, inlined
+from robots.crowd.commands import Commands, commanding, place
 from robots.crowd.crowd import Crowd
+from robots.crowd.table import each_row
 from robots.geometry.arrays import Floats
+from robots.props.heights import HeightIndex, Surfaces, heights_over
 from robots.props.prop import Prop
 
 
@@ -22,27 +29,30 @@ class Ground:
         x, z = _centre(checked)
         self.origin = (x, float(self.highest(np.array([[x, z]]))[0]), z)  # where the scene's middle goes
 
+    @cached_property
+    def index(self) -> HeightIndex:
+        return HeightIndex.joined([prop.height_index for prop in self.props])
+
     def highest(self, places: Floats) -> Floats:
         """(N,) the height of the highest surface at (N, 2) x and z."""
-        heights = np.full(len(places), np.nan)
-        for prop in self.props:
-            heights = np.fmax(heights, prop.height_at(*places.T))
-        return np.nan_to_num(heights)
+        return np.nan_to_num(self.index.highest(*places.T)) if self.props else np.zeros(len(places))
 
-    def footing(self, places: Floats, feet: Floats, step: float) -> Floats:
-        """(N,) the height to stand at: the highest surface that is at most a `step` above the feet.
+    def __getstate__(self) -> dict[str, Any]:
+        # The index is made again when needed, which keeps a pickle small.
+        return {name: value for name, value in vars(self).items() if name != "index"}
 
-        If every surface is higher than that, a single one is a terrain that the robot has come back to, and it climbs
-        on. Several are the underside and top of something, such as a tree or a bridge, and it passes beneath.
-        """
-        reachable, lowest, highest = np.full((3, len(places)), np.nan)
-        for prop in self.props:
-            for points, heights in prop.height_index.surfaces(places[:, 0], places[:, 1]):
-                np.fmax.at(reachable, points, np.where(heights <= feet[points] + step, heights, np.nan))
-                np.fmin.at(lowest, points, heights)
-                np.fmax.at(highest, points, heights)
-        terrain = np.where(highest - lowest < 0.01 * step, highest, 0.0)
-        return np.where(np.isnan(reachable), terrain, reachable)
+
+@inlined
+def footing(surfaces: Surfaces, x: float, z: float, feet: float, step: float) -> float:
+    """The height to stand at: the highest surface that is at most a `step` above the feet.
+
+    If every surface is higher than that, a single one is a terrain that the robot has come back to, and it climbs on.
+    Several are the underside and top of something, such as a tree or a bridge, and it passes beneath.
+    """
+    lowest, highest, reachable = heights_over(surfaces, x, z, feet + step)
+    if reachable > -math.inf:
+        return reachable
+    return highest if 0 <= highest - lowest < 0.01 * step else 0.0
 
 
 def _centre(props: list[Prop]) -> tuple[float, float]:
@@ -62,6 +72,15 @@ class FollowGround:
         self._ground, self._lift, self._step = ground, lift, step
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
-        positions = crowd.positions.copy()
-        positions[:, 1] = self._ground.footing(positions[:, ::2], positions[:, 1] - self._lift, self._step) + self._lift
-        crowd.place(positions)
+        with commanding(crowd) as commands:
+            _follow_ground.over(len(crowd), commands, self._ground.index.surfaces, self._lift, self._step)
+
+
+@Kernel
+def _follow_ground(start: int, stop: int, commands: Commands, surfaces: Surfaces, lift: float, step: float) -> None:
+    position = commands.placement.position
+    for robot in each_row(start, stop):
+        x, y, z = position[robot, 0], position[robot, 1], position[robot, 2]
+        place(
+            commands, robot, (x, footing(surfaces, x, z, y - lift, step) + lift, z), commands.placement.heading[robot]
+        )

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import robots
-from robots.props import heights
+from robots.props.triangle_search import NO_NODE, cell_range, next_leaf
 
 
 def brute_force(corners, x, z):
@@ -26,8 +26,7 @@ def terrain(random, side=12):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_mixed_sizes_and_slivers_agree_with_brute_force(seed, monkeypatch):
-    monkeypatch.setattr(heights, "_BATCH", 2048)
+def test_mixed_sizes_and_slivers_agree_with_brute_force(seed):
     random = np.random.default_rng(seed)
     count = [1, 2, 7, 60, 200, 500][seed % 6]
     corners = random.random((count, 1, 3)) + random.normal(size=(count, 3, 3)) * 10 ** random.uniform(
@@ -56,8 +55,13 @@ def test_a_fan_of_slivers_is_not_searched_in_full():
     cone = robots.Prop([*rim, (0, 1, 0)], np.column_stack([steps, np.roll(steps, 1), np.full(count, count)]))
     x, z = random.uniform(-0.7, 0.7, (2, 1000))
     assert_allclose(cone.height_at(x, z), 1 - np.hypot(x, z), atol=1e-6)
-    tested = sum(len(points) for finder in cone.height_index._finders for points, _ in finder.candidates(x, z))
-    assert tested < 40 * len(x)
+    surfaces, tested = cone.height_index.surfaces, 0
+    for point in zip(x[:50], z[:50], strict=True):
+        tested += len(range(*cell_range(surfaces.grid, *point)))
+        leaf = NO_NODE
+        while (leaf := next_leaf(surfaces.hierarchy, leaf, *point)) != NO_NODE:
+            tested += len(surfaces.hierarchy.leaves[leaf])
+    assert 50 <= tested < 40 * 50
 
 
 def test_shapes_and_missing_points():

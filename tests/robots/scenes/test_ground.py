@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import robots
 from robots.scenes.casting import roaming_corners
-from robots.scenes.ground import Ground
+from robots.scenes.ground import Ground, footing
 
 WALKING = ["grid", "patrol", "wander", "battle"]
 FAR = np.array([512_000.0, 300, -5_600_000])
@@ -60,7 +60,7 @@ def test_robots_never_stand_on_walls(rig):
     ],
 )
 def test_footing(levels, feet, expected):
-    assert Ground([sheet(y=y) for y in levels]).footing(np.ones((1, 2)), np.array([feet]), 0.9) == [expected]
+    assert footing(Ground([sheet(y=y) for y in levels]).index.surfaces, 1, 1, feet, 0.9) == expected
 
 
 def test_held_robots_are_left_alone(rig):

@@ -1,4 +1,8 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,8 +11,15 @@ import robots
 from robots.animation.manager import AnimationManager
 from robots.character.roles import _WORDS, _best, roles_of
 from robots.geometry.transforms import TRANSLATION, compose
-from robots.motion.neighbours import pairs_within
+from robots.motion.avoidance import TEAM
 from robots.scenes.catalog import SCENES
+from robots.scenes.layout import rows_and_columns
+
+
+def least_gap(x, z):
+    gaps = np.square(x[:, None] - x) + np.square(z[:, None] - z)
+    np.fill_diagonal(gaps, np.inf)
+    return gaps.min() ** 0.5
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -46,7 +57,7 @@ def test_robots_keep_apart_and_go_the_way_they_face(rig, name):
     for _ in range(200):
         crowd.advance(0.15)
         path.append(before := crowd.positions.copy())
-        assert not len(pairs_within(before[:, 0], before[:, 2], 0.6)[0])
+        assert least_gap(before[:, 0], before[:, 2]) >= 0.6
         crowd.advance(1 / 60)
         x, _, z = (crowd.positions - before).T
         assert np.abs(x * np.cos(crowd.headings) - z * np.sin(crowd.headings)).max() < 0.005
@@ -77,7 +88,7 @@ def test_deep_armies_mingle_and_part_without_touching(rig):
     while crowd.time < 36:
         crowd.advance(0.1)
         fallen |= crowd.playing("die")
-        assert not len(pairs_within(crowd.positions[:, 0], crowd.positions[:, 2], 0.7)[0])
+        assert least_gap(*crowd.positions[:, ::2].T.astype(np.float32)) >= 0.7
     assert (fallen[0:-1:2] != fallen[1::2]).all()
 
 
@@ -132,7 +143,7 @@ def test_a_character_beside_its_origin_gets_room_to_turn(rig):
     for _ in range(10):
         crowd.advance(0.5)
         x, _, z = np.array([robot.vertices().mean(0) for robot in crowd]).T
-        assert not len(pairs_within(x, z, 0.6)[0])
+        assert least_gap(x, z) >= 0.6
 
 
 @pytest.mark.parametrize("name", ["patrol", "fountain"])
@@ -145,3 +156,56 @@ def test_released_robots_carry_on_from_where_they_were_held(rig, name):
         crowd.advance(1)
     assert held.positions == pytest.approx(free.positions, abs=1e-6)
     assert held.headings == pytest.approx(free.headings, abs=1e-5)
+
+
+@pytest.mark.parametrize("step_rate", [8, 60, 144])
+def test_wanderers_of_several_teams_keep_apart(rig, step_rate):
+    crowd = robots.scene("wander", rig, 2 * TEAM + 100, seed=4)
+    crowd.step_rate, start = step_rate, crowd.positions.copy()
+    for _ in range(12):
+        crowd.advance(1)
+        assert least_gap(*crowd.positions[:, ::2].T.astype(np.float32)) > 0.7
+    assert np.median(np.linalg.norm(crowd.positions - start, axis=1)) > 4
+
+
+def test_a_packed_crowd_disperses_without_touching(rig):
+    crowd = robots.scene("wander", rig, 900)
+    crowd.place(np.insert(rows_and_columns(900) * 0.95, 1, 0, axis=1))
+    for _ in range(30):
+        crowd.advance(0.2)
+        assert least_gap(*crowd.positions[:, ::2].T) > 0.7
+    assert np.ptp(crowd.positions[:, 0]) > 35
+
+
+def test_robots_on_one_spot_and_far_strays_do_no_harm(rig):
+    crowd = robots.scene("wander", rig, 3000)
+    crowd.place((0, 0, 0))
+    crowd.place([(1e12, 0, -1e12), (-1e12, 0, 1e12)], ids=[5, 2500])
+    crowd.advance(0.2)
+    assert np.isfinite(crowd.positions).all() and np.isfinite(crowd.headings).all()
+
+
+_FINGERPRINTS = """
+import hashlib, numpy as np, robots
+from robots.crowd.view import CrowdView
+rig, count = robots.load(), 50_001
+slope = robots.Prop([(-999, -99, -999), (999, 99, -999), (0, 0, 2999)], [(0, 1, 2)])
+for name in "patrol", "wander", "fountain", "battle", "grid":
+    crowd = robots.scene(name, rig, count, seed=5, ground=slope)
+    crowd.step_rate = 20
+    strides = np.random.default_rng(0).uniform(-0.3, 0.3, (count, 3))
+    if name == "grid":
+        crowd.controllers += [lambda crowd, seconds: crowd.place(crowd.positions + strides), robots.Gait()]
+    crowd.advance(1.52)
+    columns = crowd.positions, crowd.headings, crowd.clip_times, CrowdView(crowd).playback.clip
+    print(hashlib.sha256(b"".join(column.tobytes() for column in columns)).hexdigest())
+"""
+
+
+def test_a_run_does_not_depend_on_the_threads():
+    command, root = [sys.executable, "-c", _FINGERPRINTS], Path(robots.__file__).parent.parent
+    one, three = (
+        subprocess.check_output(command, env=os.environ | {"NUMBA_NUM_THREADS": threads}, cwd=root).split()
+        for threads in "13"
+    )
+    assert one == three and len(set(one)) == 5

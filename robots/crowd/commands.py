@@ -1,0 +1,91 @@
+"""`Crowd.place` and `Crowd.play_animation` for kernels, which give them one robot at a time.
+
+A controller that works out a move in a kernel need not store it for the crowd to check and copy. These commands do
+what the methods do: they pass held robots by, glide, and are reported to the observers. They check no value.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from robots.compiled import inlined
+from robots.crowd.crowd import Crowd
+from robots.crowd.placement import NO_STEP, Placement, place_row
+from robots.crowd.playback import Command, Playback, play_row
+from robots.crowd.table import row_count
+from robots.geometry.arrays import Floats, Mask
+
+# A kernel with several jobs does each for this many robots before the next. Short loops let the processor work on
+# several robots at once, and so few rows stay in its cache from one loop to the next.
+BATCH = 256
+
+
+class Commands(NamedTuple):
+    """A kernel may read the columns of the robots in its range, and changes them by the functions below."""
+
+    placement: Placement
+    playback: Playback
+    scale: Floats
+    held: Mask
+    durations: Floats
+    now: float
+    stepping: bool
+    step: int
+    first: int  # the id of the robot in row 0 of these columns
+    placed: Mask
+    played: Mask
+    due: Mask  # for the kernel's own use: a fast loop marks who needs a command, and a slow one visits only those
+
+
+@contextmanager
+def commanding(crowd: Crowd, rows: slice | None = None, *, moves: bool = True) -> Iterator[Commands]:
+    """Commands for these rows, or for all. `moves` is false for a kernel that only turns robots."""
+    rows, clock = rows or slice(0, len(crowd)), crowd._clock
+    if not 0 <= rows.start <= rows.stop <= len(crowd):
+        raise IndexError(f"ids {rows.start} to {rows.stop - 1} are out of range; the crowd has {len(crowd)} robots")
+    placed, played, due = np.zeros((3, row_count(rows)), bool)
+    step = clock.serial if clock.stepping or crowd._glided_in == clock.serial else NO_STEP
+    placement, playback = crowd._placement.writable, crowd._playback.writable
+    if row_count(rows) < len(crowd):
+        placement = Placement._make(column[rows] for column in placement)
+        playback = Playback._make(column[rows] for column in playback)
+    columns = placement, playback, crowd.scales[rows], crowd.held[rows], crowd.rig.animations.durations
+    try:
+        yield Commands(*columns, clock.time, clock.stepping, step, rows.start, placed, played, due)
+    finally:
+        if placed.any():
+            crowd._glided_in = step
+            for observer in crowd._observers:
+                observer.placed(rows, placed, moves, False)
+        if played.any():
+            for observer in crowd._observers:
+                observer.played(rows, played)
+
+
+@inlined
+def obeys(commands: Commands, robot: int) -> bool:
+    return not (commands.stepping & commands.held[robot])
+
+
+@inlined
+def place(commands: Commands, robot: int, to: tuple[float, float, float], heading: float) -> None:
+    if obeys(commands, robot):
+        changed = place_row(commands.placement, robot, to, heading, True, True, commands.step, commands.stepping)
+        commands.placed[robot] |= changed
+
+
+@inlined
+def turn(commands: Commands, robot: int, heading: float) -> None:
+    if obeys(commands, robot):
+        unused = (0.0, 0.0, 0.0)
+        changed = place_row(commands.placement, robot, unused, heading, False, True, commands.step, commands.stepping)
+        commands.placed[robot] |= changed
+
+
+@inlined
+def play(commands: Commands, robot: int, command: Command, speed: float, start: float) -> None:
+    if obeys(commands, robot):
+        changed = play_row(commands.playback, robot, command, speed, start, commands.now, commands.durations)
+        commands.played[robot] |= changed

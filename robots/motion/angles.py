@@ -1,0 +1,44 @@
+"""Trigonometry for kernels, about as precise as a float32 heading.
+
+These are polynomials without branches. The C library's functions take several times as long.
+"""
+
+import math
+
+import numpy as np
+
+from robots.compiled import inlined
+
+
+@inlined
+def wrapped(radians: float) -> float:
+    """The same angle in -pi..pi."""
+    return radians - math.tau * np.rint(radians * (1 / math.tau))
+
+
+@inlined
+def sine(radians: float) -> float:
+    """Within 1e-7."""
+    angle = wrapped(radians)
+    size = abs(angle)
+    x = math.copysign(min(size, math.pi - size), angle)  # the angle in -pi/2..pi/2 with the same sine
+    square = x * x
+    tail = 0.00833289982 + square * (-0.000198008977 + square * 2.59048834e-06)
+    return x * (0.999999977 - square * 0.166666476 + square * square * tail)
+
+
+@inlined
+def cosine(radians: float) -> float:
+    return sine(radians + math.pi / 2)
+
+
+@inlined
+def bearing(x: float, z: float) -> float:
+    """The heading that points along x and z, which is `atan2(x, z)`, within 1e-5."""
+    across, along = abs(x), abs(z)
+    # The tangent of the angle from the diagonal lies in -1..1, where a short polynomial will do.
+    tangent = (across - along) / max(across + along, 1e-300)
+    square = tangent * tangent
+    tail = -0.116426412 + square * (0.0526472765 - square * 0.0117191066)
+    series = 0.999977219 + square * (-0.332622823 + square * 0.193540348) + square * square * square * tail
+    return math.copysign(math.pi / 2 - math.copysign(math.pi / 4 - tangent * series, z), x)
