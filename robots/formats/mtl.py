@@ -13,7 +13,7 @@ from robots.formats.model import Model
 from robots.formats.numbers import parse_floats
 from robots.formats.references import References
 from robots.geometry.arrays import Floats
-from robots.rig.material import Material, Texture, srgb_to_linear
+from robots.rig.material import UNPAINTED, Material, Texture, srgb_to_linear
 
 # The options that may stand before a texture's file name.
 _MAP_OPTION = re.compile(r"-(?:(o|s|t|mm)((?:\s+[-+.\d][-+.\deE]*){1,3})|([a-z]+)\s+(\S+))\s+")
@@ -52,7 +52,7 @@ class MaterialLibrary:
                 clamped |= (option[3], option[4]) == ("clamp", "on")
                 reference = reference[option.end() :]
             texture = self._texture(reference.strip('"'), self._files[name], clamped)
-        base = np.ones(3) if texture or painted else np.array(Material().color[:3])
+        base = np.ones(3) if texture or painted else np.array(UNPAINTED.color[:3])
         red, green, blue = _color(entry, "kd", where, base).tolist()
         if texture and not (red or green or blue):  # exporters write black where the texture stands in for the colour
             red = green = blue = 1.0

@@ -19,7 +19,7 @@ from robots.formats.model import UP_TURNS, Model, Node, Part
 from robots.formats.numbers import require_finite, require_indices, unit_colors
 from robots.formats.polygons import polygon_part
 from robots.geometry.arrays import Array, Floats, Indices
-from robots.rig.material import Material, Texture
+from robots.rig.material import UNPAINTED, Material, Texture
 
 # trimesh reports damage with whatever error the line that meets it happens to raise.
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, NameError, SyntaxError)
@@ -47,7 +47,7 @@ def read_stl(path: Path, data: bytes, character: Model | None = None) -> Model:
         loaded = _parsed(load_stl_binary, data[:size], path.name)
     for solid in loaded.get("geometry", {"": loaded}).values():
         positions = require_finite(np.array(solid["vertices"], float), f"{path.name}, a vertex")
-        model.parts.append(Part(0, positions, solid["faces"], Material(gloss=0.0)))
+        model.parts.append(Part(0, positions, solid["faces"], UNPAINTED))
     return model
 
 
@@ -84,7 +84,7 @@ def read_ply(path: Path, data: bytes, character: Model | None = None) -> Model:
     for number in np.unique(numbers).tolist():
         pixels = images.from_reference(textures[number]) if uvs is not None and 0 <= number < len(textures) else None
         texture = None if pixels is None else Texture(textures[number], pixels)
-        color = (1.0, 1.0, 1.0, 1.0) if texture or colors is not None else Material().color
+        color = (1.0, 1.0, 1.0, 1.0) if texture or colors is not None else UNPAINTED.color
         material = Material(color=color, texture=texture, gloss=0.0)
         rows = numbers[face] == number
         attributes = (None if values is None else values[rows] for values in (normals, uvs, colors))

@@ -35,6 +35,10 @@ class Material:
         return "tint" in self.name.lower()
 
 
+# For a still mesh whose file gives no colour. It is darker than a character's default, so that robots stand out on it.
+UNPAINTED = Material(color=(0.28, 0.28, 0.27, 1.0), gloss=0.0)
+
+
 def srgb_to_linear(values: ArrayLike) -> Floats:
     srgb = np.clip(values, 0.0, 1.0)
     return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
