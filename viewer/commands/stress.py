@@ -12,7 +12,7 @@ from viewer.commands.options import CONTEXT, OUTPUT, Number, crowd_options, make
 from viewer.gl.context import hidden_context, open_window, require_display
 from viewer.output.files import require_writable
 from viewer.render.settings import EFFECTS, Settings
-from viewer.stress.plan import CAMERAS, DEFAULT_COUNTS, StressPlan
+from viewer.stress.plan import CAMERAS, DEFAULT_COUNTS, MOTIONS, StressPlan
 from viewer.stress.saving import CHART_SUFFIXES, save_report
 
 if TYPE_CHECKING:
@@ -34,6 +34,12 @@ _EFFECT = click.Choice(EFFECTS)
 @click.option("--target-fps", type=Number(0.1, 10_000), help="Search for the largest crowd that holds this at p95.")
 @click.option("--frames", type=click.IntRange(1), default=60, help="Frames to time for each crowd.")
 @click.option("--camera", type=click.Choice(CAMERAS), default="overview", help="See all, or stand among them.")
+@click.option(
+    "--motion",
+    type=click.Choice(MOTIONS),
+    default="standing",
+    help="Whether the grid stands, is placed by a script at every frame, or is placed and walks with Gait.",
+)
 @click.option("--changing", type=Number(0, 60), default=0.2, help="The share of a grid that changes clip each second.")
 @click.option("--windowed/--headless", default=False, help="Draw into a window, with vsync off, or offscreen.")
 @click.option("--samples", type=click.IntRange(1, 16), help="Multisampling.  [default: 4, or 1 in software]")
@@ -48,6 +54,7 @@ def stress(
     target_fps: float | None,
     frames: int,
     camera: str,
+    motion: str,
     changing: float,
     windowed: bool,
     samples: int | None,
@@ -63,6 +70,8 @@ def stress(
     """Time finished frames for several crowd sizes. Ctrl-C keeps the rows already measured."""
     if counts and target_fps:
         raise click.UsageError("Give -n or --target-fps, not both.")
+    if motion != "standing" and crowd["scene"] != "grid":
+        raise click.UsageError(f"--motion {motion} moves the grid scene; the {crowd['scene']} scene moves by itself.")
     if chart and chart.suffix.lower() not in CHART_SUFFIXES:
         raise click.UsageError(f"The chart {chart} must end in one of {', '.join(CHART_SUFFIXES)}.")
     for path in filter(None, (json, csv, chart)):
@@ -77,7 +86,9 @@ def stress(
         switches: dict[str, Any] = dict.fromkeys(on, True) | dict.fromkeys(off, False)
         settings = replace(settings, samples=samples or settings.samples, **switches)
         counts = counts or tuple(count for count in DEFAULT_COUNTS if quality == "auto" or count <= 10_000)
-        test = StressTest(StressPlan(spec, settings, size, counts, target_fps, frames, camera, changing, windowed))
+        test = StressTest(
+            StressPlan(spec, settings, size, counts, target_fps, frames, camera, changing, windowed, motion)
+        )
         _run(test, drive)
     report = test.report
     if not report.runs:

@@ -20,6 +20,14 @@ def test_reports_agree(run, tmp_path):
     assert Image.open(tmp_path / "a.png").width > 500
 
 
+def test_motion_is_reported_and_needs_the_grid(run, tmp_path):
+    result = run("stress", "-n", 4, "--frames", 2, "--size", "160x120", "--motion", "gait", "--json", "a.json")
+    report = json.loads((tmp_path / "a.json").read_text())
+    assert report["motion"] == "gait" and f"{report['threads']} host thread" in result.stdout
+    assert 0 < report["runs"][0]["host_ms"] < report["runs"][0]["cpu_ms"]
+    assert "moves by itself" in run("stress", "--motion", "placed", "--scene", "wander").stderr
+
+
 def test_windowed(run):
     with virtual_display() as display:
         options = ("--windowed", "--camera", "ground", "--size", "320x240")

@@ -9,7 +9,7 @@ from imgui_bundle import imgui, implot
 
 from viewer.app.state import ViewerState
 from viewer.output.files import OutputError, new_file
-from viewer.stress.plan import CAMERAS, StressPlan
+from viewer.stress.plan import CAMERAS, MOTIONS, StressPlan
 from viewer.stress.report import Report
 from viewer.stress.saving import save_report
 from viewer.ui.panels import widgets as ui
@@ -24,6 +24,7 @@ class StressPanel:
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
         self.mode, self.camera, self.target_fps = "Sweep", CAMERAS[0], 60
+        self.motion = MOTIONS[0]
 
     def draw(self, state: ViewerState) -> None:
         viewport = self._viewport
@@ -43,6 +44,9 @@ class StressPanel:
         if self.mode == "Search":
             ui.slider("Target", self, "target_fps", (10, 240), "%d a second", "The frame rate to hold at p95.")
         self.camera = ui.choice("View", self.camera, CAMERAS, "See the whole crowd, or stand in it.") or self.camera
+        if spec.scene == "grid":
+            hint = "Robots stand, are placed by a script at every frame, or are placed and walk with Gait."
+            self.motion = ui.choice("Motion", self.motion, MOTIONS, hint) or self.motion
         if ui.button("Run the stress test", "Your crowd waits, and comes back afterwards.", -1):
             plan = StressPlan(
                 replace(spec, props=()),
@@ -53,6 +57,7 @@ class StressPanel:
                 frames=30,
                 camera=self.camera,
                 windowed=True,
+                motion=self.motion if spec.scene == "grid" else "standing",
             )
             self._viewport.start_stress(plan)
 
