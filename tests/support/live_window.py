@@ -50,6 +50,7 @@ class Report(NamedTuple):
     chosen_time: float | None
     blend: float
     stress_rows: int
+    full_detail: bool
 
 
 class LiveWindow:
@@ -102,8 +103,11 @@ class LiveWindow:
         paste = "import pyglet; print(pyglet.window.Window(visible=False).get_clipboard_text(), end='')"
         return subprocess.check_output([sys.executable, "-c", paste], env=self._environment, text=True, timeout=TIMEOUT)
 
-    def x(self, *words):
+    def send(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=self._environment, check=True)
+
+    def x(self, *words):
+        self.send(*words)
         self.frames(3)
 
     def point_at(self, where):
@@ -152,6 +156,7 @@ def _report(window, widgets):
         robot and robot[0][robot[1]].time,
         state.player.blend,
         len(viewport.stress.report.runs) if viewport.stress else 0,
+        state.settings.quality == "full",
     )
 
 
@@ -181,6 +186,7 @@ def _serve(pipe, arguments):
 
     note_places(widgets, "button")
     note_places(widgets, "dropdown")
+    note_places(widgets, "bar", label_at=1)
     note_places(widgets, "selectable", label_at=1)
     for name in ("checkbox", "slider_float", "slider_int", "input_text", "collapsing_header"):
         note_places(imgui, name)

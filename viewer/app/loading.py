@@ -10,6 +10,8 @@ from robots.character.rig import Rig
 from robots.formats.errors import LoadError, NoMeshError
 from robots.formats.kit import HIERARCHY
 from robots.formats.loading import load_quietly
+from viewer.render.geometry import full_geometry
+from viewer.render.lod.clustering import draft
 from viewer.world.scene_spec import SceneSpec
 
 # Dropped along with a character, these are found through its own file.
@@ -66,7 +68,10 @@ class Loading:
 
     def _read(self, *files: Path | None) -> tuple[Rig, list[str]]:
         rig, warnings = load_quietly(files[0], *filter(None, files[1:]), progress=self._report)
+        # These are kept with the rig. Left to the window's thread, they would stop it for seconds on a dense mesh.
+        self._report("Measuring the character", 1.0)
         rig_bounds(rig)
+        draft(full_geometry(rig))
         return rig, warnings
 
     def _report(self, doing: str, share: float) -> None:

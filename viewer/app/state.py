@@ -64,7 +64,7 @@ class ViewerState:
         self.scales: WeakKeyDictionary[Crowd, float] = WeakKeyDictionary()  # what the user has rescaled crowds by
         self.navigator = Navigator(camera or self._framing(False, AZIMUTH, FOV), self._robot_size())
         self.navigator.untouched, self.navigator.terrain = camera is None, Terrain(self.world.props)
-        self._most_triangles = _MOST_TRIANGLES_IN_SOFTWARE if is_software else _MOST_TRIANGLES_ON_A_GPU
+        self.most_triangles = _MOST_TRIANGLES_IN_SOFTWARE if is_software else _MOST_TRIANGLES_ON_A_GPU
         self._followed: tuple[tuple[Crowd, int], Floats] | None = None  # a robot, and where it last was
         self._list_error = ""
         if camera is None:  # the first frame will have every robot in view
@@ -123,9 +123,12 @@ class ViewerState:
         triangles = 0
         for each, count in sorted(((len(crowd.rig.mesh.triangles), len(crowd)) for crowd in crowds), reverse=True):
             triangles, visible = triangles + each * min(count, visible), max(visible - count, 0)
-        if triangles > self._most_triangles:
-            self.settings.quality = "auto"
-            self.tell(f"Full detail is off: it would be {triangles:,} triangles a frame.")
+        if triangles > self.most_triangles:
+            self.leave_full_detail(triangles)
+
+    def leave_full_detail(self, triangles: int) -> None:
+        self.settings.quality = "auto"
+        self.tell(f"Full detail is off: it would be {triangles:,} triangles a frame.")
 
     def act_on(self, crowd: Crowd) -> None:
         """Turn the panel to a crowd. The selection in the one before is dropped."""

@@ -3,14 +3,15 @@
 import math
 import re
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-from tqdm import tqdm
 
 import robots
 from robots.scenes.catalog import SCENES
+from viewer.render.progress import TerminalProgress
 from viewer.render.settings import QUALITIES
 from viewer.world.scene_spec import SceneSpec, parse_count
 
@@ -93,13 +94,8 @@ def crowd_options(command: _F) -> _F:
 
 def load_rig(files: tuple[Path, ...]) -> robots.Rig:
     """Load, with a progress bar if it takes over a second."""
-    with tqdm(total=1.0, delay=1, leave=False, bar_format="{desc} {percentage:3.0f}%|{bar}|") as bar:
-
-        def report(stage: str, share: float) -> None:
-            bar.set_description_str(stage, refresh=False)
-            bar.update(share - bar.n)
-
-        return robots.load(*files, progress=report)
+    with closing(TerminalProgress()) as progress:
+        return robots.load(*files, progress=progress)
 
 
 def make_spec(

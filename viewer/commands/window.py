@@ -1,5 +1,6 @@
 """`robot-crowd` with no command: open the window."""
 
+import gc
 from typing import Any
 
 import click
@@ -28,8 +29,13 @@ def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptio
       robot-crowd stress                frame time against the number of robots
       robot-crowd inspect CHARACTER     what a character's files hold
     """
-    spec = make_spec(count, **crowd)
-    require_display()
-    items: list[Item] = [spec.build(), *spec.props]
-    camera = None if placing == CameraOptions() else placing.applied_to(frame_items(items, size, placing.fov))
-    run_window(items, spec, size=size, quality=quality, camera=camera, look=look)
+    # Starting up imports half a million objects and frees few. Looking among them for garbage would be a sixth of it.
+    gc.disable()
+    try:
+        spec = make_spec(count, **crowd)
+        require_display()
+        items: list[Item] = [spec.build(), *spec.props]
+        camera = None if placing == CameraOptions() else placing.applied_to(frame_items(items, size, placing.fov))
+        run_window(items, spec, size=size, quality=quality, camera=camera, look=look, on_shown=gc.enable)
+    finally:
+        gc.enable()

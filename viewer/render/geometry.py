@@ -1,6 +1,7 @@
 """Geometry: a mesh as the mesh shader takes it, with materials folded into its vertices."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -56,7 +57,17 @@ def fold_materials(mesh: Mesh | StaticMesh) -> tuple[Floats, Floats]:
     return mesh.colors * colors[of_vertex], surfaces[of_vertex]
 
 
+_FULL: WeakKeyDictionary[Rig, Geometry] = WeakKeyDictionary()
+
+
 def full_geometry(rig: Rig) -> Geometry:
+    """Made once a rig, so the thread that loads one can spare the window the work."""
+    if rig not in _FULL:
+        _FULL[rig] = _fold(rig)
+    return _FULL[rig]
+
+
+def _fold(rig: Rig) -> Geometry:
     mesh = rig.mesh
     two_sided = _two_sided(rig)
     groups: dict[Finish, list[Indices]] = {}

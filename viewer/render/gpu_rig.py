@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from concurrent import futures
-from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +22,6 @@ from viewer.render.progress import Progress
 from viewer.render.settings import Settings
 from viewer.render.turntable import Turntable
 
-_DRAFT_TRIANGLES = 600
 _TYPICAL_COVER = 0.1  # of the square on a figure's diagonal
 
 
@@ -86,7 +84,7 @@ class GpuRig:
         if settings.quality == "full":
             return [self.full]
         if self._levels is None and self.drafting:
-            return [self._stand_in(self._draft)]
+            return [self._stand_in(draft(self.full.geometry))]
         return [self.full, *self._simplified]
 
     def level_for(self, size: float) -> int:
@@ -104,10 +102,6 @@ class GpuRig:
         area, point_size = levels.area if levels else _TYPICAL_COVER * diameter**2, self._device.capabilities.point_size
         return lod_thresholds(full, self._level_sizes, area, diameter, self.atlas.plan, detail, point_size)
 
-    @cached_property
-    def _draft(self) -> Geometry:
-        return draft(self.full.geometry, _DRAFT_TRIANGLES)
-
     def _stand_in(self, geometry: Geometry) -> GpuMesh:
         if geometry not in self._stand_ins:
             self._stand_ins[geometry] = GpuMesh(self._device, self._resources, geometry)
@@ -119,12 +113,11 @@ class GpuRig:
         Where even that one would take too long for all the pages, a coarser one has to do.
         """
         if self._levels is None:
-            return self._stand_in(self._draft)
+            return self._stand_in(draft(self.full.geometry))
         meshes, most = [self.full, *self._simplified], affordable_triangles(plan)
         finer, enough = (self.level_for(cells * CELLS[0] / self.bounds.diameter) for cells in (2.5, 2.0))
         for mesh in meshes[finer if meshes[finer].geometry.triangle_count < 1000 else enough :]:
             if mesh.geometry.triangle_count <= most:
                 return mesh
-        return self._stand_in(
-            next((each for each in self._levels.crude if each.triangle_count <= most), None) or self._draft
-        )
+        crude = next((geometry for geometry in self._levels.crude if geometry.triangle_count <= most), None)
+        return self._stand_in(crude or draft(self.full.geometry))

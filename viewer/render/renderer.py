@@ -40,6 +40,12 @@ _DEPTH_RATIO, _DEPTH_RATIO_WITH_PROPS = 30_000, 3000
 _NO_LABEL = np.array([0, -1, -1, 0], np.float32)
 
 
+class TooManyTriangles(Exception):
+    def __init__(self, count: int) -> None:
+        super().__init__(f"{count:,} triangles")
+        self.count = count
+
+
 @dataclass(frozen=True)
 class _Culled:
     """What one view shows of the world."""
@@ -83,10 +89,12 @@ class Renderer:
         paints: Mapping[Crowd, Paint] | None = None,
         bake_seconds: float | None = None,
         wait_for_levels: bool = True,
+        most_triangles: float = math.inf,
     ) -> None:
         """Draw a frame into `target`. With `bake_seconds`, baking impostors is spread over frames.
 
         Without `wait_for_levels`, so is the making of levels of detail, and the picture is a provisional one meanwhile.
+        Raises TooManyTriangles, having drawn nothing, if full detail would take more than `most_triangles`.
         """
         self.load(items)
         settings, view, look, work = replace(self.settings), View(camera, size), look or Look(), Work()
@@ -99,9 +107,12 @@ class Renderer:
                 self.drawables.plan_impostors()
             height = self._robot_height()
             culled = self._cull(items, view, settings, paints or {}, height)
+            triangles = _mesh_triangles(culled)
+            if settings.quality == "full" and triangles > most_triangles:
+                raise TooManyTriangles(triangles)
             self._bake_impostors(culled, bake_seconds)
             work.draw_calls = work.triangles = 0  # baking is no part of the picture
-            self._report_drawing(culled)
+            work.report = lambda drawn: self._progress(f"Drawing {triangles:,} triangles", drawn / max(triangles, 1))
             self._uniforms.begin(view, look, settings, height)
             shadows = self._draw_shadows(culled, look, height) if settings.scenery else {}
             self._draw_color(culled, shadows)
@@ -156,18 +167,6 @@ class Renderer:
         for rig, shown in distant.items():
             rig.atlas.bake(None if seconds is None else seconds / len(distant), shown, self._progress)
 
-    def _report_drawing(self, culled: _Culled) -> None:
-        """Have the meshes say how far the frame has come. They do so only in one that takes seconds."""
-        total = sum(
-            count * mesh.geometry.triangle_count
-            for crowd, robots in culled.crowds.items()
-            for some in (robots.posed, robots.banked)
-            if len(some.ids)
-            for mesh, count in zip(crowd.rig.meshes(culled.settings), some.level_counts, strict=True)
-        )
-        progress, stage = self._progress, f"Drawing {total:,} triangles"
-        self._device.work.report = lambda drawn: progress(stage, min(drawn / max(total, 1), 1.0))
-
     def _draw_shadows(self, culled: _Culled, look: Look, height: float) -> Inputs:
         maps: dict[str, GpuTexture] = {}
         view, sun, settings = culled.view, toward_sun(look), culled.settings
@@ -215,6 +214,16 @@ class Renderer:
                     crowd.draw_contact_shadows(robots.contact_shadows.ids, on_props)
             for crowd, robots in crowds:
                 crowd.draw(robots, into, settings)
+
+
+def _mesh_triangles(culled: _Culled) -> int:
+    return sum(
+        count * mesh.geometry.triangle_count
+        for crowd, robots in culled.crowds.items()
+        for some in (robots.posed, robots.banked)
+        if len(some.ids)
+        for mesh, count in zip(crowd.rig.meshes(culled.settings), some.level_counts, strict=True)
+    )
 
 
 def _draw_props(culled: _Culled, near: float, far: float, into: Pass) -> bool:

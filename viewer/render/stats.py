@@ -28,6 +28,7 @@ class FrameStats:
     levels: list[LevelCount] = field(default_factory=list)
     impostor_bytes: int = 0
     pages_to_bake: int = 0
+    pages: int = 0  # that are planned, baked or not
     levels_done: float = 1.0  # below 1 while levels of detail are being made
 
 
@@ -50,6 +51,8 @@ def count_frame(work: Work, settings: Settings, crowds: list[tuple[GpuRig, DrawL
         return FrameStats(visible, work.triangles, work.draw_calls, work.uploaded_bytes, levels)
     levels.append(LevelCount("impostors", SPRITE_COLOR, sum(len(robots.sprites.ids) for _, robots in crowds)))
     levels.append(LevelCount("dots", DOT_COLOR, visible - sum(level.robots for level in levels)))
-    impostors = sum(rig.atlas.nbytes for rig in rigs), sum(rig.atlas.pending for rig in rigs)
+    baking = {rig for rig, robots in crowds if len(robots.sprites.ids) + len(robots.dots.ids)}
+    impostors = sum(rig.atlas.nbytes for rig in rigs), sum(rig.atlas.pending for rig in baking)
+    pages = sum(len(frames) for rig in rigs for frames in rig.atlas.plan.frames.values())
     done = min((rig.levels_done for rig in rigs), default=1.0)
-    return FrameStats(visible, work.triangles, work.draw_calls, work.uploaded_bytes, levels, *impostors, done)
+    return FrameStats(visible, work.triangles, work.draw_calls, work.uploaded_bytes, levels, *impostors, pages, done)

@@ -44,8 +44,12 @@ def run_window(
     look: Look | None = None,
     on_frame: OnFrame | None = None,
     on_key: Callable[[Any, str, bool], None] | None = None,
+    on_shown: Callable[[], None] = lambda: None,
 ) -> None:
-    """With the `spec` that made the crowd, the panel can make it again, and files can be dropped on the window."""
+    """With the `spec` that made the crowd, the panel can make it again, and files can be dropped on the window.
+
+    `on_shown` is called once the first frame is on screen.
+    """
     require_display()
     with ExitStack() as stack:
         options = {"caption": "robot-crowd", "resizable": True, "vsync": True, "file_drops": spec is not None}
@@ -74,4 +78,4 @@ def run_window(
         )
         viewport = stack.enter_context(closing(Viewport(state, capabilities)))
         stack.callback(state.capture.finish)
-        stack.enter_context(closing(Window(native, state, viewport, on_frame, on_key))).run()
+        stack.enter_context(closing(Window(native, state, viewport, on_frame, on_key))).run(on_shown)

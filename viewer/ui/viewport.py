@@ -1,18 +1,19 @@
 """Viewport: the picture behind the panels. It shows the world, or a stress test while one runs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from robots.crowd.crowd import Crowd
 from viewer.app.state import ViewerState
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.errors import GraphicsError
-from viewer.render.renderer import Renderer
+from viewer.render.renderer import Renderer, TooManyTriangles
 from viewer.stress.plan import StressPlan
 from viewer.stress.runner import StressTest
 from viewer.world.picking import Pixel, robot_at
-from viewer.world.world import Item
+from viewer.world.world import Item, Paint
 
 _BAKE_SECONDS = 0.012  # of each frame may go to baking impostors
+_PAGES_UNNOTICED = 32
 
 
 class Viewport:
@@ -22,6 +23,18 @@ class Viewport:
         self.stress: StressTest | None = None  # the last test, which is under way while `stress_running`
         self.stress_running = False
         self._drawn: Sequence[Item] = ()  # the list that the renderer's labels refer to
+
+    @property
+    def under_way(self) -> tuple[float, str] | None:
+        """How far the work has come that the picture still waits for, and what it is."""
+        stats = self.renderer.stats
+        if self.stress_running:
+            return None
+        if stats.levels_done < 1:
+            return stats.levels_done, "Making levels of detail"
+        if stats.pages_to_bake > _PAGES_UNNOTICED:
+            return 1 - stats.pages_to_bake / stats.pages, "Baking distant robots"
+        return None
 
     def close(self) -> None:
         self.stop_stress()
@@ -33,11 +46,10 @@ class Viewport:
                 return
             self.stop_stress()
         state, target = self._state, self.renderer.target
-        state.limit_full_detail(state.world.crowds, self.renderer.stats.visible)
         bake_seconds = None if state.capture.wants_picture else _BAKE_SECONDS
         items, self._drawn = state.world.items, ()
         try:
-            self.renderer.draw(items, state.navigator.camera, state.size, state.look, state.paints(), bake_seconds)
+            self._draw(items, state.paints(), bake_seconds)
             if state.capture.wants_picture:
                 state.capture.save(target.read())
             target.present()
@@ -49,7 +61,17 @@ class Viewport:
     def try_drawing(self, items: Sequence[Item]) -> None:
         """Raises GraphicsError if these items do not fit on the GPU."""
         self._drawn = ()
-        self.renderer.draw(items, self._state.navigator.camera, self._state.size, self._state.look, bake_seconds=0.0)
+        self._draw(items, {}, 0.0)
+
+    def _draw(self, items: Sequence[Item], paints: Mapping[Crowd, Paint], bake_seconds: float | None) -> None:
+        """Without `bake_seconds` it waits for levels of detail and impostors, as a picture that is saved must."""
+        state = self._state
+        frame = items, state.navigator.camera, state.size, state.look, paints, bake_seconds, bake_seconds is None
+        try:
+            self.renderer.draw(*frame, most_triangles=state.most_triangles)
+        except TooManyTriangles as refused:
+            state.leave_full_detail(refused.count)
+            self.renderer.draw(*frame)
 
     def pick(self, pixel: Pixel) -> tuple[Crowd, int] | None:
         """The robot that the last frame drew at a pixel, or within a few."""

@@ -1,5 +1,6 @@
 """Window: the order of one frame, and the window's events."""
 
+import itertools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -48,8 +49,12 @@ class Window:
         native.push_handlers(self)
         native.push_handlers(self._gui)
 
-    def run(self) -> None:
+    def run(self, on_shown: Callable[[], None]) -> None:
+        frames = itertools.count()
+
         def frame() -> bool:
+            if next(frames) == 1:
+                on_shown()
             self.frame()
             return True
 

@@ -87,7 +87,7 @@ class Atlas:
         """Choose the pages to hold. Memory beyond the budget is given up at once, but nothing is baked."""
         if self._planned_for != (clips, budget):
             self.plan = make_plan(clips, self.counts, budget, self._device.capabilities.texture_layers)
-            self._planned_for = clips, budget
+            self._planned_for, self._baked, self.pending = (clips, budget), None, 0
             if self.nbytes > budget:
                 self._allocate(0, 0)
 

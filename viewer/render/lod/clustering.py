@@ -2,14 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import distinct_rows, whole_triangles
-from viewer.render.geometry import Geometry
+from viewer.render.geometry import Finish, Geometry
 
 _RESOLUTIONS = 1024 * 0.5 ** (np.arange(41) / 4)  # cells along the mesh's longest side, down to one
+_DRAFT_TRIANGLES = 600
+_DRAFTS: WeakKeyDictionary[Geometry, Geometry] = WeakKeyDictionary()
 
 
 def clusters(points: Floats, bones: Indices, triangles: Indices, fits: Callable[[Indices], bool]) -> Indices:
@@ -34,11 +38,20 @@ def distinct_triangles(triangles: Indices) -> Indices:
     return whole[distinct_rows(np.take_along_axis(triangles[whole], lowest_first, 1))[0]]
 
 
-def draft(full: Geometry, most: int) -> Geometry:
-    """A likeness of at most about `most` triangles, made in a moment. One vertex stands for each cluster."""
+def draft(full: Geometry) -> Geometry:
+    """A rough likeness of a few hundred triangles, made once and quickly. One vertex stands for each cluster."""
+    if full not in _DRAFTS:
+        _DRAFTS[full] = _drafted(full)
+    return _DRAFTS[full]
+
+
+def _drafted(full: Geometry) -> Geometry:
     every = np.concatenate(list(full.groups.values()))
-    cluster = clusters(full.positions, full.joints[:, 0], every, lambda left: len(left) <= most)
+    cluster = clusters(full.positions, full.joints[:, 0], every, lambda left: len(left) <= _DRAFT_TRIANGLES)
     chosen = np.unique(cluster, return_index=True)[1]
-    merged = {finish: cluster[triangles] for finish, triangles in full.groups.items()}
+    merged: dict[Finish, Indices] = {}
+    for finish, triangles in full.groups.items():
+        both = replace(finish, two_sided=True)  # clustering turns some triangles over
+        merged[both] = np.concatenate([merged.get(both, triangles[:0]), cluster[triangles]])
     columns = {name: values[chosen] for name, values in vars(full).items() if name != "groups"}
     return Geometry(**columns, groups={finish: each[distinct_triangles(each)] for finish, each in merged.items()})

@@ -12,7 +12,7 @@ import numpy as np
 
 from robots.animation.manager import REST
 from robots.character.rig import Rig
-from robots.geometry.arrays import Floats
+from robots.geometry.arrays import Floats, Image
 from viewer.gl.device import Device
 from viewer.gl.resources import Resources
 from viewer.render.geometry import Geometry
@@ -68,7 +68,11 @@ def make_levels(rig: Rig, device: Device, full: GpuMesh, turntable: Turntable) -
         threading.Thread(
             target=_simplify, args=(rig, full.geometry, targets, results), name="simplifier", daemon=True
         ).start()
-        judge = _Judge(rig, full, turntable)
+        moments, views = _moments(rig), []
+        for moment in moments:  # a dense mesh takes a while to draw, so each pose is a step
+            views.append(_views(turntable, full, moment))
+            yield Step(0.0, None)
+        judge = _Judge(turntable, moments, views)
         levels: list[Level] = []
         crude: list[Geometry] = []
         count, usable, mesh = full.geometry.triangle_count, True, None
@@ -116,17 +120,34 @@ def _simplify(rig: Rig, full: Geometry, targets: list[int], results: list[Future
             return
 
 
-class _Judge:
-    """Compares meshes by their pictures from four sides, in two poses."""
+class _Moment(NamedTuple):
+    clip: int
+    time: float
+    sphere: Floats
 
-    def __init__(self, rig: Rig, full: GpuMesh, turntable: Turntable) -> None:
-        self._turntable = turntable
-        durations = rig.animations.durations
-        clips = np.argsort(-durations, kind="stable")[:2].tolist() if durations.any() else [REST]
-        moments = [(clip, 0.4 * durations[clip]) for clip in clips]
-        self._moments = [(clip, time, sphere_around(pose_outline(rig, clip, time))) for clip, time in moments]
-        self._pixel = float(np.mean([2 * sphere[3] / _CELL for _, _, sphere in self._moments]))  # metres
-        self._reference = self._pictures(full)
+
+def _moments(rig: Rig) -> list[_Moment]:
+    durations = rig.animations.durations
+    clips = np.argsort(-durations, kind="stable")[:2].tolist() if durations.any() else [REST]
+    times = [0.4 * durations[clip] for clip in clips]
+    return [
+        _Moment(clip, time, sphere_around(pose_outline(rig, clip, time)))
+        for clip, time in zip(clips, times, strict=True)
+    ]
+
+
+def _views(turntable: Turntable, mesh: GpuMesh, moment: _Moment) -> Image:
+    turntable.draw(mesh, *moment, 2, _CELL)
+    return turntable.read()
+
+
+class _Judge:
+    """Compares meshes by their pictures from four sides, in two poses. `views` are the full mesh's."""
+
+    def __init__(self, turntable: Turntable, moments: list[_Moment], views: list[Image]) -> None:
+        self._turntable, self._moments = turntable, moments
+        self._pixel = float(np.mean([2 * moment.sphere[3] / _CELL for moment in moments]))  # metres
+        self._reference = _channels(views)
         self._covered = float(self._reference[0].sum())
         self._edges = [max(_edge_length(channels), 1.0) for channels in self._reference]
         self.area = self._covered * self._pixel**2 / (4 * len(moments))
@@ -145,13 +166,13 @@ class _Judge:
         return shifts[0] * self._edges[0] / self._covered, max(shifts) * self._pixel
 
     def _pictures(self, mesh: GpuMesh) -> list[Floats]:
-        """Coverage, and then colour and tint under a light from above, each (channels, height, width)."""
-        views = []
-        for clip, time, sphere in self._moments:
-            self._turntable.draw(mesh, clip, time, sphere, 2, _CELL)
-            views.append(self._turntable.read())
-        channels = np.ascontiguousarray(np.moveaxis(np.concatenate(views), -1, 0)).astype(np.float32) / 255
-        return [channels[3:4], channels[[0, 1, 2, 6]] * (0.5 + 0.5 * channels[5])]
+        return _channels([_views(self._turntable, mesh, moment) for moment in self._moments])
+
+
+def _channels(views: list[Image]) -> list[Floats]:
+    """Coverage, and then colour and tint under a light from above, each (channels, height, width)."""
+    channels = np.ascontiguousarray(np.moveaxis(np.concatenate(views), -1, 0)).astype(np.float32) / 255
+    return [channels[3:4], channels[[0, 1, 2, 6]] * (0.5 + 0.5 * channels[5])]
 
 
 def _edge_length(channels: Floats) -> float:

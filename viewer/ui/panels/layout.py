@@ -21,6 +21,7 @@ Part = Callable[[ViewerState], None]
 WIDTH = 21.0  # of the main panel, in font heights
 _MARGIN = 0.55
 _NOTICE_SECONDS = 5
+_PATIENCE = 0.4  # seconds; a bar for shorter work would only flash
 _FIXED = (
     imgui.WindowFlags_.no_move
     | imgui.WindowFlags_.always_auto_resize
@@ -49,7 +50,7 @@ class Panels:
     ) -> None:
         self._state, self._viewport, self._editor = state, viewport, editor
         self._inspector, self._stress = Inspector(), StressPanel(viewport)
-        self._testing = False
+        self._testing, self._idle_at = False, time.monotonic()
         self._just_opened, self._opened_in_frame = "", 0
         detail = partial(performance.draw_detail, renderer=viewport.renderer)
         self._sections = [
@@ -78,7 +79,9 @@ class Panels:
                 self._window("legend", (1, 1), 12, view.draw_legend, imgui.WindowFlags_.no_title_bar)
             if state.selection.robot:
                 overlay.draw_marker(state.view, *state.selection.robot)
-        if state.notice or self._editor.loading:
+        if self._viewport.under_way is None:
+            self._idle_at = time.monotonic()
+        if state.notice or self._waiting:
             self._window("notice", (0.55, 1), 32, self._notice, imgui.WindowFlags_.no_title_bar)
 
     def _main(self, state: ViewerState) -> None:
@@ -110,9 +113,15 @@ class Panels:
         if is_new and imgui.get_cursor_pos_y() > imgui.get_scroll_y() + imgui.get_window_height():
             imgui.set_scroll_here_y(1)
 
-    def _notice(self, state: ViewerState) -> None:
+    @property
+    def _waiting(self) -> tuple[float, str] | None:
         if loading := self._editor.loading:
-            ui.bar(loading.share, loading.doing)
+            return loading.share, loading.doing
+        return self._viewport.under_way if time.monotonic() - self._idle_at > _PATIENCE else None
+
+    def _notice(self, state: ViewerState) -> None:
+        if waiting := self._waiting:
+            ui.bar(*waiting)
         if notice := state.notice:
             ui.text(notice.text, ERROR if notice.is_error else None)
             expired = not notice.stays and time.monotonic() - notice.posted > _NOTICE_SECONDS
