@@ -15,11 +15,12 @@ from robots.crowd.crowd import Crowd
 from robots.crowd.placement import NO_STEP, Placement, place_row
 from robots.crowd.playback import Command, Playback, play_row
 from robots.crowd.table import row_count
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Mask
 
 # A kernel with several jobs does each for this many robots before the next. Short loops let the processor work on
 # several robots at once, and so few rows stay in its cache from one loop to the next.
-BATCH = 256
+BATCH = 2048
 
 
 class Commands(NamedTuple):
@@ -51,7 +52,7 @@ def commanding(crowd: Crowd, rows: slice | None = None, *, moves: bool = True) -
     if row_count(rows) < len(crowd):
         placement = Placement._make(column[rows] for column in placement)
         playback = Playback._make(column[rows] for column in playback)
-    columns = placement, playback, crowd.scales[rows], crowd.held[rows], crowd.rig.animations.durations
+    columns = placement, playback, crowd.scales[rows], crowd.held[rows], CrowdView(crowd).durations
     try:
         yield Commands(*columns, clock.time, clock.stepping, step, rows.start, placed, played, due)
     finally:

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from robots.crowd.crowd import Crowd
 
 Controller = Callable[["Crowd", float], None]
-UNCLAIMED = -1
 
 
 class Ownership(NamedTuple):
@@ -32,8 +31,8 @@ class BuiltInController:
     def listed_in(self, crowd: "Crowd") -> None:
         """It has been put among a crowd's controllers, and its first step is still to come."""
 
-    def claimed_clips(self, crowd: "Crowd") -> Indices | None:
-        """(N,) the index of the clip that it has given each robot, or UNCLAIMED. None claims no robot."""
+    def claims(self, crowd: "Crowd", other_than: Indices) -> Mask | None:
+        """(N,) whom it has given a clip whose index is none of these. None claims no robot."""
         return None
 
 
@@ -81,7 +80,6 @@ def claimed_otherwise(crowd: "Crowd", clips: Indices) -> Mask | None:
     """(N,) whose clip a controller has claimed, for a clip that is none of these. None if nobody claims any."""
     found = None
     for controller in crowd.controllers:
-        if isinstance(controller, BuiltInController) and (claimed := controller.claimed_clips(crowd)) is not None:
-            other = ~np.isin(np.arange(UNCLAIMED, len(crowd.rig.animations.baked)), [UNCLAIMED, *clips])
-            found = other[claimed - UNCLAIMED] if found is None else found | other[claimed - UNCLAIMED]
+        if isinstance(controller, BuiltInController) and (claimed := controller.claims(crowd, clips)) is not None:
+            found = claimed if found is None else found | claimed
     return found

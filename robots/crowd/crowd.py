@@ -198,7 +198,7 @@ class Crowd:
         rows = subset(rows, once)
         speeds, starts = (_for_kernel(picked(values, once), np.float64) for values in (speeds, starts))
         changed, command = np.empty(row_count(rows), bool), Command(index, seconds, looping, again)
-        playback, durations = self._playback.writable, self.rig.animations.durations
+        playback, durations = self._playback.writable, CrowdView(self).durations
         play_rows.over(
             len(changed), playback, self._reached(rows), command, speeds, starts, self.time, durations, changed
         )

@@ -111,15 +111,21 @@ def place_rows(
 ) -> None:
     """`positions` and `headings` have a value for each chosen robot, one for all, or none to leave it as it is."""
     moves, turns = len(positions) > 0, len(headings) > 0
-    # Multiplying by these picks the one value for all, or the robot's own, with no branch.
-    next_position, next_heading = unsigned(len(positions) > 1), unsigned(len(headings) > 1)
-    for k in each_row(start, stop):
+    if len(positions) == len(changed) and not (len(chosen.ids) or len(chosen.passed_over)):
+        # A script that places a whole crowd gets a loop of its own, with far less arithmetic on indices.
+        next_heading = unsigned(len(headings) > 1)
+        for k in each_row(start, stop):
+            to = float(positions[k, 0]), float(positions[k, 1]), float(positions[k, 2])
+            heading = headings[k * next_heading] if turns else 0.0
+            changed[k] = place_row(placement, unsigned(chosen.first) + k, to, heading, True, turns, step, glides)
+        return
+    for k in range(start, stop):
         robot, x, y, z, heading = row_at(chosen, k), 0.0, 0.0, 0.0, 0.0
         if moves:
-            given = k * next_position
+            given = min(k, len(positions) - 1)
             x, y, z = positions[given, 0], positions[given, 1], positions[given, 2]
         if turns:
-            heading = headings[k * next_heading]
+            heading = headings[min(k, len(headings) - 1)]
         changed[k] = robot >= 0 and place_row(placement, robot, (x, y, z), heading, moves, turns, step, glides)
 
 

@@ -10,7 +10,7 @@ from robots.crowd.observers import Observers
 from robots.crowd.placement import NO_STEP, Appearance, Glide, Placement, headings_of, positions_of
 from robots.crowd.playback import SLOTS, Playback, read_slots
 from robots.crowd.table import Rows, row_count, selection
-from robots.geometry.arrays import Floats, Indices, Mask
+from robots.geometry.arrays import Floats, Indices, Mask, read_only
 
 if TYPE_CHECKING:
     from robots.crowd.crowd import Crowd
@@ -30,6 +30,11 @@ class CrowdView:
     @property
     def rig(self) -> Rig:
         return self._crowd.rig
+
+    @property
+    def durations(self) -> Floats:
+        """By clip index. A copied rig's own array is writable, and kernels would be compiled again for that."""
+        return read_only(self.rig.animations.durations)
 
     @property
     def in_place(self) -> bool:
@@ -114,5 +119,5 @@ class CrowdView:
         return rows
 
     def _read_slots(self, rows: Rows, slot: int, times: Floats, weights: Floats, finished: Mask) -> None:
-        playback, chosen, durations = self.playback, selection(self._checked(rows)), self.rig.animations.durations
+        playback, chosen, durations = self.playback, selection(self._checked(rows)), self.durations
         read_slots.over(row_count(rows), playback, chosen, slot, self.time, durations, times, weights, finished)

@@ -18,7 +18,9 @@ from robots.geometry.arrays import Floats
 _BLEND = 0.25
 _STARTS, _STOPS = 0.12, 0.06  # shares of the walk's own speed; the gap keeps a robot from dithering
 _RUN_HYSTERESIS = 0.07
-_RATE_TOLERANCE = 0.015  # a smaller change of playback speed is not worth an upload
+# A change of playback speed costs an upload. It waits until it is this large a share, and until the clip may be this
+# many seconds out since the last change, which moves a planted foot by about a centimetre.
+_RATE_TOLERANCE, _LAG_TOLERANCE = 0.015, 0.008
 _FASTEST_RATE = 1000.0  # a robot shrunk to nothing would need an endless one
 _GOLDEN = 0.6180339887
 _NO_CLIP = -1
@@ -96,7 +98,8 @@ def match_gaits(start: int, stop: int, commands: Commands, gaits: Gaits, speeds:
     playback, durations = commands.playback, commands.durations
     for robot in each_row(start, stop):
         clip, rate, _ = _suited(commands, gaits, robot, speeds[robot])
-        outdated = abs(playback.speed[robot] - rate) > _RATE_TOLERANCE * rate
+        error = abs(playback.speed[robot] - rate)
+        outdated = (error > _RATE_TOLERANCE * rate) & (error * (commands.now - playback.stamp[robot]) > _LAG_TOLERANCE)
         outdated |= (playback.clip[robot] != clip) | (not playback.loop[robot])
         commands.due[robot] = outdated & (clip != _NO_CLIP) & (speeds[robot] >= 0)
     blend = _BLEND if commands.now > 0 else 0.0

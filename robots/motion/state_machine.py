@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from robots.crowd.arguments import flag, number, select
-from robots.crowd.control import UNCLAIMED, BuiltInController
+from robots.crowd.control import BuiltInController
 from robots.crowd.crowd import Crowd
 from robots.crowd.table import ids_of
 from robots.crowd.view import CrowdView
@@ -109,11 +109,12 @@ class StateMachine(BuiltInController):
     def listed_in(self, crowd: Crowd) -> None:
         self._listed_in = crowd
 
-    def claimed_clips(self, crowd: Crowd) -> Indices:
-        index = crowd.rig.animations.index
-        clips = [UNCLAIMED if state.clip is None else index(state.clip) for state in self._states.values()]
-        # _NEW is -1, so it takes the last entry.
-        return np.array([*clips, clips[self._initial]], np.int16)[self.columns(self._bound(crowd)).state]
+    def claims(self, crowd: Crowd, other_than: Indices) -> Mask:
+        claimed = np.zeros(len(self._bound(crowd)), bool)
+        for name, state in self._states.items():
+            if state.clip is not None and crowd.rig.animations.index(state.clip) not in other_than:
+                claimed |= self.in_state(name)
+        return claimed
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         self._bound(crowd)

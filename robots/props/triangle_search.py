@@ -10,13 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from robots.compiled import inlined
-from robots.geometry.arrays import Floats, Indices
+from robots.geometry.arrays import Array, Floats, Indices
 
 _CELL_SIZE = 1.37  # in typical triangles; with a round number, a terrain's edges would lie on the cells' borders
 _MOST_CELLS = 16  # that a triangle in the grid may cover
 _MOST_IN_A_CELL = 48
 _LEAF_SIZE = 3  # the fewest triangles in a leaf of the hierarchy; the most is twice that
 NO_NODE = -1
+_STEPS = 256  # across a cell
+# A triangle, and the part of the cell that its bounding box covers. That rules most out without reading their corners.
+_ENTRY = np.dtype(
+    [("triangle", "u4"), ("low_x", "u1"), ("low_z", "u1"), ("high_x", "u1"), ("high_z", "u1")], align=True
+)
 
 
 class Grid(NamedTuple):
@@ -30,10 +35,10 @@ class Grid(NamedTuple):
     low_z: float
     high_x: float
     high_z: float
-    cell_size: float
+    step_size: float
     column_length: int
     starts: Indices  # of each list, and then the end of the last; there is a power of two of lists
-    triangles: Indices
+    entries: Array  # of _ENTRY
 
 
 class Hierarchy(NamedTuple):
@@ -47,18 +52,24 @@ class Hierarchy(NamedTuple):
     leaves: Indices  # a row of triangles each
 
 
-EMPTY_GRID = Grid(np.inf, np.inf, -np.inf, -np.inf, 1.0, 1, np.zeros(2, np.int32), np.zeros(0, np.int32))
+EMPTY_GRID = Grid(np.inf, np.inf, -np.inf, -np.inf, 1.0, 1, np.zeros(2, np.int32), np.zeros(0, _ENTRY))
 EMPTY_HIERARCHY = Hierarchy(0, np.zeros((0, 6)), np.zeros((0, 1), np.int32))
 
 
 @inlined
-def cell_range(grid: Grid, x: float, z: float) -> tuple[int, int]:
-    """The part of `grid.triangles` to test for a point."""
+def find_cell(grid: Grid, x: float, z: float) -> tuple[int, int, int, int]:
+    """The range of the entries for a point, and its steps in x and z within its cell."""
     if not (grid.low_x <= x <= grid.high_x and grid.low_z <= z <= grid.high_z):
-        return 0, 0
-    column, row = int((x - grid.low_x) / grid.cell_size), int((z - grid.low_z) / grid.cell_size)
-    cell = (column * grid.column_length + row) & (len(grid.starts) - 2)
-    return grid.starts[cell], grid.starts[cell + 1]
+        return 0, 0, 0, 0
+    steps_x, steps_z = int((x - grid.low_x) / grid.step_size), int((z - grid.low_z) / grid.step_size)
+    cell = (steps_x // _STEPS * grid.column_length + steps_z // _STEPS) & (len(grid.starts) - 2)
+    return grid.starts[cell], grid.starts[cell + 1], steps_x % _STEPS, steps_z % _STEPS
+
+
+@inlined
+def may_cover(grid: Grid, slot: int, x: int, z: int) -> bool:
+    entry = grid.entries[slot]
+    return (entry["low_x"] <= x) & (x <= entry["high_x"]) & (entry["low_z"] <= z) & (z <= entry["high_z"])
 
 
 @inlined
@@ -91,7 +102,8 @@ def build_grid(x: Floats, z: Floats, typical_size: float, margin: float) -> tupl
     low, high = np.array([x.min(0), z.min(0)]) - margin, np.array([x.max(0), z.max(0)]) + margin
     corner, far_corner = low.min(1, keepdims=True), high.max(1, keepdims=True)
     size = max(_CELL_SIZE * typical_size, float((far_corner - corner).max()) / 2**30)  # so that numbers fit 64 bits
-    first, last = (((places - corner) / size).astype(np.int64) for places in (low, high))
+    low, high = (((places - corner) / (size / _STEPS)).astype(np.int64) for places in (low, high))
+    first, last = low // _STEPS, high // _STEPS
     spans = last - first + 1
     in_grid = spans[0] * spans[1] <= _MOST_CELLS
     if not in_grid.any():
@@ -103,11 +115,17 @@ def build_grid(x: Floats, z: Floats, typical_size: float, margin: float) -> tupl
     across, along = np.divmod(step, spans[1][triangles])
     cells = ((first[0] * column_length + first[1])[triangles] + across * column_length + along) & (lists - 1)
     in_grid[triangles[(np.bincount(cells, minlength=lists) > _MOST_IN_A_CELL)[cells]]] = False
-    cells, triangles = cells[in_grid[triangles]], triangles[in_grid[triangles]]
+    entries = np.empty(len(triangles), _ENTRY)
+    entries["triangle"] = triangles
+    for axis, (name, offset) in enumerate((("x", across), ("z", along))):
+        entries[f"low_{name}"] = (low[axis] % _STEPS).astype(np.uint8)[triangles] * (offset == 0)
+        ends_here = offset + 1 == spans[axis][triangles]
+        entries[f"high_{name}"] = np.where(ends_here, (high[axis] % _STEPS).astype(np.uint8)[triangles], _STEPS - 1)
+    cells, entries = cells[in_grid[triangles]], entries.compress(in_grid[triangles])
     starts = np.concatenate([[0], np.cumsum(np.bincount(cells, minlength=lists))]).astype(np.int32)
     (low_x, low_z), (high_x, high_z) = corner.ravel().tolist(), far_corner.ravel().tolist()
-    listed = triangles[np.argsort(cells, kind="stable")].astype(np.int32)
-    return Grid(low_x, low_z, high_x, high_z, size, column_length, starts, listed), np.flatnonzero(~in_grid)
+    entries = entries.take(np.argsort(cells, kind="stable"))
+    return Grid(low_x, low_z, high_x, high_z, size / _STEPS, column_length, starts, entries), np.flatnonzero(~in_grid)
 
 
 def build_hierarchy(x: Floats, z: Floats, triangles: Indices, margin: float) -> Hierarchy:

@@ -1,11 +1,12 @@
 """The fountain scene: robots launched on random arcs under gravity and drag, and recycled where they land."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from robots.compiled import Kernel
+from robots.compiled import Kernel, inlined
 from robots.crowd.commands import Commands, commanding, place
 from robots.crowd.crowd import Crowd
 from robots.crowd.table import each_row
@@ -29,11 +30,20 @@ def fountain(setup: SceneSetup, count: int, random: np.random.Generator) -> Crow
         velocities, _GRAVITY, controller.drag, flight * random.random((count, 1))
     )
     positions += moved
-    positions[:, 1] = np.maximum(positions[:, 1], controller.floor(positions))
+    positions[:, 1] = np.maximum(positions[:, 1], setup.lift + setup.ground.highest(positions[:, ::2]))
     crowd.place(positions, headings)
     controller.assign_clips(crowd, blend=0)
     crowd.controllers.append(controller)
     return crowd
+
+
+class _Nozzle(NamedTuple):
+    x: float
+    z: float
+    radius: float
+    speed: float
+    lift: float
+    forward: float  # the heading in which the character walks
 
 
 class Fountain(RoamingController):
@@ -46,28 +56,19 @@ class Fountain(RoamingController):
         self.size = setup.spacing * max(count, 8) ** 0.4
         self.origin = setup.ground.origin
         self.reach = (1.25 * self.size, 1.4 * self.size, 1.25 * self.size)
-        self._speed = math.sqrt(-2 * _GRAVITY[1] * 1.7 * self.size)
-        self.drag = 0.45 * -_GRAVITY[1] / self._speed
+        speed = math.sqrt(-2 * _GRAVITY[1] * 1.7 * self.size)
+        self.drag = 0.45 * -float(_GRAVITY[1]) / speed
+        self._nozzle = _Nozzle(*self.origin[::2], 0.16 * self.size, speed, setup.lift, setup.walker.locomotion.facing)
 
     def velocities(self, crowd: Crowd) -> Floats:
         return crowd.column("fountain.velocity", np.float64, (0, 0, 0))
 
     def launch(self, count: int) -> tuple[Floats, Floats, Floats]:
         """Positions, velocities and headings for robots that leave the nozzle."""
-        bearing, spread, force = self._random.random((3, count)) * [[2 * np.pi], [1], [1]]
-        outward = (
-            np.column_stack([np.sin(bearing), np.zeros(count), np.cos(bearing)]) * np.sqrt(0.3 + 0.7 * spread)[:, None]
-        )
-        up = np.array([0, 1, 0])
-        velocities = (0.24 * outward + up) * (self._speed * (0.92 + 0.1 * force))[:, None]
-        positions = 0.16 * self.size * outward + self.origin
-        positions[:, 1] = self.floor(positions)
-        return positions, velocities, bearing - self._setup.walker.locomotion.facing
-
-    def floor(self, positions: Floats) -> Floats | float:
-        """The y at which robots at these (N, 3) positions would stand on the ground."""
-        ground = self._setup.ground
-        return self._setup.lift + (ground.highest(positions[:, ::2]) if ground.props else 0.0)
+        positions, velocities, headings = np.empty((count, 3)), np.empty((count, 3)), np.empty(count)
+        draws, ground = self._random.random((3, count)), self._setup.ground.index.surfaces
+        _launch.over(count, self._nozzle, ground, draws, positions, velocities, headings)
+        return positions, velocities, headings
 
     def assign_clips(self, crowd: Crowd, blend: float = 0.3) -> None:
         """Give a clip to each robot that is new, or was released since the last call."""
@@ -83,12 +84,9 @@ class Fountain(RoamingController):
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         self.assign_clips(crowd)
         velocities, landed = self.velocities(crowd), np.empty(len(crowd), bool)
-        # A fall is linear in the velocity, so two of them describe everyone's.
-        coasted, kept = fall(np.ones(1), 0, self.drag, seconds)
-        dropped, gained = fall(np.zeros(1), _GRAVITY[1], self.drag, seconds)
-        flight = _Flight(coasted.item(), kept.item(), dropped.item(), gained.item(), self._setup.lift)
+        flight, ground = _flight(self.drag, seconds, self._setup.lift), self._setup.ground.index.surfaces
         with commanding(crowd) as commands:
-            _fly.over(len(crowd), commands, flight, self._setup.ground.index.surfaces, velocities, landed)
+            _fly.over(len(crowd), commands, flight, ground, velocities, landed)
         if len(ids := np.flatnonzero(landed)):
             positions, velocities[ids], headings = self.launch(len(ids))
             crowd.place(positions, headings, ids, teleport=True)
@@ -102,6 +100,14 @@ class _Flight(NamedTuple):
     dropped: float  # what gravity adds to its y
     gained: float  # and to its upward speed
     lift: float
+
+
+@lru_cache(maxsize=8)
+def _flight(drag: float, seconds: float, lift: float) -> _Flight:
+    """A fall is linear in the velocity, so two of them describe everyone's."""
+    coasted, kept = fall(np.ones(1), 0, drag, seconds)
+    dropped, gained = fall(np.zeros(1), _GRAVITY[1], drag, seconds)
+    return _Flight(coasted.item(), kept.item(), dropped.item(), gained.item(), lift)
 
 
 @Kernel
@@ -120,6 +126,35 @@ def _fly(
             velocities[robot, axis] *= flight.kept
         velocities[robot, 1] += flight.gained
         place(commands, robot, (x, y, z), commands.placement.heading[robot])
-        if y - flight.lift < max(ground.top, 0.0):
-            floor = heights_over(ground, x, z, math.inf)[1]
-            landed[robot] = y - flight.lift < (floor if floor > -math.inf else 0.0)
+        feet = y - flight.lift
+        landed[robot] = feet < max(ground.top, 0.0) and feet < _floor(ground, x, z)
+
+
+@Kernel
+def _launch(
+    start: int,
+    stop: int,
+    nozzle: _Nozzle,
+    ground: Surfaces,
+    draws: Floats,
+    positions: Floats,
+    velocities: Floats,
+    headings: Floats,
+) -> None:
+    for k in range(start, stop):
+        course, spread = math.tau * draws[0, k], math.sqrt(0.3 + 0.7 * draws[1, k])
+        out_x, out_z, speed = (
+            math.sin(course) * spread,
+            math.cos(course) * spread,
+            nozzle.speed * (0.92 + 0.1 * draws[2, k]),
+        )
+        x, z = nozzle.x + nozzle.radius * out_x, nozzle.z + nozzle.radius * out_z
+        positions[k, 0], positions[k, 1], positions[k, 2] = x, nozzle.lift + _floor(ground, x, z), z
+        velocities[k, 0], velocities[k, 1], velocities[k, 2] = 0.24 * out_x * speed, speed, 0.24 * out_z * speed
+        headings[k] = course - nozzle.forward
+
+
+@inlined
+def _floor(ground: Surfaces, x: float, z: float) -> float:
+    highest = heights_over(ground, x, z, math.inf)[1]
+    return highest if highest > -math.inf else 0.0

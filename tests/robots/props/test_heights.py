@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import robots
-from robots.props.triangle_search import NO_NODE, cell_range, next_leaf
+from robots.props.triangle_search import NO_NODE, find_cell, next_leaf
 
 
 def brute_force(corners, x, z):
@@ -57,7 +57,7 @@ def test_a_fan_of_slivers_is_not_searched_in_full():
     assert_allclose(cone.height_at(x, z), 1 - np.hypot(x, z), atol=1e-6)
     surfaces, tested = cone.height_index.surfaces, 0
     for point in zip(x[:50], z[:50], strict=True):
-        tested += len(range(*cell_range(surfaces.grid, *point)))
+        tested += len(range(*find_cell(surfaces.grid, *point)[:2]))
         leaf = NO_NODE
         while (leaf := next_leaf(surfaces.hierarchy, leaf, *point)) != NO_NODE:
             tested += len(surfaces.hierarchy.leaves[leaf])
