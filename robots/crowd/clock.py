@@ -12,7 +12,7 @@ class StepClock:
         self.rate = rate  # steps a second
         self.stepping = False  # true while a step's controllers run
         self.fraction = 0.0  # of the way from the last step to the next; 1 while stepping
-        self.serial = 0  # names the last step
+        self.serial = 0  # counts steps at every rate, so that each has a number of its own
         self._first_step, self._steps = 0.0, 0  # when this rate began, and the steps since
         self._carried = 0.0  # seconds that were given but are not yet in `time`, so that rounding never adds up
 

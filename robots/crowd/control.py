@@ -4,6 +4,7 @@ A held robot belongs to the user: controllers' commands pass it by. Any other be
 to the one that claims it, if one does. Controllers that merely choose clips, such as Gait, yield to a claim.
 """
 
+from collections import UserList
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex
 
@@ -36,44 +37,34 @@ class BuiltInController:
         return None
 
 
-class Controllers(list[Controller]):
-    """`crowd.controllers`: a list that tells built-in controllers which crowd they have joined."""
+class Controllers(UserList[Controller]):
+    """`crowd.controllers`: the crowd's own list, watched so that built-in controllers learn which crowd they joined."""
 
-    crowd: "Crowd | None" = None  # unset while a pickle is being loaded
+    crowd: "Crowd | None" = None  # a slice or a sum has none
 
-    def append(self, controller: Controller) -> None:
-        super().append(controller)
-        introduce(self, self.crowd)
+    @classmethod
+    def watching(cls, listed: list[Controller], crowd: "Crowd") -> Self:
+        controllers = cls()
+        controllers.data, controllers.crowd = listed, crowd
+        return controllers
 
-    def extend(self, controllers: Iterable[Controller]) -> None:
-        super().extend(controllers)
-        introduce(self, self.crowd)
+    def introduce(self) -> None:
+        for controller in self.data:
+            if self.crowd is not None and isinstance(controller, BuiltInController):
+                controller.listed_in(self.crowd)
 
-    def insert(self, index: SupportsIndex, controller: Controller) -> None:
-        super().insert(index, controller)
-        introduce(self, self.crowd)
+    def append(self, item: Controller) -> None:
+        self.extend([item])
 
-    def __setitem__(self, index: Any, value: Any) -> None:
-        super().__setitem__(index, value)
-        introduce(self, self.crowd)
+    def extend(self, other: Iterable[Controller]) -> None:
+        self[len(self) :] = other
 
-    def __iadd__(self, controllers: Iterable[Controller]) -> Self:  # type: ignore[override,misc]
-        self.extend(controllers)
-        return self
+    def insert(self, i: SupportsIndex, item: Controller) -> None:
+        self[i:i] = [item]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # A copy's controllers know their crowd already, and it is only half made when they are listed.
-        return Controllers, (), (vars(self), list(self))
-
-    def __setstate__(self, state: tuple[dict[str, Any], list[Controller]]) -> None:
-        vars(self).update(state[0])
-        super().extend(state[1])
-
-
-def introduce(controllers: Iterable[Controller], crowd: "Crowd | None") -> None:
-    for controller in controllers:
-        if crowd is not None and isinstance(controller, BuiltInController):
-            controller.listed_in(crowd)
+    def __setitem__(self, i: Any, item: Any) -> None:
+        self.data[i] = item
+        self.introduce()
 
 
 def claimed_otherwise(crowd: "Crowd", clips: Indices) -> Mask | None:

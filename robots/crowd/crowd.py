@@ -1,7 +1,7 @@
 """Crowd: N robots that share one rig and hold only placement and playback state."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike
 from robots.character.rig import Rig
 from robots.crowd.arguments import angles, flag, flags, number, numbers, select
 from robots.crowd.clock import StepClock
-from robots.crowd.control import UNHELD, Controller, Controllers, introduce
+from robots.crowd.control import UNHELD, Controller, Controllers
 from robots.crowd.observers import Observers
 from robots.crowd.placement import AT_ORIGIN, NO_STEP, PLAIN, place_rows
 from robots.crowd.playback import AT_REST, Command, play_rows
@@ -53,9 +53,7 @@ class Crowd:
         self._glided_in = NO_STEP  # the last step in which a controller moved anyone
         self._own_columns: dict[str, Columns[tuple[Array]]] = {}
         self._observers = Observers()
-        controllers = Controllers()
-        controllers.crowd = self
-        self._controllers: list[Controller] = controllers
+        self._controllers: list[Controller] = []
 
     def __len__(self) -> int:
         return self._table.count
@@ -99,14 +97,16 @@ class Crowd:
         self._clock.set_rate(_checked_rate(rate))
 
     @property
-    def controllers(self) -> list[Controller]:
+    def controllers(self) -> MutableSequence[Controller]:
         """Each is called with (crowd, seconds) once per fixed step, in order."""
-        return self._controllers
+        return Controllers.watching(self._controllers, self)
 
     @controllers.setter
-    def controllers(self, controllers: list[Controller]) -> None:
-        self._controllers = controllers
-        introduce(controllers, self)
+    def controllers(self, controllers: MutableSequence[Controller]) -> None:
+        # A list that is assigned stays the very list that is used, so its owner can go on changing it.
+        given = controllers.data if isinstance(controllers, Controllers) else controllers
+        self._controllers = given if isinstance(given, list) else list(given)
+        Controllers.watching(self._controllers, self).introduce()
 
     def spawn(
         self, positions: ArrayLike, headings: ArrayLike = 0.0, scales: ArrayLike = 1.0, colors: ArrayLike | None = None
@@ -116,7 +116,7 @@ class Crowd:
         count = 1 if shape == (3,) else shape[0] if shape else 1
         require_room(len(self) + count)
         places, turns = numbers(positions, "positions", count, width=3), angles(headings, "headings", count)
-        looks = _looks(count, scales, colors, None)
+        appearance = _appearance_columns(count, scales, colors, None)
         rows = slice(len(self), len(self) + count)
         try:
             ids = ids_of(rows)
@@ -125,7 +125,7 @@ class Crowd:
             self._resize(rows.start)
             raise MemoryError(f"there is not enough memory for {rows.stop:,} robots; the crowd is unchanged") from None
         self._store(rows, places, turns, glides=False)
-        for column, values in zip(self._appearance.writable, looks, strict=True):
+        for column, values in zip(self._appearance.writable, appearance, strict=True):
             if values is not None:
                 column[rows] = values
         return ids
@@ -166,10 +166,10 @@ class Crowd:
     ) -> None:
         """Tint (RGB in 0..1), resize or hide robots. A hidden robot keeps its row and its clock."""
         rows = select(ids, len(self))
-        looks = _looks(row_count(rows), scales, colors, visible)
+        appearance = _appearance_columns(row_count(rows), scales, colors, visible)
         free = last_mentions(rows) & (~self.held[rows] if self._clock.stepping else True)
         rows = subset(rows, free)
-        for column, values in zip(self._appearance.writable, looks, strict=True):
+        for column, values in zip(self._appearance.writable, appearance, strict=True):
             if values is not None:
                 column[rows] = picked(values, free, column.ndim)
         for observer in self._observers:
@@ -246,7 +246,8 @@ class Crowd:
 
     def bone_transforms(self, bones: Sequence[str] | None = None, ids: ArrayLike | None = None) -> Floats:
         """(robots, bones, 4, 4) from each bone's own space to the world, as drawn. With no names, all the bones."""
-        chosen = None if bones is None else self.rig.skeleton.find([bones] if isinstance(bones, str) else bones)
+        is_one = isinstance(bones, str) or not isinstance(bones, Iterable)
+        chosen = None if bones is None else self.rig.skeleton.find([bones] if is_one else bones)
         return world_bones(CrowdView(self), ids_of(select(ids, len(self))), chosen)
 
     @property
@@ -288,9 +289,9 @@ class Crowd:
 
     def _step(self) -> bool:
         """Run the controllers once. False if there are none, so that further steps would change nothing."""
-        for controller in tuple(self.controllers):
+        for controller in tuple(self._controllers):
             controller(self, 1 / self.step_rate)
-        return bool(self.controllers)
+        return bool(self._controllers)
 
     def _resize(self, count: int) -> None:
         self._table.resize(count)
@@ -335,7 +336,7 @@ def _checked_rate(rate: float) -> float:
     return number(rate, "step_rate", low=1e-3, high=1e6)
 
 
-def _looks(
+def _appearance_columns(
     count: int, scales: ArrayLike | None, colors: ArrayLike | None, visible: ArrayLike | None
 ) -> tuple[Array | None, ...]:
     """The checked arguments in the order of Appearance's columns, with None for each that was not given."""

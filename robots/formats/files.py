@@ -31,7 +31,7 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Our files are mostly numbers, with a name or two that is not ASCII. That is too little to judge a language by, and
-    # judging misreads good UTF-8. So the sample is too small to score, and the first of these that fits the bytes wins.
+    # judging misreads good UTF-8. The options turn that off, so the first of these encodings that fits the bytes wins.
     tried = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
     matches = from_bytes(
         data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=tried, preemptive_behaviour=False

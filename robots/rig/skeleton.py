@@ -20,7 +20,7 @@ class Skeleton:
     def __len__(self) -> int:
         return len(self.names)
 
-    def find(self, names: Iterable[str]) -> Indices:
+    def find(self, names: Iterable[object]) -> Indices:
         """The first bone with each name. Raises ValueError, listing the bones, for an unknown one."""
         found = []
         for name in names:

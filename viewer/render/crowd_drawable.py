@@ -62,6 +62,12 @@ class CrowdDrawable:
         scale = statistics.median(scales[:: 1 + len(scales) // 64].tolist()) if len(scales) else 1.0
         return max(0.75 * self.rig.bounds.diameter * scale, 1e-6)
 
+    @property
+    def shown_roughly(self) -> float:
+        """About how many of its robots are not hidden."""
+        visible = self.crowd.appearance.visible
+        return len(visible) * float(visible[:: 1 + len(visible) // 256].mean()) if len(visible) else 0.0
+
     def prepare(self, item: int, view: View, settings: Settings, paint: Paint) -> DrawList:
         """Bring the GPU up to date, and find what is in view. `item` is the crowd's place in the world's list."""
         thresholds, started = self.rig.thresholds(settings), time.perf_counter()

@@ -54,8 +54,7 @@ class FrameUniforms:
             values["zenith"], values["horizon"] = zenith, _paler(zenith)
         is_dark = values["ground"] @ (0.21, 0.72, 0.07) < 0.3
         values["grid_contrast"] = (settings.grid and look.grid) * (0.9 if is_dark else -0.45)
-        for name in ("robot_shadow_strength", "robot_shadow_texel", "near_prop_shadow_texel", "all_prop_shadow_texel"):
-            values[name] = 0
+        values["robot_shadow_strength"] = 0
 
     def upload(self, projection: Floats, near: float = 1, far: float = 2) -> Inputs:
         """The block as a program's input, with this matrix from positions relative to the eye to clip space."""

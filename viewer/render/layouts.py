@@ -9,13 +9,16 @@ from viewer.gl.capabilities import Capabilities
 from viewer.gl.layouts import Attributes, Layout, feedback_outputs, texel_offsets, uniform_block
 from viewer.gl.programs import Programs
 
+CASCADES = 3  # shadow maps of the props
+
 # What all the draws of a pass share. Positions are relative to the eye, which keeps them precise far from the origin.
 FRAME = np.dtype(
     [
         ("projection", "f4", (4, 4)),
         ("to_robot_shadows", "f4", (4, 4)),
-        ("to_near_prop_shadows", "f4", (4, 4)),
-        ("to_all_prop_shadows", "f4", (4, 4)),
+        ("to_prop_shadows", "f4", (4, 4)),  # to metres across the sun's light, and the maps' depth
+        # Coarsest first: the map's centre in those metres, 1 / its reach, and its layer.
+        *((f"prop_cascade{cascade}", "f4", 4) for cascade in range(CASCADES)),
         ("right", "f4", 3),
         ("focal", "f4"),  # pixels to a metre, one metre away
         ("up", "f4", 3),
@@ -33,12 +36,8 @@ FRAME = np.dtype(
         ("ground", "f4", 3),
         ("grid_contrast", "f4"),
         ("picture_size", "f4", 2),
-        ("shadow_blur", "f4"),  # a shadow map's texel, as a part of its width
         ("robot_shadow_strength", "f4"),
-        ("robot_shadow_texel", "f4"),  # these three are in metres; 0 where the map is not in use
-        ("near_prop_shadow_texel", "f4"),
-        ("all_prop_shadow_texel", "f4"),
-        ("unused", "f4"),
+        ("robot_shadow_texel", "f4"),  # in metres
     ]
 )
 
@@ -98,9 +97,13 @@ PROP_VERTEX = Attributes(
 
 
 def open_programs(capabilities: Capabilities) -> Programs:
-    widths = {"TABLE_SHIFT": capabilities.table_width, "MATRIX_SHIFT": matrix_width(capabilities)}
+    sizes = {
+        "TABLE_SHIFT": capabilities.table_width.bit_length() - 1,
+        "MATRIX_SHIFT": matrix_width(capabilities).bit_length() - 1,
+        "SHADOW_SIDE": shadow_side(capabilities),
+    }
     generated = {
-        "widths": "".join(f"const int {name} = {width.bit_length() - 1};\n" for name, width in widths.items()),
+        "sizes": "".join(f"const int {name} = {value};\n" for name, value in sizes.items()),
         "frame": uniform_block("Frame", FRAME),
         "robot": "".join(part.glsl for part in (PLACEMENT, GLIDE, TINT, CURRENT_CLIP, FADING_CLIPS)),
         "instance_outputs": feedback_outputs(INSTANCE),
@@ -110,6 +113,10 @@ def open_programs(capabilities: Capabilities) -> Programs:
         "prop_vertex": PROP_VERTEX.glsl,
     }
     return Programs(files("viewer.render") / "shaders", generated)
+
+
+def shadow_side(capabilities: Capabilities) -> int:
+    return min(2048, capabilities.texture_side)
 
 
 def matrix_width(capabilities: Capabilities) -> int:

@@ -36,7 +36,7 @@ class Chunks(NamedTuple):
 class PropDrawable:
     def __init__(self, device: Device, prop: Prop) -> None:
         self._device, self._resources, mesh = device, Resources(), prop.mesh
-        self.serial = next(_serials)  # names it in a cache, without keeping it alive
+        self.serial = next(_serials)  # a number that no other has, for caches that must not keep it alive
         self.bounds, self._middle = prop.bounds, prop.bounds.mean(0)
         self.is_flat = bool(np.ptp(prop.bounds[:, 1]) <= 1e-6 * np.ptp(prop.bounds, axis=0).max())
         with self._resources.filling(f"a prop of {len(mesh.triangles):,} triangles"):

@@ -1,11 +1,12 @@
 """Renderer: the order of a frame's passes."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from viewer.render.layouts import open_programs
 from viewer.render.progress import TerminalProgress
 from viewer.render.prop_drawable import Chunks, PropDrawable
 from viewer.render.settings import Settings
-from viewer.render.shadows import Shadows
+from viewer.render.shadows import Shadows, ground_in_view
 from viewer.render.stats import FrameStats, count_frame
 from viewer.world.camera import Camera, View
 from viewer.world.look import Look, toward_sun
@@ -141,9 +142,10 @@ class Renderer:
         return Target(self._device, floats=True)
 
     def _robot_height(self) -> float:
-        """The length that sets the scale of haze and shadows."""
-        crowds = list(self.drawables.crowds.values())
-        return max((crowd.typical_height for crowd in [c for c in crowds if len(c.crowd)] or crowds), default=1.8)
+        """The median robot's, which sets the scale of haze and shadows. A few giants do not change it."""
+        crowds = sorted((crowd.typical_height, crowd.shown_roughly) for crowd in self.drawables.crowds.values())
+        below = list(accumulate(count for _, count in crowds))
+        return crowds[bisect_left(below, below[-1] / 2)][0] if crowds else 1.8
 
     def _cull(
         self, items: Sequence[Item], view: View, settings: Settings, paints: Mapping[Crowd, Paint], height: float
@@ -171,10 +173,13 @@ class Renderer:
         maps: dict[str, GpuTexture] = {}
         view, sun, settings = culled.view, toward_sun(look), culled.settings
         if settings.prop_shadows:
-            maps.update(self._shadows.of_props(list(culled.props), view, sun, height))
-        if settings.shadow_map:
-            floor = _nearest_floor(culled) if culled.props else 0.0
-            maps.update(self._shadows.of_robots(list(culled.crowds), view, sun, height, floor, settings))
+            fronts = [chunks.fronts[chunks.drawn].min(initial=np.inf) for _, chunks in culled.props.values()]
+            maps.update(self._shadows.of_props(list(culled.props), view, sun, height, min(fronts, default=0.0)))
+        if settings.shadow_map and (nearest := min((each.near for each in culled.crowds.values()), default=0.0)):
+            # A target short of every robot gives only a direction, so the map goes to the nearest of them instead.
+            focus = view.distance if nearest == np.inf else max(view.distance, nearest)
+            patch = ground_in_view(view, focus, height, _nearest_floor(culled) if culled.props else 0.0)
+            maps.update(self._shadows.of_robots(list(culled.crowds), view, sun, height, patch, settings))
         return maps
 
     def _draw_color(self, culled: _Culled, shadows: Inputs) -> None:
@@ -182,7 +187,7 @@ class Renderer:
         defines = {
             "LABELS": 0,
             "ROBOT_SHADOWS": "robot_shadows" in shadows,
-            "PROP_SHADOWS": "all_prop_shadows" in shadows,
+            "PROP_SHADOWS": "prop_shadows" in shadows,
             "AMONG_PROPS": bool(culled.props),
         }
         inputs = {**shadows, **self._uniforms.upload(culled.view.projection(1, 2))}

@@ -1,34 +1,43 @@
 """The sun's shadow maps.
 
-Robots move, so theirs is drawn every frame, and covers only the ground near the camera. Props do not: one map holds
-them all, a finer one those near the camera, and each is drawn again only when what it covers changes.
+Robots move, so theirs is drawn every frame, and covers only the ground near the camera. Props do not. Theirs are
+cascades: one holds them all, finer ones lie around the camera, and each is drawn again only when its content changes.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from robots.geometry.arrays import Floats, Indices
 from viewer.gl.device import Device
 from viewer.gl.opengl import GL
-from viewer.gl.programs import Inputs
-from viewer.gl.resources import allocating, attach, set_storage
+from viewer.gl.programs import GpuTexture, Inputs
+from viewer.gl.resources import Resources, allocating, attach
 from viewer.render.crowd_drawable import CrowdDrawable
 from viewer.render.frame import FrameUniforms, Pass
+from viewer.render.layouts import CASCADES, shadow_side
 from viewer.render.meshes import GpuMesh
 from viewer.render.prop_drawable import PropDrawable
 from viewer.render.settings import Settings
 from viewer.world.camera import View, axes_along
 
-_SIDE = 2048
+_ARRAY = GL.GL_TEXTURE_2D_ARRAY
 _REACH = (2.0, 16.0)  # the least and most that the robots' map covers around its centre, in robot heights
 _FADE = (32.0, 45.0)  # pixels of robot height at that centre: no strength, and full strength
 _MOST_CASTERS, _MOST_TRIANGLES = 3000, 1_000_000
-_PROP_REACH = 12.0  # robot heights that the props' finer map covers at least
+_PROP_REACH = 12.0  # robot heights that the props' finest map covers at least
 _DEFINES = {"LABELS": 0, "ROBOT_SHADOWS": 0, "PROP_SHADOWS": 0, "AMONG_PROPS": 0}
+
+
+class Patch(NamedTuple):
+    """A piece of level ground."""
+
+    centre: Floats
+    reach: float
 
 
 @dataclass(frozen=True)
@@ -48,14 +57,13 @@ class _Box:
 
 
 class _ShadowMap:
-    def __init__(self, device: Device, side: int) -> None:
-        self._side, self._framebuffer = side, device.resources.framebuffer()
-        self.texture = device.resources.texture(smooth=True)
+    """One layer of an array of depth textures."""
+
+    def __init__(self, framebuffer: int, texture: GpuTexture, layer: int, side: int) -> None:
+        self._framebuffer, self.texture, self._side = framebuffer, texture, side
         self.holds: object = None  # stands for its content, where that may be used again
-        with allocating("shadows"):
-            set_storage(self.texture, GL.GL_DEPTH_COMPONENT24, (side, side))
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
-        attach(self._framebuffer, [], self.texture)
+        attach(framebuffer, [])
+        GL.glFramebufferTextureLayer(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, texture.handle, 0, layer)
 
     def bind(self) -> None:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
@@ -68,26 +76,34 @@ class _ShadowMap:
         return Pass("depth", self, uniforms.upload(matrix), _DEFINES)
 
 
+def _new_maps(resources: Resources, count: int, side: int) -> list[_ShadowMap]:
+    texture = resources.texture(_ARRAY, smooth=True)
+    with allocating("shadows"):
+        layout = GL.GL_DEPTH_COMPONENT24, side, side, count, 0, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT
+        GL.glTexImage3D(_ARRAY, 0, *layout, None)
+    GL.glTexParameteri(_ARRAY, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
+    return [_ShadowMap(resources.framebuffer(), texture, layer, side) for layer in range(count)]
+
+
 class Shadows:
     """Each method draws maps, describes them in the frame's uniforms, and returns them as inputs; or returns none."""
 
     def __init__(self, device: Device, uniforms: FrameUniforms) -> None:
-        self._device, self._uniforms, self._side = device, uniforms, min(_SIDE, device.capabilities.texture_side)
-        uniforms.values["shadow_blur"] = 1 / self._side
+        self._device, self._uniforms, self._side = device, uniforms, shadow_side(device.capabilities)
 
     @cached_property
     def _robot_map(self) -> _ShadowMap:
-        return _ShadowMap(self._device, self._side)
+        return _new_maps(self._device.resources, 1, self._side)[0]
 
     @cached_property
-    def _prop_maps(self) -> dict[str, _ShadowMap]:
-        return {name: _ShadowMap(self._device, self._side) for name in ("all", "near")}
+    def _prop_maps(self) -> list[_ShadowMap]:
+        return _new_maps(self._device.resources, CASCADES, self._side)
 
     def of_robots(
-        self, crowds: Sequence[CrowdDrawable], view: View, sun: Floats, height: float, floor: float, settings: Settings
+        self, crowds: Sequence[CrowdDrawable], view: View, sun: Floats, height: float, patch: Patch, settings: Settings
     ) -> Inputs:
-        """`height` is a typical robot's, and `floor` the y at which the nearest stand."""
-        centre, reach = _ground_in_view(view, height, floor)
+        """`height` is a typical robot's."""
+        centre, reach = patch
         pixels = height * view.focal / max(math.dist(centre, view.eye), 1e-9) * 720 / view.size[1]
         if (strength := float(np.interp(pixels, _FADE, (0, 1)))) == 0:
             return {}
@@ -105,30 +121,27 @@ class Shadows:
             crowd.draw_casters(ids, _caster_mesh(crowd, count, texel, settings), into)
         return {"robot_shadows": self._robot_map.texture}
 
-    def of_props(self, props: Sequence[PropDrawable], view: View, sun: Floats, height: float) -> Inputs:
-        # A floor at ground level has nothing to shade, and is often far the largest prop.
-        casters = [prop for prop in props if not (prop.is_flat and prop.bounds[1, 1] < 0.05 * height)]
+    def of_props(self, props: Sequence[PropDrawable], view: View, sun: Floats, height: float, nearest: float) -> Inputs:
+        """`nearest` is the depth of the nearest part of a prop in view."""
+        # A floor with nothing beneath it has nothing to shade, and is often far the largest prop.
+        lowest = min([0, *(prop.bounds[0, 1] for prop in props)])
+        casters = [prop for prop in props if not (prop.is_flat and prop.bounds[1, 1] < lowest + 0.02 * height)]
         if not casters:
             return {}
-        axes = axes_along(-sun)
+        axes, values = axes_along(-sun), self._uniforms.values
         centres = [prop.centres @ axes.T for prop in casters]
         half_sizes = [prop.half_sizes @ np.abs(axes.T) for prop in casters]
-        every, half = np.concatenate(centres), np.concatenate(half_sizes)
-        low, high = (every - half).min(0), (every + half).max(0)
-        # The margin leaves the map's edge empty, so that all beyond it is in the sun.
-        wide, tall, deep = np.maximum((high - low) * 0.52, 1e-6).tolist()
-        boxes = {"all": _Box(tuple((low + high) / 2), max(wide, tall), deep)}
-        reach = 2.0 ** math.ceil(math.log2(max(_PROP_REACH * height, 1.5 * view.distance)))
-        if reach < 0.7 * boxes["all"].reach:
-            # It moves in long steps, so that it is seldom drawn again.
-            ahead = np.rint(axes[:2] @ (view.eye + view.axes[2] * reach / 2) * 4 / reach) * reach / 4
-            boxes["near"] = _Box((*ahead, boxes["all"].centre[2]), reach, deep)
-        for name, box in boxes.items():
-            matrix, shadow_map = box.matrix(axes, view.eye), self._prop_maps[name]
-            self._uniforms.values[f"to_{name}_prop_shadows"] = matrix
-            self._uniforms.values[f"{name}_prop_shadow_texel"] = 2 * box.reach / self._side
-            if shadow_map.holds != (content := (box, sun.tolist(), [prop.serial for prop in casters])):
-                into = shadow_map.begin(self._uniforms, matrix)
+        boxes = _cascades(np.concatenate(centres), np.concatenate(half_sizes), axes, view, height, nearest)
+        values["to_prop_shadows"] = _Box((*axes[:2] @ view.eye, boxes[0].centre[2]), 1, boxes[0].depth).matrix(
+            axes, view.eye
+        )
+        for cascade, shadow_map in enumerate(self._prop_maps):
+            box = boxes[min(cascade, len(boxes) - 1)]
+            offset = box.centre[:2] - axes[:2] @ view.eye
+            values[f"prop_cascade{cascade}"] = *offset, 1 / box.reach, min(cascade, len(boxes) - 1)
+            content = (box, sun.tolist(), [prop.serial for prop in casters])
+            if cascade < len(boxes) and shadow_map.holds != content:
+                into = shadow_map.begin(self._uniforms, box.matrix(axes, view.eye))
                 # Pushed away from the sun by their slope, surfaces do not shade themselves in stripes.
                 GL.glEnable(GL.GL_POLYGON_OFFSET_FILL)
                 GL.glPolygonOffset(2.0, 4.0)
@@ -136,21 +149,42 @@ class Shadows:
                     prop.draw((np.abs(seen - box.centre) - half < box.reach)[:, :2].all(1), view.eye, into)
                 GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
                 shadow_map.holds = content
-        return {f"{name}_prop_shadows": shadow_map.texture for name, shadow_map in self._prop_maps.items()}
+        return {"prop_shadows": self._prop_maps[0].texture}
 
 
-def _ground_in_view(view: View, height: float, floor: float) -> tuple[Floats, float]:
-    """The centre and the reach of the patch of ground on which robots are largest on screen."""
+def _cascades(
+    centres: Floats, half_sizes: Floats, axes: Floats, view: View, height: float, nearest: float
+) -> list[_Box]:
+    """Coarsest first. `centres` and `half_sizes` are of the chunks' boxes, along the sun's axes."""
+    low, high = (centres - half_sizes).min(0), (centres + half_sizes).max(0)
+    # The margin leaves the map's edge empty, so that all beyond it is in the sun.
+    wide, tall, deep = np.maximum((high - low) * 0.52, 1e-6).tolist()
+    boxes = [whole := _Box(tuple((low + high) / 2), max(wide, tall), deep)]
+    nearest = min(nearest, 2 * abs(view.eye[1]))  # the ground takes shadows too
+    finest = max(_PROP_REACH * height, 0.5 * nearest)
+    for wanted in (math.sqrt(finest * whole.reach), finest):
+        if finest <= (reach := 2.0 ** math.ceil(math.log2(wanted))) < 0.7 * boxes[-1].reach:
+            # It moves in long steps, so that it is seldom drawn again.
+            ahead = axes[:2] @ (view.eye + view.axes[2] * (nearest + reach / 2))
+            boxes.append(_Box((*np.rint(ahead * 4 / reach) * reach / 4, whole.centre[2]), reach, deep))
+    return boxes
+
+
+def ground_in_view(view: View, focus: float, height: float, floor: float) -> Patch:
+    """The patch on which robots are largest on screen, for a camera that looks at something `focus` metres away.
+
+    `height` is a typical robot's, and `floor` the y at which the nearest stand.
+    """
     # The reach changes in steps, so that edges do not crawl.
-    reach = height * 2 ** (math.ceil(2 * math.log2(np.clip(1.5 * view.distance / height, *_REACH))) / 2)
+    reach = height * 2 ** (math.ceil(2 * math.log2(np.clip(1.5 * focus / height, *_REACH))) / 2)
     upright = axes_along(view.axes[2])
     lowest = upright[2] * view.focal - upright[1] * view.size[1] / 2
     lowest /= np.linalg.norm(lowest)
-    nearest = view.eye + lowest * min(abs(view.eye[1] - floor) / max(-lowest[1], 1e-3), view.distance)
-    ahead = math.hypot(*(view.target - nearest)[::2])
+    nearest = view.eye + lowest * min(abs(view.eye[1] - floor) / max(-lowest[1], 1e-3), focus)
+    ahead = math.hypot(*(view.eye + upright[2] * focus - nearest)[::2])
     centre = nearest + upright[2] * min(max(ahead, 0.5 * reach), 0.75 * reach)
     centre[1] = floor
-    return centre, reach
+    return Patch(centre, reach)
 
 
 def _casters(crowds: Sequence[CrowdDrawable], centre: Floats, reach: float, axes: Floats) -> list[Indices]:

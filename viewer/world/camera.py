@@ -34,8 +34,8 @@ class Camera:
             object.__setattr__(self, name, tuple(point.tolist()))
         if self.eye == self.target:
             raise ValueError("a camera's eye and target must differ")
-        if not 0 < fov < 180:
-            raise ValueError(f"a camera's fov must be between 0 and 180 degrees, not {fov}")
+        if as_numbers(fov).shape or isinstance(fov, str) or not 0 < as_numbers(fov) < 180:
+            raise ValueError(f"a camera's fov must be between 0 and 180 degrees, not {fov!r}")
         object.__setattr__(self, "fov", float(fov))
         if not _is_upright(self.up):
             ahead = np.subtract(self.target, self.eye)

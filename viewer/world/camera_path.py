@@ -40,8 +40,8 @@ class CameraPath:
         self._slopes[still] = self._slopes[still + 1] = 0
 
     def __call__(self, seconds: float) -> Camera:
-        if math.isnan(seconds):
-            raise ValueError("seconds must be a number, not NaN")
+        if not isinstance(seconds, int | float | np.number) or math.isnan(seconds):
+            raise ValueError(f"a CameraPath takes a number of seconds, not {seconds!r}")
         key = max(int(self._times.searchsorted(seconds, "right")) - 1, 0)
         if seconds <= self._times[key] or key == len(self._times) - 1:
             return self._cameras[key]
@@ -54,12 +54,18 @@ class CameraPath:
         _, up, back = rotation_matrices(normalized(value[_ORIENTATION])).T
         if (eye == target).all():  # the eye passes through its target
             target = eye - back
-        if len({camera.up for camera in self._cameras}) == 1:
-            up = np.array(self._cameras[0].up)
+        ends = self._cameras[key : key + 2]
+        # A shared `up` keeps the horizon level. At a key that looks along it, though, it says nothing about the roll.
+        if len({camera.up for camera in self._cameras}) == 1 and not any(_looks_along_up(camera) for camera in ends):
+            up = np.array(ends[0].up)
         return Camera(eye, target, fov, up=up)
 
     def __repr__(self) -> str:
         return f"<CameraPath of {len(self._times)} keys, {self._times[0]:g} to {self._times[-1]:g} s>"
+
+
+def _looks_along_up(camera: Camera) -> bool:
+    return abs(float(normalized(np.subtract(camera.target, camera.eye)) @ normalized(np.array(camera.up)))) > 0.999
 
 
 def _numbers_of(camera: Camera) -> Floats:

@@ -83,11 +83,22 @@ def test_a_copy_walks_on_like_the_original(crowd, duplicate):
         lambda crowd, machine: crowd.controllers.extend(iter([machine])),
         lambda crowd, machine: crowd.controllers.__setitem__(slice(None), [machine]),
         lambda crowd, machine: setattr(crowd, "controllers", [machine]),
+        lambda crowd, machine: (setattr(crowd, "controllers", []), crowd.controllers.append(machine)),
+        lambda crowd, machine: setattr(crowd, "controllers", crowd.controllers + [machine]),  # noqa: RUF005
     ],
 )
 def test_a_machine_knows_its_crowd_however_it_was_listed(crowd, add):
     add(crowd, machine := robots.StateMachine({"rest": robots.State("idle")}, [], initial="rest"))
     assert machine.in_state("rest").tolist() == [True] * 3
+
+
+def test_an_assigned_list_stays_the_crowds_own(crowd):
+    crowd.controllers = mine = []
+    mine.append(lambda crowd, _: crowd.play_animation("run"))
+    crowd.controllers += [robots.Gait()]
+    crowd.controllers.pop()
+    crowd.advance(0.1)
+    assert crowd.playing("run").all() and crowd.controllers == mine and len(mine) == 1
 
 
 @pytest.mark.parametrize("in_place", [False, True])

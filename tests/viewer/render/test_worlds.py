@@ -105,6 +105,38 @@ def test_one_crowd_shades_another(rig, open_renderer):
     assert brightness[1] < 0.95 * brightness[0]
 
 
+def test_a_giant_in_another_crowd_changes_nobodys_shadow(rig, open_renderer):
+    crowd, giant, camera = rigs.field(rig, 2), rigs.crowd_at(rig, [(0, 0, 900)], scales=30), Camera((3, 3, 8))
+    alone, together = (open_renderer(shown, scenery=True).shot(camera) for shown in ([crowd], [giant, crowd]))
+    pictures.assert_same(together, alone)
+
+
+@pytest.mark.parametrize("along", [1, 3000])
+def test_shadows_do_not_depend_on_how_far_along_its_ray_the_target_lies(rig, open_renderer, along):
+    shown = [rigs.field(rig, 2), props.box((-4, 0, 4), (4, 2, 4.1)), props.box((-4000, -1, -4000), (4000, 0, 4000))]
+    renderer, eye = open_renderer(shown, scenery=True, haze=False), np.array([0, 12, 25])
+    usual, other = (renderer.shot(Camera(eye, eye * (1 - metres / 27.7), 20), (240, 180)) for metres in (27.7, along))
+    renderer.settings.shadow_map = renderer.settings.prop_shadows = False
+    shaded = (usual[..., 1] < renderer.shot(Camera(eye, (0, 0, 0), 20), (240, 180))[..., 1] - 30.0).sum()
+    assert shaded > 300
+    pictures.assert_same(other, usual, levels=30, pixels=shaded // 10)
+
+
+def test_a_flat_roof_below_the_ground_casts_a_shadow(open_renderer):
+    camera, means = Camera((0, -2, 6), (0, -4, 0), 20), []
+    for shown in ([props.floor(9, -4)], [props.floor(9, -4), props.floor(8, -1)]):
+        means.append(open_renderer(shown, scenery=True).shot(camera)[60, 80, :3].mean())
+    assert means[1] < 0.8 * means[0]
+
+
+def test_contact_shadows_do_not_show_on_the_ceiling_below(rig, open_renderer):
+    slab, camera = props.box((-9, 2.8, -9), (9, 3, 9)), Camera((0, 1, 3), (0, 2.8, 0))
+    below = [
+        open_renderer(shown, scenery=True).shot(camera) for shown in ([slab], [slab, rigs.crowd_at(rig, [(0, 3, 0)])])
+    ]
+    pictures.assert_same(*(image[:80] for image in below), levels=2)
+
+
 def test_open_ground_does_not_shade_itself(open_renderer):
     renderer = open_renderer(props.hills(300, 60, 6), scenery=True)
     for camera in (Camera((0, 9, 20), (0, 0, 0)), Camera((0, 300, 500), (0, 0, 0))):

@@ -37,6 +37,12 @@ def test_a_camera_keyed_twice_stands_still():
     assert_allclose(CameraPath({0: Camera(), 1: held, 3: held, 4: Camera()})(1.7).eye, held.eye)
 
 
+def test_the_picture_turns_gradually_toward_a_key_that_looks_straight_down():
+    path = CameraPath({0: Camera((10, 5, 0), (0, 0, 0)), 2: Camera((0, 20, 0), (0, 0, 0))})
+    axes = np.array([View(path(time), (1, 1)).axes for time in np.linspace(0, 2, 61)])
+    assert np.abs(np.diff(axes, axis=0)).max() < 0.06
+
+
 def test_a_roll_may_go_half_way_round():
     path = CameraPath({time: Camera((0, 0, 5), (0, 0, 0), up=(0, y, 0)) for time, y in ((0, 1), (2, -1))})
     assert_allclose(np.abs(path(1).up), (1, 0, 0), atol=1e-9)

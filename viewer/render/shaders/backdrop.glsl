@@ -32,12 +32,14 @@ void main() {
     vec2 per_pixel = max(ground_step(frame.right, ray, reach) + ground_step(frame.up, ray, reach), 1e-9);
     vec2 at = position.xz + frame.eye_over_grid.xz;
     float lines = max(0.6 * grid(at, per_pixel, 1.0), max(grid(at, per_pixel, 10.0), grid(at, per_pixel, 100.0)));
-    vec3 light = SUN_LIGHT * (frame.sun.y * sunlight(position, vec3(0.0, 1.0, 0.0))) + SKY_LIGHT;
-    vec3 ground = mix(frame.ground * (1.0 + frame.grid_contrast * lines) * light, frame.horizon, haze_at(position));
+    float above = float(frame.eye_over_grid.y > 0.0);
+    vec3 light = SUN_LIGHT * (frame.sun.y * max(sunlight(position, vec3(0.0, 1.0, 0.0)), 1.0 - above)) + SKY_LIGHT;
+    vec3 ground = mix(frame.ground * (1.0 + frame.grid_contrast * lines * above) * light, frame.horizon, haze_at(position));
 
     float rise = max(ray.y * inversesqrt(dot(ray, ray)), 0.0);
     vec3 sky = mix(frame.horizon, frame.zenith, rise / (rise + 0.3));
-    float is_ground = frame.eye_over_grid.y > 0.0 ? clamp(0.5 - ray.y, 0.0, 1.0) : 0.0;
+    // A terrain may take the camera below the ground, and the horizon should not vanish as it passes through.
+    float is_ground = max(above, AMONG_PROPS) * clamp(0.5 - ray.y, 0.0, 1.0);
     pixel = vec4(displayed(mix(sky, ground, is_ground), 0.0), 1.0);
 #endif
 }

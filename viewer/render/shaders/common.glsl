@@ -1,6 +1,6 @@
 // What every pass may need, whether or not it has a camera.
 
-#include <widths>
+#include <sizes>
 
 const float TAU = 6.28318531;
 

@@ -69,7 +69,10 @@ void main() {
     float stored = texelFetch(prop_depth, ivec2(gl_FragCoord.xy), 0).r;
     vec3 from_centre = pixel_ray() * from_depth_buffer(stored) - centre_and_strength.xyz;
     vec3 within = turned(from_centre, heading * vec2(1.0, -1.0)) / ball;
-    float strength = stored < 1.0 ? centre_and_strength.w : 0.0;
+    // Only what faces up: a wall beside the robot, or the ceiling of the storey below, is not under it.
+    vec3 normal = cross(dFdx(from_centre), dFdy(from_centre));
+    float level = smoothstep(0.05, 0.4, normal.y * inversesqrt(max(dot(normal, normal), 1e-30)));
+    float strength = stored < 1.0 ? centre_and_strength.w * level : 0.0;
 #else
     vec2 within = within_and_strength.xy;
     float strength = within_and_strength.z;

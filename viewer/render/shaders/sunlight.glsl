@@ -6,33 +6,29 @@ float robot_shadow_strength(vec3 position) {
     return frame.robot_shadow_strength * (1.0 - smoothstep(0.55, 0.98, dot(across, across)));
 }
 
-float unshaded(sampler2DShadow map, mat4 to_map, vec3 position) {
-    vec3 at = (to_map * vec4(position, 1.0)).xyz * 0.5 + 0.5;
-    at.z = min(at.z, 1.0);
-    float sum = textureLod(map, at + vec3(0.9, 0.4, 0.0) * frame.shadow_blur, 0.0)
-        + textureLod(map, at + vec3(-0.4, 0.9, 0.0) * frame.shadow_blur, 0.0)
-        + textureLod(map, at + vec3(-0.9, -0.4, 0.0) * frame.shadow_blur, 0.0)
-        + textureLod(map, at + vec3(0.4, -0.9, 0.0) * frame.shadow_blur, 0.0);
-    return sum * 0.25;
+// `at` is in the map's clip space.
+float unshaded(sampler2DArrayShadow maps, float layer, vec3 at) {
+    vec4 centre = vec4(at.xy * 0.5 + 0.5, layer, min(at.z * 0.5 + 0.5, 1.0));
+    const vec4 ONE_WAY = vec4(0.9, 0.4, 0.0, 0.0) / SHADOW_SIDE;
+    const vec4 OTHER_WAY = vec4(-0.4, 0.9, 0.0, 0.0) / SHADOW_SIDE;
+    float sum = texture(maps, centre + ONE_WAY) + texture(maps, centre - ONE_WAY);
+    return 0.25 * (sum + texture(maps, centre + OTHER_WAY) + texture(maps, centre - OTHER_WAY));
 }
 
 #if PROP_SHADOWS
-uniform sampler2DShadow near_prop_shadows;
-uniform sampler2DShadow all_prop_shadows;
+uniform sampler2DArrayShadow prop_shadows;
+
+vec4 finer_if_covered(vec4 cascade, vec4 finer, vec2 across) {
+    vec2 within = abs(across - finer.xy) * finer.z;
+    return max(within.x, within.y) < 0.99 ? finer : cascade;
+}
 
 float sunlight_past_props(vec3 position, vec3 normal) {
-    vec2 across = abs((frame.to_near_prop_shadows * vec4(position, 1.0)).xy);
-    float fine = frame.near_prop_shadow_texel > 0.0 ? 1.0 - smoothstep(0.8, 0.98, max(across.x, across.y)) : 0.0;
-    float sunlit = 0.0;
-    if (fine > 0.0) {
-        vec3 lifted = position + normal * (1.5 * frame.near_prop_shadow_texel);
-        sunlit = fine * unshaded(near_prop_shadows, frame.to_near_prop_shadows, lifted);
-    }
-    if (fine < 1.0) {
-        vec3 lifted = position + normal * (1.5 * frame.all_prop_shadow_texel);
-        sunlit += (1.0 - fine) * unshaded(all_prop_shadows, frame.to_all_prop_shadows, lifted);
-    }
-    return sunlit;
+    vec3 at = (frame.to_prop_shadows * vec4(position, 1.0)).xyz;
+    vec4 cascade = finer_if_covered(frame.prop_cascade0, frame.prop_cascade1, at.xy);
+    cascade = finer_if_covered(cascade, frame.prop_cascade2, at.xy);
+    at += mat3(frame.to_prop_shadows) * normal * (3.0 / (SHADOW_SIDE * cascade.z));  // a texel and a half off the surface
+    return unshaded(prop_shadows, cascade.w, vec3((at.xy - cascade.xy) * cascade.z, at.z));
 }
 #else
 float sunlight_past_props(vec3 position, vec3 normal) {
@@ -41,13 +37,13 @@ float sunlight_past_props(vec3 position, vec3 normal) {
 #endif
 
 #if ROBOT_SHADOWS
-uniform sampler2DShadow robot_shadows;
+uniform sampler2DArrayShadow robot_shadows;
 
 float sunlight(vec3 position, vec3 normal) {
     // The point is lifted off its surface by a few texels, so that the surface does not shade itself.
     vec3 lifted = position + (normal * 3.0 + frame.sun * 2.0) * frame.robot_shadow_texel;
-    float past_robots = mix(1.0, unshaded(robot_shadows, frame.to_robot_shadows, lifted), robot_shadow_strength(position));
-    return min(past_robots, sunlight_past_props(position, normal));
+    float past_robots = unshaded(robot_shadows, 0.0, (frame.to_robot_shadows * vec4(lifted, 1.0)).xyz);
+    return min(mix(1.0, past_robots, robot_shadow_strength(position)), sunlight_past_props(position, normal));
 }
 #else
 #define sunlight sunlight_past_props
