@@ -14,9 +14,9 @@ from robots.compiled import inlined
 from robots.crowd.crowd import Crowd
 from robots.crowd.placement import NO_STEP, Placement, place_row
 from robots.crowd.playback import Command, Playback, play_row
-from robots.crowd.table import row_count
+from robots.crowd.table import each_row, row_count, unsigned
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Floats, Mask
+from robots.geometry.arrays import Floats, Indices, Mask
 
 # A kernel with several jobs does each for this many robots before the next. Short loops let the processor work on
 # several robots at once, and so few rows stay in its cache from one loop to the next.
@@ -37,7 +37,7 @@ class Commands(NamedTuple):
     first: int  # the id of the robot in row 0 of these columns
     placed: Mask
     played: Mask
-    due: Mask  # for the kernel's own use: a fast loop marks who needs a command, and a slow one visits only those
+    due: Indices  # for the kernel's own use: a fast loop writes 1 or 0 for `list_due`
 
 
 @contextmanager
@@ -46,7 +46,7 @@ def commanding(crowd: Crowd, rows: slice | None = None, *, moves: bool = True) -
     rows, clock = rows or slice(0, len(crowd)), crowd._clock
     if not 0 <= rows.start <= rows.stop <= len(crowd):
         raise IndexError(f"ids {rows.start} to {rows.stop - 1} are out of range; the crowd has {len(crowd)} robots")
-    placed, played, due = np.zeros((3, row_count(rows)), bool)
+    (placed, played), due = np.zeros((2, row_count(rows)), bool), np.empty(row_count(rows), np.uint16)
     step = clock.serial if clock.stepping or crowd._glided_in == clock.serial else NO_STEP
     placement, playback = crowd._placement.writable, crowd._playback.writable
     if row_count(rows) < len(crowd):
@@ -63,6 +63,20 @@ def commanding(crowd: Crowd, rows: slice | None = None, *, moves: bool = True) -
         if played.any():
             for observer in crowd._observers:
                 observer.played(rows, played)
+
+
+@inlined
+def list_due(start: int, stop: int, commands: Commands) -> int:
+    """Replace a batch's marks in `due` by a list of the marked rows, counted from `start`. Returns where it ends.
+
+    A loop over these has no branch to guess wrongly, so the processor fetches many scattered rows at once.
+    """
+    due, count = commands.due[start:stop], 0
+    for k in each_row(0, len(due)):
+        marked = due[k]
+        due[unsigned(count)] = k
+        count += int(marked)
+    return start + count
 
 
 @inlined

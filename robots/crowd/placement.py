@@ -152,8 +152,9 @@ def place_row(
     if glides and differs and not under_way:
         previous[robot, 0], previous[robot, 1], previous[robot, 2] = old
         placement.previous_heading[robot], placement.glide_step[robot] = old_heading, step
-    elif under_way and not glides:
-        differs = True
+    elif step != NO_STEP and not glides:
+        # Only a gliding robot needs this. For the others it does no harm, and costs less than telling them apart.
+        differs |= under_way
         if moves:
             previous[robot, 0], previous[robot, 1], previous[robot, 2] = to
         if turns:

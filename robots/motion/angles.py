@@ -37,7 +37,7 @@ def bearing(x: float, z: float) -> float:
     """The heading that points along x and z, which is `atan2(x, z)`, within 1e-5."""
     across, along = abs(x), abs(z)
     # The tangent of the angle from the diagonal lies in -1..1, where a short polynomial will do.
-    tangent = (across - along) / max(across + along, 1e-300)
+    tangent = (across - along) / max(across + along, 1e-30)
     square = tangent * tangent
     tail = -0.116426412 + square * (0.0526472765 - square * 0.0117191066)
     series = 0.999977219 + square * (-0.332622823 + square * 0.193540348) + square * square * square * tail

@@ -115,7 +115,7 @@ def _give_way(around: Surroundings, pairs: Array) -> int:
     for k in each_row(0, len(pairs)):
         robot, other = pairs[k]["robot"], pairs[k]["other"]
         dx, dz = position[other, 0] - position[robot, 0], position[other, 2] - position[robot, 2]
-        speed, other_speed, distance = walking.speed[robot], walking.speed[other], math.sqrt(dx * dx + dz * dz)
+        speed, other_speed, distance = walking.speed[robot], walking.speed[other], _length(dx, dz)
         vx = walking.ahead_x[other] * other_speed - walking.ahead_x[robot] * speed
         vz = walking.ahead_z[other] * other_speed - walking.ahead_z[robot] * speed
         push_x, push_z = _push(dx, dz, vx, vz, around.body)
@@ -135,7 +135,7 @@ def _push(dx: float, dz: float, vx: float, vz: float, body: float) -> tuple[floa
     soon = min(max(-(dx * vx + dz * vz) / (vx * vx + vz * vz + 1e-6), 0.0), _FORESIGHT)
     # Where they would be at their nearest. The small sideways part makes two who meet head-on both keep left.
     miss_x, miss_z = dx + vx * soon + 0.08 * dz, dz + vz * soon - 0.08 * dx
-    miss = math.sqrt(miss_x * miss_x + miss_z * miss_z) + 1e-6
+    miss = _length(miss_x, miss_z) + 1e-6
     push = -3.0 * max(1 - miss * (1 / (_CLEARANCE * body)), 0.0) / ((soon + 0.5) * miss)
     return push * miss_x, push * miss_z
 
@@ -146,8 +146,14 @@ def _brake(around: Surroundings, pairs: Array) -> None:
     for k in each_row(0, len(pairs)):
         robot, other = pairs[k]["robot"], pairs[k]["other"]
         dx, dz = position[other, 0] - position[robot, 0], position[other, 2] - position[robot, 2]
-        distance, along = math.sqrt(dx * dx + dz * dz), dx * walking.ahead_x[robot] + dz * walking.ahead_z[robot]
+        distance, along = _length(dx, dz), dx * walking.ahead_x[robot] + dz * walking.ahead_z[robot]
         closing = max(distance - around.body, 0.0) * around.closing_rate
         # Where the other is not in the way, the limit is made too high to matter, which is faster than a branch.
         limit = closing * distance / max(along, 1e-9) + 1e9 * (along <= _GLANCING * distance)
         walking.limit[robot] = min(walking.limit[robot], limit)
+
+
+@inlined
+def _length(x: float, z: float) -> float:
+    """A float32 root is precise enough here, and takes half the time."""
+    return math.sqrt(np.float32(x * x + z * z))

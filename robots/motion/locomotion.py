@@ -9,10 +9,10 @@ from robots.character.rig import Rig
 from robots.character.roles import roles_of
 from robots.character.stride import Stride, measure_stride
 from robots.compiled import Kernel, inlined
-from robots.crowd.commands import Commands, commanding, play
+from robots.crowd.commands import BATCH, Commands, commanding, list_due, play
 from robots.crowd.crowd import Crowd
 from robots.crowd.playback import Command, clip_time
-from robots.crowd.table import each_row
+from robots.crowd.table import each_row, unsigned
 from robots.geometry.arrays import Floats
 
 _BLEND = 0.25
@@ -89,12 +89,13 @@ def _striding(clip: int, stride: Stride | None) -> _Gait:
 
 @Kernel
 def _move(start: int, stop: int, commands: Commands, gaits: Gaits, speeds: Floats) -> None:
-    match_gaits(start, stop, commands, gaits, speeds)
+    for first in range(start, stop, BATCH):
+        match_gaits(first, min(first + BATCH, stop), commands, gaits, speeds)
 
 
 @inlined
 def match_gaits(start: int, stop: int, commands: Commands, gaits: Gaits, speeds: Floats) -> None:
-    """Play what suits each speed, in the world's metres a second. A negative speed leaves a robot's clip alone."""
+    """Play what suits a batch's speeds, in the world's metres a second. A negative one leaves a robot's clip alone."""
     playback, durations = commands.playback, commands.durations
     for robot in each_row(start, stop):
         clip, rate, _ = _suited(commands, gaits, robot, speeds[robot])
@@ -103,9 +104,8 @@ def match_gaits(start: int, stop: int, commands: Commands, gaits: Gaits, speeds:
         outdated |= (playback.clip[robot] != clip) | (not playback.loop[robot])
         commands.due[robot] = outdated & (clip != _NO_CLIP) & (speeds[robot] >= 0)
     blend = _BLEND if commands.now > 0 else 0.0
-    for robot in each_row(start, stop):
-        if not commands.due[robot]:
-            continue
+    for k in each_row(start, list_due(start, stop, commands)):
+        robot = unsigned(start + int(commands.due[k]))
         clip, rate, in_stride = _suited(commands, gaits, robot, speeds[robot])
         current, phase = playback.clip[robot], 0.0
         # Walk and run hand over at the same point of the stride; otherwise each robot has its own phase.

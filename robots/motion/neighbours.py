@@ -60,26 +60,33 @@ def list_pairs(start: int, stop: int, grid: Grid, positions: Floats, radius: flo
     It stops once they are half full, so a robot has at least the other half for its neighbours; more than fit are
     dropped. Returns the robot to go on from, and the number of pairs.
     """
-    count, last_cell, everyone = 0, len(grid.ends) - 1, len(grid.robots)
+    count = 0
     for robot in range(start, stop):
         if 2 * count >= len(pairs):
             return robot, count
-        x, z = positions[robot, 0], positions[robot, 2]
+        x, z = positions[unsigned(robot), 0], positions[unsigned(robot), 2]
         cell = cell_at(grid, x, z)
-        for row in range(-1, 2):
-            # Three cells side by side have their robots in one run, which may wrap round the end.
-            middle = cell + row * grid.row_length
-            before, last = (middle - 2) & last_cell, (middle + 1) & last_cell
-            first = grid.ends[unsigned(before)]
-            for slot in range(
-                first, min(grid.ends[unsigned(last)] + everyone * (last < before), first + len(pairs) - count)
-            ):
-                other = grid.robots[slot - everyone]  # a negative index counts from the end, which undoes the wrap
-                dx, dz = positions[unsigned(other), 0] - x, positions[unsigned(other), 2] - z
-                # Always writing, and keeping only some, avoids a branch that the processor could not predict.
-                pairs[unsigned(count)]["robot"], pairs[unsigned(count)]["other"] = robot, other
-                count += (dx * dx + dz * dz < radius * radius) & (other != robot)
+        # One loop goes through all three rows, since the processor guesses wrongly where each loop ends.
+        below, in_below = _run(grid, cell - grid.row_length)
+        level, in_level = _run(grid, cell)
+        above, in_above = _run(grid, cell + grid.row_length)
+        to_level, to_above = level - below - in_below, above - level - in_level
+        for k in range(min(in_below + in_level + in_above, len(pairs) - count)):
+            slot = below + k + (k >= in_below) * to_level + (k >= in_below + in_level) * to_above
+            other = grid.robots[slot - len(grid.robots)]  # a negative index counts from the end, which undoes the wrap
+            dx, dz = positions[unsigned(other), 0] - x, positions[unsigned(other), 2] - z
+            # Always writing, and keeping only some, avoids a branch that the processor could not predict.
+            pairs[unsigned(count)]["robot"], pairs[unsigned(count)]["other"] = robot, other
+            count += (dx * dx + dz * dz < radius * radius) & (other != robot)
     return stop, count
+
+
+@inlined
+def _run(grid: Grid, cell: int) -> tuple[int, int]:
+    """Where the robots of a cell and the two beside it start, and their number. They may wrap round the end."""
+    before, last = (cell - 2) & (len(grid.ends) - 1), (cell + 1) & (len(grid.ends) - 1)
+    first = grid.ends[unsigned(before)]
+    return first, grid.ends[unsigned(last)] - first + len(grid.robots) * (last < before)
 
 
 @Kernel

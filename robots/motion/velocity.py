@@ -132,7 +132,8 @@ def track(start: int, stop: int, tracking: Tracking) -> None:
         # A long wait at an unchanged pace shows that the script calls seldom. With a changed pace, the robot stood.
         steady = abs(length * per_second - speed) < 0.5 * speed
         remembered = history.patience[robot] * _decay(waited * (1 / _MEMORY)) * steady
-        history.teleported[robot] = False
+        if history.teleported[robot]:
+            history.teleported[robot] = False
         if length != 0:
             history.velocity_x[robot] = velocity_x + (stride_x * per_second - velocity_x) * uptake if walked else 0.0
             history.velocity_z[robot] = velocity_z + (stride_z * per_second - velocity_z) * uptake if walked else 0.0
