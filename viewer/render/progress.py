@@ -25,7 +25,9 @@ class TerminalProgress:
             from tqdm import tqdm
 
             self._clear()
-            self._bar = tqdm(desc=stage, total=1.0, initial=share, miniters=0, leave=False, bar_format=_FORMAT)
+            self._bar = tqdm(
+                desc=stage, total=1.0, initial=share, miniters=0, smoothing=0, leave=False, bar_format=_FORMAT
+            )
         self._bar.update(min(share, 1.0) - self._bar.n)
 
     def close(self) -> None:
