@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from robots.geometry.arrays import Floats
+from robots.props.heights import heights_over
 from robots.props.prop import Prop
 from viewer.world.camera import UP, Camera, axes_along, direction_at
 
@@ -59,11 +60,13 @@ class Terrain:
 
     def surface(self, point: Floats) -> float | None:
         """The height of the props under a point. A lone surface above it counts too: that is a hill it has entered."""
-        found = [ys for prop in self._props for _, ys in prop.height_index.surfaces(point[:1], point[2:])]
-        heights = np.concatenate([[], *found])
-        if (heights <= point[1]).any():
-            return float(heights[heights <= point[1]].max())
-        return float(heights[0]) if len(heights) and np.allclose(heights, heights[0]) else None
+        x, y, z = point.tolist()
+        found = [heights_over(prop.height_index.surfaces, x, z, y) for prop in self._props]
+        lowest, highest, beneath = np.reshape(found, (-1, 3)).T
+        if (floor := float(beneath.max(initial=-math.inf))) > -math.inf:
+            return floor
+        top = float(highest.max(initial=-math.inf))
+        return top if np.isclose(lowest.min(initial=math.inf), top) else None
 
     def floor(self, point: Floats) -> float:
         surface = self.surface(point)
