@@ -69,6 +69,14 @@ def test_a_machine_gets_levels_that_look_like_it(tmp_path, open_renderer):
     assert 0 < auto.stats.triangles < 10_000
 
 
+def test_a_poor_heavy_level_does_not_end_the_chain(open_renderer, monkeypatch):
+    compare, verdicts = levels._Judge.compare, [(1.0, 1.0)]
+    monkeypatch.setattr(levels._Judge, "compare", lambda *both: verdicts.pop() if verdicts else compare(*both))
+    renderer = open_renderer(rigs.crowd_at(robots.load()))
+    renderer.shot(FAR)
+    assert sum(level.name.endswith("triangles") for level in renderer.stats.levels) > 3
+
+
 def test_pages_are_cheap_even_if_no_simplified_mesh_is_good_enough(tmp_path, open_renderer, pages, monkeypatch):
     monkeypatch.setattr(levels, "_BROKEN", -1.0)
     crowd = rigs.field(dense.column("tube", 10_000, seconds=1).load(tmp_path), 2, ["turn"])

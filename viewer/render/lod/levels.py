@@ -75,7 +75,7 @@ def make_levels(rig: Rig, device: Device, full: GpuMesh, turntable: Turntable) -
         judge = _Judge(turntable, moments, views)
         levels: list[Level] = []
         crude: list[Geometry] = []
-        count, usable, mesh = full.geometry.triangle_count, True, None
+        count, was_good, mesh = full.geometry.triangle_count, True, None
         for done, result in enumerate(results if judge.area > 0 else [], 1):
             yield Step(done / (len(results) + 1), result)
             if (simplified := result.result()) is None:
@@ -88,13 +88,14 @@ def make_levels(rig: Rig, device: Device, full: GpuMesh, turntable: Turntable) -
             geometry = simplified.inflated(judge.shrinkage(mesh))
             mesh.replace(geometry)
             misplaced, error = judge.compare(mesh)
-            if usable and misplaced <= _BROKEN:
-                levels = [level for level in levels if level.error < error]
+            # A heavy mesh can be poorer than the next, where slivers that would not collapse took up its triangles.
+            if misplaced <= (_BROKEN if was_good else _ROUGH):
+                levels, crude = [level for level in levels if level.error < error and not level.rough], []
                 levels.append(Level(geometry, error, misplaced > _ROUGH))
             elif count > _CRUDE_TRIANGLES:
                 crude.append(geometry)
-            count, usable = geometry.triangle_count, usable and misplaced <= _ROUGH
-            if not usable and count <= _CRUDE_TRIANGLES:
+            count, was_good = geometry.triangle_count, misplaced <= _ROUGH
+            if not was_good and count <= _CRUDE_TRIANGLES:
                 break
     return _LEVELS.setdefault(rig, Levels(tuple(levels), judge.area, tuple(crude)))
 
