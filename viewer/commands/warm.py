@@ -6,6 +6,8 @@ import numpy as np
 
 import robots
 import viewer
+from robots.crowd.view import CrowdView
+from robots.motion.velocity import VelocityTracker
 from robots.scenes.catalog import SCENES
 
 
@@ -20,6 +22,8 @@ def warm() -> None:
             crowd.place((crowd.positions + 0.01).astype(number), crowd.headings.astype(number))
             crowd.advance(0.11)
         crowd.bone_transforms()
+    robots.scene("battle", rig, 2).advance(6)  # until the first robot falls
+    VelocityTracker(CrowdView(crowds[0])).measure()
     # Without OpenGL nothing can be drawn later either.
     with suppress(viewer.GraphicsError), viewer.Offscreen(crowds[1], (64, 64), "full") as screen:
         for clip in ("idle", "wave"):
