@@ -8,10 +8,12 @@ import hashlib
 import logging
 import os
 import threading
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
@@ -24,6 +26,7 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 # Fast maths stays off: it would let a result depend on where a thread's range begins.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 _LEAST_ROWS = 16_384  # a thread takes about as long to wake as these take to process
+_MOST_ROWS = 100_000  # from twice this a thread, its rows are handed out in several ranges
 _helpers: dict[Callable[..., Any], bool] = {}  # whether Numba has been told of each
 _lock = threading.Lock()
 
@@ -53,14 +56,26 @@ class Kernel(Generic[_P, _R]):
 
     def over(self, count: int, /, *arguments: _P.args, **unused: _P.kwargs) -> list[tuple[int, _R]]:
         """Run it over rows 0 to `count` on all cores. Returns each range's start and result, in order."""
-        parts = max(1, min(thread_count(), count // _LEAST_ROWS))
-        first, *others = pairwise(count * part // parts for part in range(parts + 1))
-        running = [_pool().submit(self, *rows, *arguments, **unused) for rows in others]
+        if (threads := min(thread_count(), count // _LEAST_ROWS)) <= 1:
+            return [(0, self(0, count, *arguments, **unused))]
+        parts = threads * max(1, count // (threads * _MOST_ROWS))
+        ranges = deque(
+            [*pairwise(count * part // parts for part in range(parts + 1)), *[None] * threads]
+        )  # a stop each
+
+        def work() -> list[tuple[int, _R]]:
+            """Threads take ranges as they come free, so a slow core or a costly range holds nobody up."""
+            results = []
+            while rows := ranges.popleft():
+                results.append((rows[0], self(*rows, *arguments, **unused)))
+            return results
+
+        helpers = [_pool().submit(work) for _ in range(threads - 1)]
         try:
-            results = [(0, self(*first, *arguments, **unused))]
+            results = work()
         finally:  # even after Ctrl-C, nothing may still be writing when the caller goes on
-            wait(running)
-        return results + [(start, task.result()) for (start, _), task in zip(others, running, strict=True)]
+            wait(running := [helper for helper in helpers if not helper.cancel()])
+        return sorted(results + [result for helper in running for result in helper.result()], key=itemgetter(0))
 
 
 @cache

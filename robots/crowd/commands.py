@@ -12,7 +12,7 @@ import numpy as np
 
 from robots.compiled import inlined
 from robots.crowd.crowd import Crowd
-from robots.crowd.placement import NO_STEP, Placement, place_row
+from robots.crowd.placement import Placement, Steps, move_row, turn_row
 from robots.crowd.playback import Command, Playback, play_row
 from robots.crowd.table import each_row, row_count, unsigned
 from robots.crowd.view import CrowdView
@@ -33,7 +33,7 @@ class Commands(NamedTuple):
     durations: Floats
     now: float
     stepping: bool
-    step: int
+    steps: Steps
     first: int  # the id of the robot in row 0 of these columns
     placed: Mask
     played: Mask
@@ -47,17 +47,17 @@ def commanding(crowd: Crowd, rows: slice | None = None, *, moves: bool = True) -
     if not 0 <= rows.start <= rows.stop <= len(crowd):
         raise IndexError(f"ids {rows.start} to {rows.stop - 1} are out of range; the crowd has {len(crowd)} robots")
     (placed, played), due = np.zeros((2, row_count(rows)), bool), np.empty(row_count(rows), np.uint16)
-    step = clock.serial if clock.stepping or crowd._glided_in == clock.serial else NO_STEP
+    steps = crowd._glide_steps(clock.stepping and moves, clock.stepping)
     placement, playback = crowd._placement.writable, crowd._playback.writable
     if row_count(rows) < len(crowd):
         placement = Placement._make(column[rows] for column in placement)
         playback = Playback._make(column[rows] for column in playback)
     columns = placement, playback, crowd.scales[rows], crowd.held[rows], CrowdView(crowd).durations
     try:
-        yield Commands(*columns, clock.time, clock.stepping, step, rows.start, placed, played, due)
+        yield Commands(*columns, clock.time, clock.stepping, steps, rows.start, placed, played, due)
     finally:
         if placed.any():
-            crowd._glided_in = step
+            crowd._glided_in = steps
             for observer in crowd._observers:
                 observer.placed(rows, placed, moves, False)
         if played.any():
@@ -87,16 +87,16 @@ def obeys(commands: Commands, robot: int) -> bool:
 @inlined
 def place(commands: Commands, robot: int, to: tuple[float, float, float], heading: float) -> None:
     if obeys(commands, robot):
-        changed = place_row(commands.placement, robot, to, heading, True, True, commands.step, commands.stepping)
-        commands.placed[robot] |= changed
+        moved = move_row(commands.placement, robot, to, commands.steps, commands.stepping)
+        commands.placed[robot] |= moved | turn_row(
+            commands.placement, robot, heading, commands.steps, commands.stepping
+        )
 
 
 @inlined
 def turn(commands: Commands, robot: int, heading: float) -> None:
     if obeys(commands, robot):
-        unused = (0.0, 0.0, 0.0)
-        changed = place_row(commands.placement, robot, unused, heading, False, True, commands.step, commands.stepping)
-        commands.placed[robot] |= changed
+        commands.placed[robot] |= turn_row(commands.placement, robot, heading, commands.steps, commands.stepping)
 
 
 @inlined

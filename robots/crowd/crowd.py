@@ -12,7 +12,7 @@ from robots.crowd.arguments import angles, flag, flags, number, numbers, select
 from robots.crowd.clock import StepClock
 from robots.crowd.control import UNHELD, Controller, Controllers
 from robots.crowd.observers import Observers
-from robots.crowd.placement import AT_ORIGIN, NO_STEP, PLAIN, place_rows
+from robots.crowd.placement import AT_ORIGIN, NO_STEP, PLAIN, Steps, place_rows
 from robots.crowd.playback import AT_REST, Command, play_rows
 from robots.crowd.poses import world_bones
 from robots.crowd.robot import Robot
@@ -50,7 +50,7 @@ class Crowd:
         self._table = Table()
         self._placement, self._appearance = self._table.add(AT_ORIGIN), self._table.add(PLAIN)
         self._playback, self._ownership = self._table.add(AT_REST), self._table.add(UNHELD)
-        self._glided_in = NO_STEP  # the last step in which a controller moved anyone
+        self._glided_in = Steps(NO_STEP, NO_STEP)  # the last steps in which a controller moved and turned anyone
         self._own_columns: dict[str, Columns[tuple[Array]]] = {}
         self._observers = Observers()
         self._controllers: list[Controller] = []
@@ -302,11 +302,16 @@ class Crowd:
         """A controller's command passes held robots by."""
         return selection(rows, self.held) if self._clock.stepping else selection(rows)
 
+    def _glide_steps(self, moves: bool = False, turns: bool = False) -> Steps:
+        """The steps in which robots are gliding, if some now begin to move or to turn."""
+        now, (moved, turned) = self._clock.serial, self._glided_in
+        return Steps(now if moves or moved == now else NO_STEP, now if turns or turned == now else NO_STEP)
+
     def _store(
         self, rows: Rows, positions: Floats | None, headings: Floats | None, glides: bool, commanded: bool = False
     ) -> Mask:
         """Set positions and headings, and return which of the rows changed."""
-        placement, changed = self._placement.writable, np.empty(row_count(rows), bool)
+        placement, changed = self._placement.writable, np.zeros(row_count(rows), bool)
         positions = np.zeros((0, 3)) if positions is None else positions.reshape(-1, 3)
         given = _for_kernel(positions, positions.dtype), _for_kernel(() if headings is None else headings, np.float32)
         # An argument may be a shifted view of the very column that is being written.
@@ -314,11 +319,9 @@ class Crowd:
             read_only(values.copy()) if np.may_share_memory(values, column) else values
             for values, column in zip(given, (placement.position, placement.heading), strict=True)
         )
-        if glides:
-            self._glided_in = self._clock.serial
-        step = self._glided_in if self._glided_in == self._clock.serial else NO_STEP
+        steps = self._glided_in = self._glide_steps(glides and len(positions) > 0, glides and len(headings) > 0)
         chosen = self._reached(rows) if commanded else selection(rows)
-        place_rows.over(len(changed), placement, chosen, positions, headings, step, glides, changed)
+        place_rows.over(len(changed), placement, chosen, positions, headings, steps, glides, changed)
         return changed
 
 

@@ -28,7 +28,7 @@ class Playback(NamedTuple):
     loop: Mask
     time: Floats  # seconds into the clip at `stamp`, neither wrapped nor clamped
     speed: Floats
-    fading: Array  # (N, 3) of FADING: slots 1 to 3
+    fading: Array  # (N, 3) of FADING: slots 1 to 3, with their times at `blend_start`
     stamp: Floats  # the crowd's time at the robot's last command
     blend_start: Floats
     blend_seconds: Floats
@@ -58,11 +58,10 @@ class Command(NamedTuple):
 @inlined
 def slot_of(playback: Playback, robot: int, slot: int, now: float) -> tuple[int, bool, float, float]:
     """A slot's clip, loop flag, seconds (neither wrapped nor clamped) and speed."""
-    passed = now - playback.stamp[robot]
     if slot == 0:
-        speed = playback.speed[robot]
+        speed, passed = playback.speed[robot], now - playback.stamp[robot]
         return playback.clip[robot], playback.loop[robot], playback.time[robot] + speed * passed, speed
-    fading = playback.fading[robot, slot - 1]
+    fading, passed = playback.fading[robot, slot - 1], now - playback.blend_start[robot]
     return fading["clip"], fading["loop"], fading["time"] + fading["speed"] * passed, fading["speed"]
 
 
@@ -149,9 +148,6 @@ def play_row(
         playback.time[robot] = fitted(start, durations[command.clip], command.loop)
     elif playback.loop[robot] != command.loop or playback.speed[robot] != speed:
         playback.time[robot] = clip_time(playback, robot, 0, now, durations)
-        if progress(playback, robot, now) < 1:
-            for slot in range(1, SLOTS):
-                playback.fading[robot, slot - 1]["time"] = slot_of(playback, robot, slot, now)[2]
     else:
         return False
     playback.clip[robot], playback.loop[robot], playback.speed[robot] = command.clip, command.loop, speed

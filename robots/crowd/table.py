@@ -125,9 +125,10 @@ def last_mentions(rows: Rows) -> Array:
     """A mask over the rows that keeps only the last of any that repeat. Rising rows give a single True."""
     if isinstance(rows, slice) or (rows[1:] > rows[:-1]).all():
         return np.ones((), bool)
-    order = np.argsort(rows, kind="stable")
+    # Sorting each row with its place as one number is several times faster than a stable argsort.
+    keys = np.sort(rows.astype(np.int64) << 32 | np.arange(len(rows)))
     keep = np.ones(len(rows), bool)
-    keep[order[:-1][np.diff(rows[order]) == 0]] = False
+    keep[keys[:-1][np.diff(keys >> 32) == 0] & 0xFFFFFFFF] = False
     return keep
 
 

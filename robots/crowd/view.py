@@ -7,7 +7,7 @@ import numpy as np
 from robots.character.rig import Rig
 from robots.crowd.control import Ownership
 from robots.crowd.observers import Observers
-from robots.crowd.placement import NO_STEP, Appearance, Glide, Placement, headings_of, positions_of
+from robots.crowd.placement import Appearance, Glide, Placement, headings_of, positions_of
 from robots.crowd.playback import SLOTS, Playback, read_slots
 from robots.crowd.table import Rows, row_count, selection
 from robots.geometry.arrays import Floats, Indices, Mask, read_only
@@ -51,10 +51,7 @@ class CrowdView:
 
     @property
     def glide(self) -> Glide:
-        """Inside a controller nobody is under way: robots are where they were last put."""
-        clock = self._crowd._clock
-        under_way = self._crowd._glided_in == clock.serial and clock.fraction < 1
-        return Glide(clock.serial if under_way else NO_STEP, clock.fraction)
+        return Glide(self._crowd._glide_steps(), self._crowd._clock.fraction)
 
     @property
     def placement(self) -> Placement:

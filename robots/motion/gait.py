@@ -8,10 +8,10 @@ import numpy as np
 from robots.character.rig import Rig
 from robots.character.roles import roles_of
 from robots.compiled import Kernel, inlined
-from robots.crowd.commands import BATCH, Commands, commanding, list_due, turn
+from robots.crowd.commands import BATCH, Commands, commanding, turn
 from robots.crowd.control import BuiltInController, claimed_otherwise
 from robots.crowd.crowd import Crowd
-from robots.crowd.table import each_row, unsigned
+from robots.crowd.table import each_row
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Mask
 from robots.motion.angles import bearing, wrapped
@@ -108,8 +108,7 @@ def _face(start: int, stop: int, commands: Commands, tracking: Tracking, facing:
         (x, z), heading = velocity_of(tracking, robot), commands.placement.heading[robot]
         left = wrapped(bearing(x, z) - facing.forward - heading)
         moving = x * x + z * z > (facing.slowest * commands.scale[robot]) ** 2
-        commands.due[robot] = moving & (abs(left) > _NEAR_ENOUGH)
-        headings[robot] = wrapped(heading + min(max(left * facing.share, -facing.most), facing.most))
-    for k in each_row(start, list_due(start, stop, commands)):
-        robot = unsigned(start + int(commands.due[k]))
+        turned = wrapped(heading + min(max(left * facing.share, -facing.most), facing.most))
+        headings[robot] = turned if moving & (abs(left) > _NEAR_ENOUGH) else heading
+    for robot in each_row(start, stop):
         turn(commands, robot, headings[robot])

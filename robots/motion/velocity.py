@@ -7,6 +7,7 @@ import numpy as np
 
 from robots.compiled import Kernel, inlined
 from robots.crowd.observers import Observer
+from robots.crowd.placement import as_points
 from robots.crowd.table import Rows, Table, each_row
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Mask
@@ -15,7 +16,6 @@ _SMOOTHING = 0.06  # seconds over which velocity is averaged
 _LONGEST_WAIT = 4.0  # seconds for the next move, after which a robot has stopped whatever its rate was
 _MEMORY = 3.0  # seconds over which a long wait between two moves is forgotten
 _LONGEST_FRAME = 0.25  # seconds; FrameTimer gives no more
-_POINT = np.dtype([("x", "f8"), ("y", "f8"), ("z", "f8")])  # unlike a row of an array, it has a size known to Numba
 
 
 class _History(NamedTuple):
@@ -34,7 +34,7 @@ class Tracking(NamedTuple):
     """A VelocityTracker as a kernel takes it."""
 
     history: _History
-    positions: Array  # of _POINT
+    positions: Array  # as `as_points` gives them
     scales: Floats
     now: float
     all_placed_at: float
@@ -79,7 +79,7 @@ class VelocityTracker(Observer):
     def tracking(self, fastest: float = math.inf) -> Tracking:
         """A move faster than `fastest`, in the rig's own metres a second, is taken for a teleport."""
         times = self._view.time, self._all_placed_at, self._script_placed_at, self._script_frame
-        positions, scales = self._view.placement.position.reshape(-1).view(_POINT), self._view.appearance.scale
+        positions, scales = as_points(self._view.placement.position), self._view.appearance.scale
         return Tracking(self._history.writable, positions, scales, *times, float(fastest))
 
     def measure(self) -> Floats:
@@ -112,7 +112,9 @@ def track(start: int, stop: int, tracking: Tracking) -> None:
     """
     history = tracking.history
     for robot in each_row(start, stop):
-        x, z = tracking.positions[robot]["x"], tracking.positions[robot]["z"]
+        # Using y too lets the compiler load whole points. Gathering only x and z would double this loop's time.
+        point = tracking.positions[robot]
+        x, z = point["x"] + 0 * point["y"], point["z"]
         placed_at = max(history.placed_at[robot], tracking.all_placed_at)
         stride_x, stride_z = x - history.x[robot], z - history.z[robot]
         velocity_x, velocity_z = history.velocity_x[robot], history.velocity_z[robot]

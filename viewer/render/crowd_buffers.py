@@ -1,14 +1,14 @@
 """A crowd's rows on the GPU. A row is sent when it is about to be drawn, and only the parts of it that have changed."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from robots.compiled import Kernel, inlined
 from robots.crowd.observers import Observer
-from robots.crowd.placement import NO_STEP, Appearance, Placement, glide_turn
+from robots.crowd.placement import NO_STEP, Appearance, Placement, Steps, is_moving, is_turning, turn_in_step
 from robots.crowd.playback import SLOTS, Playback, slot_of
-from robots.crowd.table import Rows, Table
+from robots.crowd.table import Rows, Table, each_row, unsigned
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
 from viewer.gl.device import Device
@@ -46,6 +46,7 @@ class _Source(NamedTuple):
     appearance: Appearance
     playback: Playback
     durations: Floats
+    steps: Steps
     now: float
     epoch: float
     origin: tuple[float, float, float]
@@ -108,7 +109,7 @@ class CrowdBuffers:
         if changed := shifted * _MOVED + repainted * _RECOLORED + (epoch != self._epoch) * _PLAYED:
             self._stale.mark_all(changed)
         self._origin, self._epoch, self._paint = tuple(origin.tolist()), epoch, paint
-        step, fraction = crowd.glide
+        step, fraction = max(crowd.glide.steps), crowd.glide.fraction
         self.inputs = {
             "eye": tuple((eye - origin).tolist()),
             "seconds": crowd.time - epoch,
@@ -124,7 +125,7 @@ class CrowdBuffers:
         painted = read_only(np.ascontiguousarray(_NO_COLORS if colors is None else colors, np.uint8))
         selected = read_only(np.ascontiguousarray(_NO_SELECTION if selected is None else selected, bool))
         columns = crowd.placement, crowd.appearance, crowd.playback, crowd.rig.animations.durations
-        source = _Source(*columns, crowd.time, self._epoch, self._origin, painted, selected)
+        source = _Source(*columns, crowd.glide.steps, crowd.time, self._epoch, self._origin, painted, selected)
         if len(self._patches.placement.ids) < min(len(ids), _BATCH):
             self._patches = _empty_patches(min(len(ids) * 3 // 2, _BATCH))
         try:
@@ -159,59 +160,71 @@ def _empty_patches(count: int) -> _Patches:
 def _pack(
     start: int, stop: int, ids: Indices, source: _Source, stale: Array, out: _Patches
 ) -> tuple[int, int, int, int, int]:
-    """Pack the stale parts of rows into each patch, from `start` on. Returns where each then ends."""
+    """Pack the stale parts of rows into each patch, from `start` on. Returns where each then ends.
+
+    The rows lie scattered, so fetching them is the cost. Short loops without branches have many fetches under way.
+    """
     placed = glides = tinted = playing = fading = start
-    for k in range(max(start, 0), stop):
+    for k in each_row(start, stop):
         robot = ids[k]
-        flags = stale[robot]
-        if not flags:
-            continue
-        stale[robot] = 0
-        if flags & _MOVED:
-            _pack_placement(source, robot, out.placement, placed)
-            placed += 1
-            if source.placement.glide_step[robot] != NO_STEP:
-                _pack_glide(source.placement, robot, out.glide, glides)
-                glides += 1
-        if flags & _RECOLORED:
-            _pack_tint(source, robot, out.tint, tinted)
-            tinted += 1
-        if flags & _PLAYED:
-            began, seconds = source.playback.blend_start[robot], source.playback.blend_seconds[robot]
-            row, out.current_clip.ids[playing] = out.current_clip.rows[playing], robot
-            _pack_slot(source, robot, 0, row["slot0"])
-            row["blend"][0], row["blend"][1] = began - source.epoch if seconds > 0 else -1e6, 1 / max(seconds, 1e-6)
-            playing += 1
-            # Once a blend is over, by more than the GPU's clock can be off, the clips that it left are never read.
-            if seconds > 0 and began + seconds > source.now - 0.01:
-                row_of_fades, out.fading_clips.ids[fading] = out.fading_clips.rows[fading], robot
-                _pack_slot(source, robot, 1, row_of_fades["slot1"])
-                _pack_slot(source, robot, 2, row_of_fades["slot2"])
-                _pack_slot(source, robot, SLOTS - 1, row_of_fades["slot3"])
-                fading += 1
+        flags, stale[robot] = stale[robot], 0
+        placed = _listed(out.placement, placed, robot, flags & _MOVED != 0)
+        tinted = _listed(out.tint, tinted, robot, flags & _RECOLORED != 0)
+        playing = _listed(out.current_clip, playing, robot, flags & _PLAYED != 0)
+    for k in each_row(start, placed):
+        _pack_placement(source, out.placement.ids[k], out.placement.rows[k])
+    if max(source.steps.move, source.steps.turn) != NO_STEP:
+        for k in each_row(start, placed):
+            robot = out.placement.ids[k]
+            gliding = is_moving(source.placement, robot, source.steps) | is_turning(
+                source.placement, robot, source.steps
+            )
+            out.placement.rows[k]["glide_step"] = max(source.steps.move, source.steps.turn) if gliding else NO_STEP
+            glides = _listed(out.glide, glides, robot, gliding)
+    for k in each_row(start, glides):
+        _pack_glide(source, out.glide.ids[k], out.glide.rows[k]["glide"])
+    for k in each_row(start, tinted):
+        _pack_tint(source, out.tint.ids[k], out.tint.rows[k]["color_and_flags"])
+    for k in each_row(start, playing):
+        robot, row = out.current_clip.ids[k], out.current_clip.rows[k]
+        began, seconds = source.playback.blend_start[robot], source.playback.blend_seconds[robot]
+        _pack_slot(source, robot, 0, row["slot0"])
+        row["blend"][0], row["blend"][1] = began - source.epoch if seconds > 0 else -1e6, 1 / max(seconds, 1e-6)
+        # Once a blend is over, by more than the GPU's clock can be off, the clips that it left are never read.
+        fading = _listed(out.fading_clips, fading, robot, (seconds > 0) & (began + seconds > source.now - 0.01))
+    for k in each_row(start, fading):
+        robot, slots = out.fading_clips.ids[k], out.fading_clips.rows[k]
+        _pack_slot(source, robot, 1, slots["slot1"])
+        _pack_slot(source, robot, 2, slots["slot2"])
+        _pack_slot(source, robot, SLOTS - 1, slots["slot3"])
     return placed, glides, tinted, playing, fading
 
 
 @inlined
-def _pack_placement(source: _Source, robot: int, out: Patch, at: int) -> None:
-    row, out.ids[at] = out.rows[at], robot
+def _listed(patch: Patch, end: int, robot: int, belongs: bool) -> int:
+    """Add a robot to a patch if it belongs there, and return the patch's new end."""
+    patch.ids[unsigned(end)] = robot
+    return end + belongs
+
+
+@inlined
+def _pack_placement(source: _Source, robot: int, row: Any) -> None:
     for axis in range(3):
         row["position_and_scale"][axis] = source.placement.position[robot, axis] - source.origin[axis]
     row["position_and_scale"][3] = source.appearance.scale[robot]
-    row["last_heading"], row["glide_step"] = source.placement.heading[robot], source.placement.glide_step[robot]
+    row["last_heading"], row["glide_step"] = source.placement.heading[robot], NO_STEP
 
 
 @inlined
-def _pack_glide(placement: Placement, robot: int, out: Patch, at: int) -> None:
-    glide, out.ids[at] = out.rows[at]["glide"], robot
+def _pack_glide(source: _Source, robot: int, glide: Floats) -> None:
+    placement, moving = source.placement, is_moving(source.placement, robot, source.steps)
     for axis in range(3):
-        glide[axis] = placement.position[robot, axis] - placement.previous_position[robot, axis]
-    glide[3] = glide_turn(placement, robot)
+        glide[axis] = placement.position[robot, axis] - placement.previous_position[robot, axis] if moving else 0.0
+    glide[3] = turn_in_step(placement, robot, source.steps)
 
 
 @inlined
-def _pack_tint(source: _Source, robot: int, out: Patch, at: int) -> None:
-    tint, out.ids[at] = out.rows[at]["color_and_flags"], robot
+def _pack_tint(source: _Source, robot: int, tint: Array) -> None:
     is_painted, is_selected = robot < len(source.painted), robot < len(source.selected) and source.selected[robot]
     for channel in range(3):
         own = int(source.appearance.color[robot, channel] * 255 + 0.5)

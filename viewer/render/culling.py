@@ -8,8 +8,9 @@ import numpy as np
 
 from robots.character.bounds import ClipSpheres, RigBounds
 from robots.compiled import Kernel, inlined
-from robots.crowd.placement import NO_STEP, Appearance, Glide, Placement, drawn_position
+from robots.crowd.placement import NO_STEP, Appearance, Glide, Placement, as_points, drawn_position
 from robots.crowd.playback import SLOTS, Playback, progress
+from robots.crowd.table import unsigned
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices
 from viewer.render.draw_list import DrawList, Meshes, Points
@@ -19,7 +20,7 @@ from viewer.world.camera import View
 _BLOCK = 2048  # robots; their rows are still in the cache when some are read again
 _JITTER = 0.2  # thresholds vary this much between robots, so that no line shows where a level ends
 _POSED, _BANKED, _SPRITE, _DOT = range(4)
-_IS_DOT, _UNSURE = 1, 2  # how a robot is marked, unless it is not drawn
+_IS_DOT, _UNSURE = 1, 2  # how a robot is marked; 0 is any other
 _INFINITY_BITS = np.float32(np.inf).view(np.int32)
 _FOUND = np.dtype([("id", "u4"), ("way", "u4"), ("size", "f4"), ("front", "f4"), ("back", "f4")])
 Vector = tuple[Any, Any, Any]  # of float32 or float64
@@ -31,8 +32,7 @@ class _Robots(NamedTuple):
     placement: Placement
     appearance: Appearance
     playback: Playback
-    coordinates: Floats  # the two columns of positions, flattened
-    previous_coordinates: Floats
+    points: Array  # the last positions, as `as_points` gives them
     glide: Glide
     now: float
     spheres: ClipSpheres
@@ -66,15 +66,25 @@ class _Sizes(NamedTuple):
     contact_shadow: float
 
 
+class _Scratch(NamedTuple):
+    """A row for each robot. A thread writes from the start of its own range, and memory never written costs nothing."""
+
+    points: Array
+    marks: Array
+    dots: Indices
+    found: Array
+
+    @classmethod
+    def of(cls, count: int) -> "_Scratch":
+        return cls(as_points(np.empty((count, 3))), *(np.empty(count, kind) for kind in (np.uint8, np.uint32, _FOUND)))
+
+
 class Culler:
     """Finds a crowd's robots in a view, or in a patch of the sun's light. `clips` are the indices of those in use."""
 
     def __init__(self, crowd: CrowdView, bounds: RigBounds) -> None:
         self._crowd, self._bounds = crowd, bounds
-        # Each thread lists what it finds from the start of its own range. Memory that is never written costs nothing.
-        self._marks: Array = np.empty(0, np.uint8)
-        self._dots: Indices = np.empty(0, np.uint32)
-        self._found: Array = np.empty(0, _FOUND)
+        self._scratch = _Scratch.of(0)
 
     def draw_list(self, view: View, thresholds: Thresholds, clips: list[int]) -> DrawList:
         side, top = (math.atan(pixels / 2 / view.focal) for pixels in view.size)
@@ -88,10 +98,10 @@ class Culler:
         )
         robots, sizes = self._robots(clips), _Sizes(*np.array([*lens, *limits], np.float32))
         camera = _axes(view.eye, view.axes)
-        parts = _cull.over(len(self._crowd), robots, camera, sizes, self._marks, self._dots, self._found)
+        parts = _cull.over(len(self._crowd), robots, camera, sizes, self._scratch)
         visible, dot_counts, found_counts, fronts, backs = zip(*(result for _, result in parts), strict=True)
         starts, near, far = [start for start, _ in parts], min(fronts), max(backs)
-        found = _joined(self._found, starts, found_counts)
+        found = _joined(self._scratch.found, starts, found_counts)
         ids, ways, pixels = found["id"], found["way"], found["size"]
 
         def meshes(way: int) -> Meshes:
@@ -99,33 +109,28 @@ class Culler:
             some = some[np.argsort(-some["size"], kind="stable")]
             return Meshes(some["id"].copy(), some["size"].copy(), some["front"], some["back"], thresholds)
 
-        lists = ids[ways == _SPRITE], _joined(self._dots, starts, dot_counts), ids[pixels > thresholds.contact_shadow]
+        lists = (
+            ids[ways == _SPRITE],
+            _joined(self._scratch.dots, starts, dot_counts),
+            ids[pixels > thresholds.contact_shadow],
+        )
         points = (Points(some, near, far) for some in lists)
         return DrawList(sum(visible), near, far, meshes(_POSED), meshes(_BANKED), *points)
 
     def casters(self, centre: Floats, reach: float, sun_axes: Floats, clips: list[int]) -> tuple[Indices, Floats]:
         """The robots whose shadows may fall within `reach` of a point, and how far from it each shadow is."""
         robots = self._robots(clips)
-        parts = _find_casters.over(len(self._crowd), robots, _axes(centre, sun_axes), float(reach), self._found)
-        found = _joined(self._found, *zip(*parts, strict=True))
+        parts = _find_casters.over(len(self._crowd), robots, _axes(centre, sun_axes), float(reach), self._scratch.found)
+        found = _joined(self._scratch.found, *zip(*parts, strict=True))
         return found["id"], found["front"]
 
     def _robots(self, clips: list[int]) -> _Robots:
         crowd, bounds = self._crowd, self._bounds
-        if not len(self._dots) // 4 <= len(crowd) <= len(self._dots):
-            self._marks, self._dots, self._found = (
-                np.empty(len(crowd) * 9 // 8, kind) for kind in (np.uint8, np.uint32, _FOUND)
-            )
+        if not len(self._scratch.dots) // 4 <= len(crowd) <= len(self._scratch.dots):
+            self._scratch = _Scratch.of(len(crowd) * 9 // 8)
         spheres, used = bounds.spheres[crowd.in_place], clips or [0]
         extremes = spheres.radius[used].min(), spheres.blending_radius[used].max(), spheres.stray[used].max()
-        placement = crowd.placement
-        columns = (
-            placement,
-            crowd.appearance,
-            crowd.playback,
-            placement.position.ravel(),
-            placement.previous_position.ravel(),
-        )
+        columns = crowd.placement, crowd.appearance, crowd.playback, as_points(crowd.placement.position)
         return _Robots(
             *columns, crowd.glide, crowd.time, spheres, bounds.middle, bounds.diameter, *map(float, extremes)
         )
@@ -144,20 +149,25 @@ def _joined(listed: Array, starts: Sequence[int], counts: Sequence[int]) -> Arra
 
 @Kernel
 def _cull(
-    start: int, stop: int, robots: _Robots, camera: _Axes, sizes: _Sizes, marks: Array, dots: Indices, found: Array
+    start: int, stop: int, robots: _Robots, camera: _Axes, sizes: _Sizes, scratch: _Scratch
 ) -> tuple[int, int, int, float, float]:
     """List the dots, and apart from them all larger robots. Returns three counts, and the range of their depths."""
-    visible, dot_end, found_end, near, far = 0, max(start, 0), start, np.inf, 0.0
+    visible, dot_end, found_end, near, far = 0, start, start, np.inf, 0.0
+    dots, found = scratch.dots, scratch.found
     for first in range(start, stop, _BLOCK):
-        block = marks[start : start + min(_BLOCK, stop - first)]
-        settled, front, back = _sift(robots, first, camera, sizes, block)
+        block = scratch.marks[start : start + min(_BLOCK, stop - first)]
+        points = robots.points[first:]
+        if robots.glide.steps.move != NO_STEP:
+            points = scratch.points[start:]
+            for k in range(len(block)):
+                x, y, z = drawn_position(robots.placement, unsigned(first + k), robots.glide)
+                points[k]["x"], points[k]["y"], points[k]["z"] = x, y, z
+        settled, any_unsure, front, back = _sift(robots, first, points, camera, sizes, block)
         visible, near, far = visible + settled, min(near, front), max(far, back)
-        for k in range(len(block)):
-            # Which robots are dots is as good as random, so each is written down, and kept or not, without a branch.
-            dots[dot_end] = robot = first + k
-            dot_end += block[k] == _IS_DOT
+        for k in range(len(block) if any_unsure else 0):
             if block[k] != _UNSURE:
                 continue
+            robot, block[k] = first + k, 0
             scale, (aside, above, depth) = robots.appearance.scale[robot], _centre_along(robots, robot, camera)
             radius, stray = _own_sphere(robots, robot)
             if _beyond_view(aside, above, depth, sizes) >= scale * radius:
@@ -169,43 +179,34 @@ def _cull(
             nearest = max(depth - scale * max(stray - robots.diameter / 2, 0), scale * 1e-3 * robots.diameter)
             size = scale * sizes.focal / nearest * (1 + _JITTER * (dither(robot) - 0.5))
             front, back = max(depth - scale * radius, 0.004 * scale * robots.diameter), depth + scale * radius
-            near, far, dot_end = min(near, front), max(far, back), dot_end + (size < sizes.dot)
+            near, far, block[k] = min(near, front), max(far, back), size < sizes.dot
             if size >= sizes.dot or size > sizes.contact_shadow:
                 entry = found[found_end]
                 entry["id"], entry["size"], entry["front"], entry["back"] = robot, size, front, back
                 entry["way"] = _way_to_draw(robots, robot, size, sizes)
                 found_end += 1
+        # Which robots are dots is as good as random, so each is written down, and kept or not, without a branch.
+        for k in range(len(block)):
+            dots[unsigned(dot_end)] = first + k
+            dot_end += block[k]
     return visible, dot_end - start, found_end - start, near, far
 
 
 @inlined
-def _sift(robots: _Robots, first: int, camera: _Axes, sizes: _Sizes, marks: Array) -> tuple[Any, Any, Any]:
+def _sift(robots: _Robots, first: int, points: Array, camera: _Axes, sizes: _Sizes, marks: Array) -> tuple[Any, ...]:
     """Settle the many robots that are plainly out of view, thinned out, or dots, whichever clip they play.
 
-    Returns how many of those are in view, and the dots' range of depths. The loop is all float32 and has no branch, so
-    that the compiler can make it handle several robots at once.
+    Returns how many of those are in view, whether any others are left, and the dots' range of depths. The loop works in
+    float32 and has no branch, so that the compiler can make it handle several robots at once.
     """
-    positions, previous = robots.coordinates[3 * first :], robots.previous_coordinates[3 * first :]
-    scales, shown, steps = (
-        robots.appearance.scale[first:],
-        robots.appearance.visible[first:],
-        robots.placement.glide_step[first:],
-    )
-    (step, fraction), origin = robots.glide, camera.origin
+    scales, shown, origin = robots.appearance.scale[first:], robots.appearance.visible[first:], camera.origin
     # Beyond this many metres, a robot of scale 1 is a dot without a shadow, whatever its jitter.
     dot_depth = np.float32(sizes.focal * (1 + _JITTER) / min(sizes.dot, sizes.contact_shadow) + robots.most_radius)
     middle, least, most = np.float32(robots.middle), np.float32(robots.least_radius), np.float32(robots.most_radius)
     # Positive floats are in the same order as their bits, and only a search among integers is done several at once.
-    visible, near, far = np.int32(0), _INFINITY_BITS, np.int32(0)
+    visible, unsure, near, far = np.int32(0), np.int32(0), _INFINITY_BITS, np.int32(0)
     for k in range(len(marks)):
-        x, y, z, scale = positions[3 * k], positions[3 * k + 1], positions[3 * k + 2], scales[k]
-        if step != NO_STEP:
-            left = (1 - fraction) * (steps[k] == step)
-            x, y, z = (
-                x + (previous[3 * k] - x) * left,
-                y + (previous[3 * k + 1] - y) * left,
-                z + (previous[3 * k + 2] - z) * left,
-            )
+        x, y, z, scale = points[k]["x"], points[k]["y"], points[k]["z"], scales[k]
         offset = np.float32(x - origin[0]), np.float32(y - origin[1]) + middle * scale, np.float32(z - origin[2])
         aside, above, depth = _dot(offset, camera.right), _dot(offset, camera.up), _dot(offset, camera.forward)
         beyond = _beyond_view(aside, above, depth, sizes)
@@ -214,10 +215,10 @@ def _sift(robots: _Robots, first: int, camera: _Axes, sizes: _Sizes, marks: Arra
         settled = possible & (beyond < scale * least) & (thinned | (depth > scale * dot_depth))
         is_dot = settled & (not thinned)
         marks[k] = is_dot * _IS_DOT + (possible & (not settled)) * _UNSURE
-        visible = np.int32(visible + settled)
+        visible, unsure = np.int32(visible + settled), np.int32(unsure + (possible & (not settled)))
         near = min(near, np.float32(depth - scale * most).view(np.int32) if is_dot else _INFINITY_BITS)
         far = max(far, np.float32(depth + scale * most).view(np.int32) if is_dot else np.int32(0))
-    return visible, np.int32(near).view(np.float32), np.int32(far).view(np.float32)
+    return visible, unsure > 0, np.int32(near).view(np.float32), np.int32(far).view(np.float32)
 
 
 @Kernel
