@@ -86,11 +86,14 @@ def obeys(commands: Commands, robot: int) -> bool:
 
 @inlined
 def place(commands: Commands, robot: int, to: tuple[float, float, float], heading: float) -> None:
+    move(commands, robot, to)
+    turn(commands, robot, heading)
+
+
+@inlined
+def move(commands: Commands, robot: int, to: tuple[float, float, float]) -> None:
     if obeys(commands, robot):
-        moved = move_row(commands.placement, robot, to, commands.steps, commands.stepping)
-        commands.placed[robot] |= moved | turn_row(
-            commands.placement, robot, heading, commands.steps, commands.stepping
-        )
+        commands.placed[robot] |= move_row(commands.placement, robot, to, commands.steps, commands.stepping)
 
 
 @inlined

@@ -158,9 +158,10 @@ def move_row(placement: Placement, robot: int, to: tuple[float, float, float], s
     position, previous, moving = placement.position, placement.previous_position, is_moving(placement, robot, steps)
     old = position[robot, 0], position[robot, 1], position[robot, 2]
     differs = (to[0] != old[0]) | (to[1] != old[1]) | (to[2] != old[2])
-    if glides and differs and not moving:
+    if glides and not moving:
+        # For a robot that stays put this does no harm, and costs less than a branch that cannot be predicted.
         previous[robot, 0], previous[robot, 1], previous[robot, 2] = old
-        placement.move_step[robot] = steps.move
+        placement.move_step[robot] = steps.move if differs else NO_STEP
     elif moving and not glides:
         placement.move_step[robot], differs = NO_STEP, True
     position[robot, 0], position[robot, 1], position[robot, 2] = to

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robots.compiled import Kernel, inlined
-from robots.crowd.commands import BATCH, Commands, commanding, place
+from robots.crowd.commands import BATCH, Commands, commanding, move, turn
 from robots.crowd.crowd import Crowd
 from robots.crowd.table import each_row
 from robots.geometry.arrays import Floats
@@ -82,7 +82,9 @@ def _walk(
             if walking.wanted[robot] != NOT_WALKING:
                 x = position[robot, 0] + walking.stride[robot] * walking.ahead_x[robot]
                 z = position[robot, 2] + walking.stride[robot] * walking.ahead_z[robot]
-                place(commands, robot, (x, position[robot, 1], z), walking.heading[robot])
+                move(commands, robot, (x, position[robot, 1], z))
+        for robot in each_row(first, last):  # apart from the moves, this loop is vectorised
+            turn(commands, robot, walking.heading[robot])
         match_gaits(first, last, commands, gaits, walking.stepping)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robots.compiled import Kernel, inlined
-from robots.crowd.commands import Commands, commanding, place
+from robots.crowd.commands import Commands, commanding, move
 from robots.crowd.crowd import Crowd
 from robots.crowd.table import each_row
 from robots.crowd.view import CrowdView
@@ -125,7 +125,7 @@ def _fly(
         for axis in range(3):
             velocities[robot, axis] *= flight.kept
         velocities[robot, 1] += flight.gained
-        place(commands, robot, (x, y, z), commands.placement.heading[robot])
+        move(commands, robot, (x, y, z))
         feet = y - flight.lift
         landed[robot] = feet < max(ground.top, 0.0) and feet < _floor(ground, x, z)
 

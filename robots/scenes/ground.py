@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from robots.compiled import Kernel, inlined
-from robots.crowd.commands import Commands, commanding, place
+from robots.crowd.commands import Commands, commanding, move
 from robots.crowd.crowd import Crowd
 from robots.crowd.table import each_row
 from robots.geometry.arrays import Floats
@@ -81,6 +81,4 @@ def _follow_ground(start: int, stop: int, commands: Commands, surfaces: Surfaces
     position = commands.placement.position
     for robot in each_row(start, stop):
         x, y, z = position[robot, 0], position[robot, 1], position[robot, 2]
-        place(
-            commands, robot, (x, footing(surfaces, x, z, y - lift, step) + lift, z), commands.placement.heading[robot]
-        )
+        move(commands, robot, (x, footing(surfaces, x, z, y - lift, step) + lift, z))
