@@ -27,6 +27,7 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 _LEAST_ROWS = 16_384  # a thread takes about as long to wake as these take to process
 _MOST_ROWS = 100_000  # from twice this a thread, its rows are handed out in several ranges
+AHEAD = 12  # rows between a `prefetch` and its use
 _helpers: dict[Callable[..., Any], bool] = {}  # whether Numba has been told of each
 _lock = threading.Lock()
 
@@ -35,6 +36,10 @@ def inlined(function: _F) -> _F:
     """Mark a function that kernels call. It stays plain Python for other callers."""
     _helpers[function] = False
     return function
+
+
+def prefetch(column: Any, row: int) -> None:
+    """In a kernel, start to fetch a row that will soon be used. Scattered rows then arrive together, not one by one."""
 
 
 class Kernel(Generic[_P, _R]):
@@ -100,6 +105,7 @@ def _compile(function: FunctionType) -> Any:
     from numba.extending import register_jitable
 
     _announce_compiling()
+    _define_prefetch()
     for helper in [helper for helper, known in _helpers.items() if not known]:
         register_jitable(forceinline=True, **_OPTIONS)(helper)
         _helpers[helper] = True
@@ -130,6 +136,27 @@ def _digest(function: FunctionType) -> str:
 def _names(code: CodeType) -> list[str]:
     inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
     return [*code.co_names, *(name for part in inner for name in _names(part))]
+
+
+@cache
+def _define_prefetch() -> None:
+    from llvmlite import ir
+    from numba import types
+    from numba.extending import intrinsic, overload
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        byte_pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, flag, flag, flag])
+        instruction = builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind)
+        # For reading, into every level of the cache, as data.
+        builder.call(instruction, [builder.inttoptr(arguments[0], byte_pointer), flag(0), flag(3), flag(1)])
+
+    fetch = intrinsic(lambda context, address: (types.void(types.intp), generate))
+
+    def compiled(column, row):  # type: ignore[no-untyped-def]  # Numba compares annotations too
+        return lambda column, row: fetch(types.intp(column.ctypes.data) + types.intp(row) * column.strides[0])
+
+    overload(prefetch, jit_options={"forceinline": True, **_OPTIONS})(compiled)
 
 
 @cache

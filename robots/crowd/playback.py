@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robots.animation.manager import REST
-from robots.compiled import Kernel, inlined
+from robots.compiled import AHEAD, Kernel, inlined, prefetch
 from robots.crowd.table import Selection, row_at
 from robots.geometry.arrays import Array, Floats, Indices, Mask
 
@@ -132,8 +132,21 @@ def play_rows(
 ) -> None:
     """`speeds` and `starts` have a value for each chosen robot, or one for all."""
     for k in range(start, stop):
+        if len(chosen.ids):
+            prefetch_playback(playback, chosen.ids[min(k + AHEAD, stop - 1)])
         robot, speed, begin = row_at(chosen, k), speeds[min(k, len(speeds) - 1)], starts[min(k, len(starts) - 1)]
         changed[k] = robot >= 0 and play_row(playback, robot, command, speed, begin, now, durations)
+
+
+@inlined
+def prefetch_playback(playback: Playback, robot: int) -> None:
+    for column in (playback.time, playback.speed, playback.stamp, playback.blend_start):
+        prefetch(column, robot)
+    prefetch(playback.clip, robot)
+    prefetch(playback.loop, robot)
+    prefetch(playback.blend_seconds, robot)
+    prefetch(playback.fading, robot)
+    prefetch(playback.fading, robot + 1)  # a row is longer than what one fetch brings
 
 
 @inlined

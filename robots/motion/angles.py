@@ -9,6 +9,9 @@ import numpy as np
 
 from robots.compiled import inlined
 
+_ARCTANGENT = tuple(np.array([-0.0117191066, 0.0526472765, -0.116426412, 0.193540348, -0.332622823, 0.999977219], "f4"))
+_QUARTER_TURN, _EIGHTH_TURN, _TINY = np.array([math.pi / 2, math.pi / 4, 1e-30], np.float32)
+
 
 @inlined
 def wrapped(radians: float) -> float:
@@ -35,10 +38,11 @@ def cosine(radians: float) -> float:
 @inlined
 def bearing(x: float, z: float) -> float:
     """The heading that points along x and z, which is `atan2(x, z)`, within 1e-5."""
-    across, along = abs(x), abs(z)
+    across, along = abs(np.float32(x)), abs(np.float32(z))  # twice as many float32 are handled at once
     # The tangent of the angle from the diagonal lies in -1..1, where a short polynomial will do.
-    tangent = (across - along) / max(across + along, 1e-30)
-    square = tangent * tangent
-    tail = -0.116426412 + square * (0.0526472765 - square * 0.0117191066)
-    series = 0.999977219 + square * (-0.332622823 + square * 0.193540348) + square * square * square * tail
-    return math.copysign(math.pi / 2 - math.copysign(math.pi / 4 - tangent * series, z), x)
+    tangent = (across - along) / max(across + along, _TINY)
+    square, series = tangent * tangent, np.float32(0)
+    for coefficient in _ARCTANGENT:
+        series = series * square + coefficient
+    from_ahead = _QUARTER_TURN - math.copysign(_EIGHTH_TURN - tangent * series, np.float32(z))
+    return math.copysign(from_ahead, np.float32(x))

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from robots.compiled import Kernel, inlined
+from robots.compiled import AHEAD, Kernel, inlined, prefetch
 from robots.crowd.observers import Observer
 from robots.crowd.placement import NO_STEP, Appearance, Placement, Steps, is_moving, is_turning, turn_in_step
-from robots.crowd.playback import SLOTS, Playback, slot_of
+from robots.crowd.playback import SLOTS, Playback, prefetch_playback, slot_of
 from robots.crowd.table import Rows, Table, each_row, unsigned
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
@@ -171,7 +171,11 @@ def _pack(
         placed = _listed(out.placement, placed, robot, flags & _MOVED != 0)
         tinted = _listed(out.tint, tinted, robot, flags & _RECOLORED != 0)
         playing = _listed(out.current_clip, playing, robot, flags & _PLAYED != 0)
-    for k in each_row(start, placed):
+    for k in range(start, placed):
+        soon = out.placement.ids[min(k + 4 * AHEAD, placed - 1)]
+        prefetch(source.placement.position, soon)
+        prefetch(source.placement.heading, soon)
+        prefetch(source.appearance.scale, soon)
         _pack_placement(source, out.placement.ids[k], out.placement.rows[k])
     if max(source.steps.move, source.steps.turn) != NO_STEP:
         for k in each_row(start, placed):
@@ -181,11 +185,14 @@ def _pack(
             )
             out.placement.rows[k]["glide_step"] = max(source.steps.move, source.steps.turn) if gliding else NO_STEP
             glides = _listed(out.glide, glides, robot, gliding)
-    for k in each_row(start, glides):
+    for k in range(start, glides):
+        if source.steps.move != NO_STEP:
+            prefetch(source.placement.previous_position, out.glide.ids[min(k + 4 * AHEAD, glides - 1)])
         _pack_glide(source, out.glide.ids[k], out.glide.rows[k]["glide"])
     for k in each_row(start, tinted):
         _pack_tint(source, out.tint.ids[k], out.tint.rows[k]["color_and_flags"])
-    for k in each_row(start, playing):
+    for k in range(start, playing):
+        prefetch_playback(source.playback, out.current_clip.ids[min(k + AHEAD, playing - 1)])
         robot, row = out.current_clip.ids[k], out.current_clip.rows[k]
         began, seconds = source.playback.blend_start[robot], source.playback.blend_seconds[robot]
         _pack_slot(source, robot, 0, row["slot0"])
