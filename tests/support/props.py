@@ -1,4 +1,4 @@
-"""Small props for tests of the picture."""
+"""Boxes, floors and terrains to stand robots and cameras on."""
 
 import numpy as np
 
@@ -16,9 +16,21 @@ def floor(half_width, y=0.0, color=(0.7, 0.7, 0.7)):
     return robots.Prop(corners, [(0, 1, 2), (0, 2, 3)], color=color)
 
 
-def hills(half_width, cells, height, color=(0.45, 0.6, 0.35)):
+def _rolling(x, z):
+    return 3 * np.sin(x / 9 + 1) * np.cos(z / 11)
+
+
+def hills(height=_rolling, *, level=0, half_width=60, cells=60):
     x, z = np.meshgrid(*[np.linspace(-half_width, half_width, cells + 1)] * 2)
-    y = height * np.sin(x * 5 / half_width) * np.cos(z * 4 / half_width)
-    first = (np.arange(cells)[:, None] * (cells + 1) + np.arange(cells)).reshape(-1, 1)
-    triangles = (first + np.array([0, cells + 1, 1, 1, cells + 1, cells + 2])).reshape(-1, 3)
-    return robots.Prop(np.stack([x, y, z], axis=-1).reshape(-1, 3), triangles, color=color)
+    corners = np.arange(x.size).reshape(x.shape)[:-1, :-1].reshape(-1, 1, 1)
+    triangles = (corners + np.array([(0, cells + 1, 1), (1, cells + 1, cells + 2)])).reshape(-1, 3)
+    return robots.Prop(np.stack([x, height(x, z) + level, z], -1).reshape(-1, 3), triangles, color=(0.4, 0.55, 0.3))
+
+
+def gentle_hills(half_width, cells, height):
+    """A few hills, however wide the terrain."""
+    return hills(
+        lambda x, z: height * np.sin(x * 5 / half_width) * np.cos(z * 4 / half_width),
+        half_width=half_width,
+        cells=cells,
+    )

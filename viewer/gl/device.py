@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -33,6 +34,17 @@ class Device:
         self.capabilities, self.programs, self.work = capabilities, programs, Work()
         self.resources = Resources()  # of those who live as long as the device
         self._no_attributes, self._indices = self.resources.vertex_array(), self.resources.buffer()
+
+    @cached_property
+    def can_scatter(self) -> bool:
+        """Whether to move uploaded rows by a compute shader. One that a driver refuses is only a slower frame."""
+        if self.capabilities.is_software or not self.capabilities.compute_buffer_bytes:
+            return False
+        try:
+            self.programs.use("scatter", {}, {})
+        except GraphicsError:
+            return False
+        return True
 
     def close(self) -> None:
         self.programs.close()

@@ -43,8 +43,10 @@ class RowBuffer:
     def write(self, patches: Sequence[Patch]) -> None:
         if not (patches := [patch for patch in patches if len(patch.ids)]):
             return
-        limits = self._device.capabilities
-        if not limits.is_software and self.capacity * self.row_bytes <= limits.compute_buffer_bytes:
+        if (
+            self._device.can_scatter
+            and self.capacity * self.row_bytes <= self._device.capabilities.compute_buffer_bytes
+        ):
             self._scatter(patches)
         else:
             self._write_mapped(patches)

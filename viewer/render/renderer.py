@@ -4,9 +4,9 @@ import math
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 
@@ -20,14 +20,12 @@ from viewer.gl.programs import GpuTexture, Inputs
 from viewer.gl.resources import allocating
 from viewer.gl.target import Target
 from viewer.render.backdrop import Backdrop
-from viewer.render.crowd_drawable import CrowdDrawable
-from viewer.render.draw_list import DrawList
 from viewer.render.drawables import Drawables
 from viewer.render.frame import FrameUniforms, Pass
 from viewer.render.gpu_rig import GpuRig
+from viewer.render.in_view import InView
 from viewer.render.layouts import open_programs
 from viewer.render.progress import TerminalProgress
-from viewer.render.prop_drawable import Chunks, PropDrawable
 from viewer.render.settings import Settings
 from viewer.render.shadows import Shadows, ground_in_view
 from viewer.render.stats import FrameStats, count_frame
@@ -36,8 +34,6 @@ from viewer.world.look import Look, toward_sun
 from viewer.world.picking import Labels
 from viewer.world.world import Item, Paint
 
-# Far over near, beyond which 24 bits of depth are too coarse. Feet touch a prop, so that needs them finer.
-_DEPTH_RATIO, _DEPTH_RATIO_WITH_PROPS = 30_000, 3000
 _NO_LABEL = np.array([0, -1, -1, 0], np.float32)
 
 
@@ -45,16 +41,6 @@ class TooManyTriangles(Exception):
     def __init__(self, count: int) -> None:
         super().__init__(f"{count:,} triangles")
         self.count = count
-
-
-@dataclass(frozen=True)
-class _Culled:
-    """What one view shows of the world."""
-
-    view: View
-    settings: Settings
-    crowds: dict[CrowdDrawable, DrawList]
-    props: dict[PropDrawable, tuple[int, Chunks]]  # with its place in the list
 
 
 class Renderer:
@@ -70,7 +56,7 @@ class Renderer:
             self.target, self.drawables = Target(self._device), Drawables(self._device)
             self._uniforms, self._backdrop = FrameUniforms(self._device.resources), Backdrop(self._device)
             self._shadows = Shadows(self._device, self._uniforms)
-        self._last: _Culled | None = None
+        self._last: InView | None = None
 
     def close(self) -> None:
         self.load([])
@@ -108,7 +94,7 @@ class Renderer:
                 self.drawables.plan_impostors()
             height = self._robot_height()
             culled = self._cull(items, view, settings, paints or {}, height)
-            triangles = _mesh_triangles(culled)
+            triangles = culled.mesh_triangles
             if settings.quality == "full" and triangles > most_triangles:
                 raise TooManyTriangles(triangles)
             self._bake_impostors(culled, bake_seconds)
@@ -149,8 +135,8 @@ class Renderer:
 
     def _cull(
         self, items: Sequence[Item], view: View, settings: Settings, paints: Mapping[Crowd, Paint], height: float
-    ) -> _Culled:
-        culled = _Culled(view, settings, {}, {})
+    ) -> InView:
+        culled = InView(view, settings)
         for place, item in enumerate(items):
             if isinstance(item, Crowd):
                 crowd = self.drawables.crowds[item]
@@ -160,7 +146,7 @@ class Renderer:
                 culled.props[prop] = place, prop.cull(view, 0.005 * min(height, view.distance))
         return culled
 
-    def _bake_impostors(self, culled: _Culled, seconds: float | None) -> None:
+    def _bake_impostors(self, culled: InView, seconds: float | None) -> None:
         distant: dict[GpuRig, list[tuple[CrowdView, Indices]]] = {}
         for crowd, robots in culled.crowds.items():
             for points in (robots.sprites, robots.dots):
@@ -169,20 +155,19 @@ class Renderer:
         for rig, shown in distant.items():
             rig.atlas.bake(None if seconds is None else seconds / len(distant), shown, self._progress)
 
-    def _draw_shadows(self, culled: _Culled, look: Look, height: float) -> Inputs:
+    def _draw_shadows(self, culled: InView, look: Look, height: float) -> Inputs:
         maps: dict[str, GpuTexture] = {}
         view, sun, settings = culled.view, toward_sun(look), culled.settings
         if settings.prop_shadows:
-            fronts = [chunks.fronts[chunks.drawn].min(initial=np.inf) for _, chunks in culled.props.values()]
-            maps.update(self._shadows.of_props(list(culled.props), view, sun, height, min(fronts, default=0.0)))
-        if settings.shadow_map and (nearest := min((each.near for each in culled.crowds.values()), default=0.0)):
+            maps.update(self._shadows.of_props(list(culled.props), view, sun, height, culled.nearest_prop))
+        if settings.shadow_map and culled.crowds:
             # A target short of every robot gives only a direction, so the map goes to the nearest of them instead.
-            focus = view.distance if nearest == np.inf else max(view.distance, nearest)
-            patch = ground_in_view(view, focus, height, _nearest_floor(culled) if culled.props else 0.0)
+            focus = view.distance if culled.nearest_robot == math.inf else max(view.distance, culled.nearest_robot)
+            patch = ground_in_view(view, focus, height, culled.floor)
             maps.update(self._shadows.of_robots(list(culled.crowds), view, sun, height, patch, settings))
         return maps
 
-    def _draw_color(self, culled: _Culled, shadows: Inputs) -> None:
+    def _draw_color(self, culled: InView, shadows: Inputs) -> None:
         target, settings = self.target, culled.settings
         defines = {
             "LABELS": 0,
@@ -205,10 +190,10 @@ class Renderer:
                 crowd.draw_contact_shadows(robots.contact_shadows.ids, into)
         self._draw_items(culled, into)
 
-    def _draw_items(self, culled: _Culled, base: Pass) -> None:
+    def _draw_items(self, culled: InView, base: Pass) -> None:
         view, settings = culled.view, culled.settings
         shades_props = base.output == "color" and settings.scenery and settings.contact_shadows
-        for near, far in _depth_ranges(culled):
+        for near, far in culled.depth_ranges():
             into = replace(base, inputs={**base.inputs, **self._uniforms.upload(view.projection(near, far), near, far)})
             crowds = [(crowd, robots.within(near, far)) for crowd, robots in culled.crowds.items()]
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
@@ -221,17 +206,7 @@ class Renderer:
                 crowd.draw(robots, into, settings)
 
 
-def _mesh_triangles(culled: _Culled) -> int:
-    return sum(
-        count * mesh.geometry.triangle_count
-        for crowd, robots in culled.crowds.items()
-        for some in (robots.posed, robots.banked)
-        if len(some.ids)
-        for mesh, count in zip(crowd.rig.meshes(culled.settings), some.level_counts, strict=True)
-    )
-
-
-def _draw_props(culled: _Culled, near: float, far: float, into: Pass) -> bool:
+def _draw_props(culled: InView, near: float, far: float, into: Pass) -> bool:
     """Draw what lies in a range of depths, and say whether anything did."""
     flat, drawn = [prop for prop in culled.props if prop.is_flat], False
     for prop, (place, chunks) in culled.props.items():
@@ -243,29 +218,3 @@ def _draw_props(culled: _Culled, near: float, far: float, into: Pass) -> bool:
         drawn |= bool(some.any())
     GL.glDisable(GL.GL_POLYGON_OFFSET_FILL)
     return drawn
-
-
-def _depth_ranges(culled: _Culled) -> list[tuple[float, float]]:
-    """Farthest first: as few ranges as cover all that is drawn, each with a depth buffer's worth of precision."""
-    spans = [(robots.near, robots.far) for robots in culled.crowds.values()]
-    for _, chunks in culled.props.values():
-        spans.append((chunks.fronts[chunks.drawn].min(initial=np.inf), chunks.backs[chunks.drawn].max(initial=0)))
-    near = 0.99 * float(min((front for front, _ in spans), default=np.inf))
-    if near == np.inf:
-        return []
-    far = max(1.01 * float(max(back for _, back in spans)), 2 * near)
-    count = math.ceil(math.log(far / near, _DEPTH_RATIO_WITH_PROPS if culled.props else _DEPTH_RATIO))
-    cuts = [near * (far / near) ** (cut / count) for cut in range(count + 1)]
-    # Each reaches a little into the next, so that no crack opens where a surface crosses from one to the other.
-    return [(front, back * 1.005) for front, back in pairwise(cuts)][::-1]
-
-
-def _nearest_floor(culled: _Culled) -> float:
-    """The y of the nearest robot that is drawn as a mesh, or else of the camera's target."""
-    nearest = [
-        (float(meshes.backs[0]), float(crowd.crowd.positions(meshes.ids[:1])[0, 1]))
-        for crowd, robots in culled.crowds.items()
-        for meshes in (robots.posed, robots.banked)
-        if len(meshes.ids)
-    ]
-    return min(nearest, default=(0, float(culled.view.target[1])))[1]

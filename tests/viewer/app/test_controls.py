@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.terrains import hills
+from support.props import hills
 
 import robots
 from viewer.app.controls import Controls

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from support.gltf_files import Gltf
-from support.terrains import hills
+from support.props import hills
 
 import viewer
 from viewer.app.scene_editor import SceneEditor

@@ -23,7 +23,7 @@ def points_of(frame):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_depth_and_matrices_lead_back_to_the_surface(seed):
-    random, hills = np.random.default_rng(seed), props.hills(40, 30, 2)
+    random, hills = np.random.default_rng(seed), props.gentle_hills(40, 30, 2)
     camera = Camera(random.uniform((-9, 6, -9), (9, 20, 9)), random.uniform(-2, 2, 3), 50, up=random.normal(size=3))
     frame = capture(hills, camera)
     x, y, z = points_of(frame)[frame.items == 0].T

@@ -20,10 +20,13 @@ from viewer.gl.opengl import GL, GLError
 AMONG = Camera((0.5, 2.5, 12), (0, 0, 0))
 
 EVERY_PASS = """
-import robots, viewer
+import sys, robots, viewer
 from support import props, rigs
 from viewer.gl.context import hidden_context
 
+with hidden_context():
+    from viewer.gl.capabilities import Capabilities
+    Capabilities.is_software = sys.argv[1] == "software"
 for rig, clip in ((robots.load(), "run"), (rigs.chain(8, weights=8), "bend")):
     for samples in (1, 4):
         crowd = rigs.field(rig, 30, [clip], spacing=5)
@@ -36,11 +39,12 @@ with hidden_context():
 """
 
 
-def test_opengl_3_3_is_enough():
+@pytest.mark.parametrize("kind", ["software", "card"])
+def test_opengl_3_3_is_enough(kind):
     capped = {"MESA_GL_VERSION_OVERRIDE": "3.3FC", "MESA_GLSL_VERSION_OVERRIDE": "330"}
     tests = Path(__file__).parents[2]
     environment = os.environ | capped | {"PYTHONPATH": os.pathsep.join(map(str, (tests.parent, tests)))}
-    done = subprocess.run([sys.executable, "-c", EVERY_PASS], env=environment, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", EVERY_PASS, kind], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("3.3") or "Mesa" not in done.stdout
 
@@ -67,6 +71,13 @@ def test_low_limits_give_the_same_picture(rig, open_renderer, quality, limits):
     usual, limited = open_renderer(crowd, **settings), open_renderer(crowd, limits, **settings)
     pictures.assert_same(limited.shot(AMONG), usual.shot(AMONG), levels=1)
     assert limited.stats.triangles == usual.stats.triangles
+
+
+def test_a_driver_that_refuses_the_compute_shader_draws_the_same(rig, open_renderer, monkeypatch):
+    crowd, card, source = rigs.field(rig, 3), {"renderer": "a graphics card"}, GL.glShaderSource
+    usual = open_renderer(crowd, card).shot(AMONG)
+    monkeypatch.setattr(GL, "glShaderSource", lambda shader, text: source(shader, text.replace("local_size", "no")))
+    pictures.assert_same(open_renderer(crowd, card).shot(AMONG), usual)
 
 
 def test_a_small_point_size_keeps_robots_whole(rig, open_renderer):

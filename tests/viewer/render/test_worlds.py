@@ -138,7 +138,7 @@ def test_contact_shadows_do_not_show_on_the_ceiling_below(rig, open_renderer):
 
 
 def test_open_ground_does_not_shade_itself(open_renderer):
-    renderer = open_renderer(props.hills(300, 60, 6), scenery=True)
+    renderer = open_renderer(props.gentle_hills(300, 60, 6), scenery=True)
     for camera in (Camera((0, 9, 20), (0, 0, 0)), Camera((0, 300, 500), (0, 0, 0))):
         renderer.settings.prop_shadows = True
         shaded = renderer.shot(camera)
@@ -162,7 +162,7 @@ def test_no_crack_opens_between_depth_ranges(open_renderer):
 
 
 def test_only_the_part_of_a_prop_in_view_is_drawn(open_renderer):
-    hills = props.hills(500, 200, 5)
+    hills = props.gentle_hills(500, 200, 5)
     renderer = open_renderer(hills)
     renderer.shot(Camera((100, 40, 100), (100, 0, 90)))
     labels = renderer.read_labels()
