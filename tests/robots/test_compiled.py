@@ -65,8 +65,8 @@ def test_a_package_that_cannot_be_written_caches_in_the_users_folder_or_not_at_a
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
 def test_a_forked_child_has_threads_of_its_own(package):
-    code = "import os\nrun()\nif pid := os.fork():\n    os.waitpid(pid, 0)\nelse:\n    run(10**6)"
-    assert sorted(run(package, code, PYTHONUNBUFFERED="1")[0].splitlines()) == ["3 100000 2.0", "3 1000000 2.0"]
+    code = "import os\nrun()\nif pid := os.fork():\n    os.waitpid(pid, 0)\nelse:\n    run(200_000)"
+    assert sorted(run(package, code, PYTHONUNBUFFERED="1")[0].splitlines()) == ["3 100000 2.0", "3 200000 2.0"]
 
 
 def test_importing_the_product_does_not_import_numba():

@@ -6,9 +6,9 @@ from robots.animation.manager import REST
 from robots.compiled import Kernel
 from robots.crowd.observers import Observer
 from robots.crowd.playback import SLOTS, Playback, weight_of
-from robots.crowd.table import Rows, Selection, Table, row_at, selection
+from robots.crowd.table import Rows, Table
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Indices, Mask
+from robots.geometry.arrays import Mask
 
 _NOBODY = -1
 
@@ -32,7 +32,12 @@ class ClipUsage(Observer):
 
     def played(self, rows: Rows, changed: Mask) -> None:
         known, clips = self._known.writable[0], self._crowd.playback.clip
-        _recount(0, len(changed), selection(rows), clips, known, self._counts, self._witnesses)
+        differs = np.flatnonzero(known[rows] != clips[rows])
+        ids = differs + rows.start if isinstance(rows, slice) else rows[differs]
+        left, known[ids] = known[ids], clips[ids]
+        self._counts += np.bincount(known[ids], minlength=len(self._counts))
+        self._counts -= np.bincount(left, minlength=len(self._counts))
+        self._witnesses[left] = ids
 
     def clips(self) -> list[int]:
         """Every robot's current clip, and the clips that robots are still fading from."""
@@ -40,18 +45,6 @@ class ClipUsage(Observer):
         for clip in np.flatnonzero((self._counts == 0) & (self._witnesses != _NOBODY)).tolist():
             self._witnesses[clip] = _find_fading(0, len(crowd), crowd.playback, clip, self._witnesses[clip], crowd.time)
         return np.flatnonzero((self._counts > 0) | (self._witnesses != _NOBODY)).tolist()
-
-
-@Kernel
-def _recount(
-    start: int, stop: int, chosen: Selection, clips: Indices, known: Indices, counts: Indices, witnesses: Indices
-) -> None:
-    for k in range(start, stop):
-        robot = row_at(chosen, k)
-        if known[robot] != clips[robot]:
-            counts[known[robot]] -= 1
-            counts[clips[robot]] += 1
-            witnesses[known[robot]], known[robot] = robot, clips[robot]
 
 
 @Kernel
