@@ -10,7 +10,8 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 from operator import itemgetter
@@ -75,7 +76,9 @@ class Kernel(Generic[_P, _R]):
                 results.append((rows[0], self(*rows, *arguments, **unused)))
             return results
 
-        helpers = [_pool().submit(work) for _ in range(threads - 1)]
+        helpers: list[Future[list[tuple[int, _R]]]] = []
+        with suppress(RuntimeError):  # once the main thread has ended, the pool takes no more work
+            helpers.extend(_pool().submit(work) for _ in range(threads - 1))
         try:
             results = work()
         finally:  # even after Ctrl-C, nothing may still be writing when the caller goes on

@@ -37,7 +37,6 @@ class Gait(BuiltInController):
         self._names = {"idle": idle, "walk": walk, "run": run}
         self._face_motion = face_motion
         self._locomotion: tuple[Rig, Locomotion] | None = None
-        self._scratch = np.empty(0, np.float32)
 
     def listed_in(self, crowd: Crowd) -> None:
         _tracker_of(crowd)
@@ -49,20 +48,20 @@ class Gait(BuiltInController):
         facing = _Facing(slowest, locomotion.facing, min(_TURN_EASE * seconds, 1.0), _TURN_RATE * seconds)
         tracking = _tracker_of(crowd).tracking(_LEAP * locomotion.run_speed)
         busy = np.zeros(0, bool) if busy is None else busy
-        if len(self._scratch) != len(crowd):
-            self._scratch = np.empty(len(crowd), np.float32)
         with commanding(crowd, moves=False) as commands:
-            _follow.over(len(crowd), commands, tracking, locomotion.gaits, facing, busy, self._scratch)
+            _follow.over(
+                len(crowd), commands, tracking, locomotion.gaits, facing, busy, np.empty(len(crowd), np.float32)
+            )
 
     def _locomotion_of(self, rig: Rig) -> Locomotion:
-        if self._locomotion is None or self._locomotion[0] is not rig:
+        if (known := self._locomotion) is None or known[0] is not rig:
             roles = roles_of(rig)
             clips = {
                 role: getattr(roles, role) if name == role and name not in rig.animations else name
                 for role, name in self._names.items()
             }
-            self._locomotion = rig, Locomotion(rig, **clips)
-        return self._locomotion[1]
+            known = self._locomotion = rig, Locomotion(rig, **clips)
+        return known[1]
 
 
 def _tracker_of(crowd: Crowd) -> VelocityTracker:
@@ -108,7 +107,8 @@ def _face(start: int, stop: int, commands: Commands, tracking: Tracking, facing:
         (x, z), heading = velocity_of(tracking, robot), commands.placement.heading[robot]
         left = wrapped(bearing(x, z) - facing.forward - heading)
         moving = x * x + z * z > (facing.slowest * commands.scale[robot]) ** 2
-        turned = wrapped(heading + min(max(left * facing.share, -facing.most), facing.most))
+        eased = left * facing.share if abs(left) * (1 - facing.share) > _NEAR_ENOUGH else left  # so that a turn ends
+        turned = wrapped(heading + min(max(eased, -facing.most), facing.most))
         headings[robot] = turned if moving & (abs(left) > _NEAR_ENOUGH) else heading
     for robot in each_row(start, stop):
         turn(commands, robot, headings[robot])

@@ -69,6 +69,10 @@ def test_a_forked_child_has_threads_of_its_own(package):
     assert sorted(run(package, code, PYTHONUNBUFFERED="1")[0].splitlines()) == ["3 100000 2.0", "3 200000 2.0"]
 
 
+def test_kernels_still_run_after_the_main_thread_has_ended(package):
+    assert run(package, "import atexit\nrun()\natexit.register(run)")[0].splitlines() == ["3 100000 2.0"] * 2
+
+
 def test_importing_the_product_does_not_import_numba():
     code = "import sys, robots, viewer; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

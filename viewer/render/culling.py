@@ -239,9 +239,9 @@ def _find_casters(start: int, stop: int, robots: _Robots, sun: _Axes, reach: flo
 @inlined
 def dither(robot: int) -> np.float32:
     """A fixed random number in 0..1 for each robot. `dither` in shaders/robot.glsl is the same."""
-    bits = np.uint32(robot * 0x9E3779B1)
-    bits = np.uint32(np.uint32(bits ^ bits >> 15) * np.uint32(0x85EBCA6B))
-    bits = np.uint32(np.uint32(bits ^ bits >> 13) * np.uint32(0xC2B2AE35))
+    bits = np.uint32(robot * 0x9E3779B1 & 0xFFFFFFFF)
+    bits = np.uint32(np.uint32(bits ^ bits >> 15) * np.uint64(0x85EBCA6B) & 0xFFFFFFFF)
+    bits = np.uint32(np.uint32(bits ^ bits >> 13) * np.uint64(0xC2B2AE35) & 0xFFFFFFFF)
     return np.float32(np.int32(bits >> 8)) * np.float32(2.0**-24)
 
 

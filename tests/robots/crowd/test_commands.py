@@ -37,7 +37,9 @@ def test_observers_hear_of_exactly_the_robots_that_controllers_change(rig, name)
     for _ in range(120):
         listener, (placement, playback) = Listener(crowd), copy.deepcopy((view.placement, view.playback))
         crowd.advance(1 / 60)
-        assert (listener.moved == differ(placement, view.placement)).all()
+        # The other columns mean something only for a robot that has moved.
+        before, after = ((each.position, each.heading) for each in (placement, view.placement))
+        assert (listener.moved == differ(before, after)).all()
         assert (listener.replayed == differ(playback, view.playback)).all()
         assert not (listener.moved | listener.replayed)[crowd.held].any()
         heard += listener.moved.sum()

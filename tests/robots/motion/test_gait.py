@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -167,3 +169,25 @@ def test_a_machine_plays_a_one_shot_on_walkers_and_hands_them_back(rig, order, r
     assert [robot.clip for robot in crowd] == ["attack", "walk"]
     crowd.advance(rig.animations["attack"].duration)
     assert [robot.clip for robot in crowd] == ["walk", "walk"]
+
+
+def test_one_gait_serves_crowds_on_several_threads(rig):
+    gait = robots.Gait()
+
+    def walked(count):
+        crowd, strides = robots.Crowd(rig), np.random.default_rng(count).uniform(-0.03, 0.03, (count, 3))
+        crowd.spawn(np.zeros((count, 3)))
+        crowd.controllers += [lambda crowd, _: crowd.place(crowd.positions + strides), gait]
+        crowd.advance(1)
+        return crowd.headings.tolist(), crowd.clip_times.tolist()
+
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(walked, (8000, 8001, 3))) == [walked(count) for count in (8000, 8001, 3)]
+
+
+def test_a_turn_ends_facing_exactly_along_the_way(rig):
+    crowd = robots.Crowd(rig)
+    crowd.spawn([(0, 0, 0)])
+    crowd.controllers += [lambda crowd, _: crowd.place(crowd.positions + np.array([0.02, 0, 0])), robots.Gait()]
+    crowd.advance(2)
+    assert crowd.headings[0] == pytest.approx(np.pi / 2, abs=1e-4)

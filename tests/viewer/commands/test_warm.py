@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -13,6 +14,20 @@ for package in (robots, viewer.render):
 kernels = [each for each in gc.get_objects() if type(each) is Kernel]
 print(len(kernels), *(kernel._function.__name__ for kernel in kernels if kernel._compiled is None))
 """
+
+
+AS_PYTHON = """
+import robots, viewer
+crowd = robots.scene("wander", robots.load(), 5)
+crowd.advance(0.11)
+with viewer.Offscreen(crowd, (64, 48), "full") as screen:
+    print(len(set(screen.capture().ids.ravel())))
+"""
+
+
+def test_kernels_run_as_plain_python():
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    assert subprocess.check_output([sys.executable, "-c", AS_PYTHON], env=environment, text=True).strip() == "6"
 
 
 def test_warming_reaches_every_kernel():
