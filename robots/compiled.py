@@ -27,7 +27,7 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 # Fast maths stays off: it would let a result depend on where a thread's range begins.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 _LEAST_ROWS = 16_384  # a thread takes about as long to wake as these take to process
-_MOST_ROWS = 100_000  # from twice this a thread, its rows are handed out in several ranges
+_MOST_RANGES = 16  # unless there are more threads; starting each takes Python some tens of microseconds
 AHEAD = 12  # rows between a `prefetch` and its use
 _helpers: dict[Callable[..., Any], bool] = {}  # whether Numba has been told of each
 _lock = threading.Lock()
@@ -64,7 +64,7 @@ class Kernel(Generic[_P, _R]):
         """Run it over rows 0 to `count` on all cores. Returns each range's start and result, in order."""
         if (threads := min(thread_count(), count // _LEAST_ROWS)) <= 1:
             return [(0, self(0, count, *arguments, **unused))]
-        parts = threads * max(1, count // (threads * _MOST_ROWS))
+        parts = threads * max(1, min(_MOST_RANGES, count // _LEAST_ROWS) // threads)
         ranges = deque(
             [*pairwise(count * part // parts for part in range(parts + 1)), *[None] * threads]
         )  # a stop each

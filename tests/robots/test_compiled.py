@@ -22,7 +22,7 @@ def add(start, stop, values):
 
 def run(count=100_000):
     parts = add.over(count, values := np.zeros(count))
-    print(len(parts), sum(size for _, size in parts), *np.unique(values))
+    print(len(parts) > 1, sum(size for _, size in parts), *np.unique(values))
 """
 AMOUNTS = "from robots.compiled import inlined\nSTEP = {}\n@inlined\ndef doubled(x):\n    return {}\n"
 
@@ -49,10 +49,10 @@ def run(package, code="run()", **variables):
 
 
 def test_only_the_first_run_compiles_until_a_helper_or_a_constant_changes(package):
-    assert [run(package), run(package)] == [("3 100000 2.0", True), ("3 100000 2.0", False)]
+    assert [run(package), run(package)] == [("True 100000 2.0", True), ("True 100000 2.0", False)]
     for step, body, expected in ((1, "3 * x", "3.0"), (5, "3 * x", "15.0")):
         (package / "amounts.py").write_text(AMOUNTS.format(step, body))
-        assert run(package) == (f"3 100000 {expected}", True)
+        assert run(package) == (f"True 100000 {expected}", True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the user's cache folder is chosen differently elsewhere")
@@ -60,17 +60,17 @@ def test_a_package_that_cannot_be_written_caches_in_the_users_folder_or_not_at_a
     (blocked := package / "__pycache__").touch()  # a file in the folder's place stops even root
     for cache, compiles_again in ((tmp_path / "cache", False), (blocked / "cache", True)):
         runs = [run(package, XDG_CACHE_HOME=str(cache)) for _ in range(2)]
-        assert runs == [("3 100000 2.0", True), ("3 100000 2.0", compiles_again)]
+        assert runs == [("True 100000 2.0", True), ("True 100000 2.0", compiles_again)]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
 def test_a_forked_child_has_threads_of_its_own(package):
     code = "import os\nrun()\nif pid := os.fork():\n    os.waitpid(pid, 0)\nelse:\n    run(200_000)"
-    assert sorted(run(package, code, PYTHONUNBUFFERED="1")[0].splitlines()) == ["3 100000 2.0", "3 200000 2.0"]
+    assert sorted(run(package, code, PYTHONUNBUFFERED="1")[0].splitlines()) == ["True 100000 2.0", "True 200000 2.0"]
 
 
 def test_kernels_still_run_after_the_main_thread_has_ended(package):
-    assert run(package, "import atexit\nrun()\natexit.register(run)")[0].splitlines() == ["3 100000 2.0"] * 2
+    assert run(package, "import atexit\nrun()\natexit.register(run)")[0].splitlines() == ["True 100000 2.0"] * 2
 
 
 def test_importing_the_product_does_not_import_numba():

@@ -1,7 +1,8 @@
 """RowBuffer: a vertex buffer in which any rows can be replaced, without sending those in between."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,12 @@ from robots.geometry.arrays import Array, Indices
 from viewer.gl.device import Device
 from viewer.gl.layouts import Attributes
 from viewer.gl.opengl import GL
-from viewer.gl.resources import Resources, pointer
+from viewer.gl.resources import Resources
 
 _GROUP = 256  # threads in a work group of scatter.glsl
 _MOST_GROUPS = 65_535  # that every driver takes in one direction
+_SMALL_BYTES = 2**22  # a staging buffer of up to this size is never shrunk
+_AnyBytes = ctypes.c_uint8 * 2**40  # ctypes would make, and keep, a new type for every size
 
 
 class Patch(NamedTuple):
@@ -29,7 +32,7 @@ class RowBuffer:
 
     def __init__(self, device: Device, resources: Resources, attributes: Attributes) -> None:
         self._device, self.attributes, self.capacity = device, attributes, 0
-        self._buffer, self._sent_ids, self._sent_rows = (resources.buffer() for _ in range(3))
+        self._buffer, self._sent, self._sent_capacity = resources.buffer(), resources.buffer(), 0
         self.row_bytes = attributes.layout.itemsize
 
     def reserve(self, capacity: int, vertex_array: int) -> None:
@@ -56,34 +59,37 @@ class RowBuffer:
         first = min(int(patch.ids.min()) for patch in patches)
         size = (max(int(patch.ids.max()) for patch in patches) + 1 - first) * self.row_bytes
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffer)
-        address = GL.glMapBufferRange(GL.GL_ARRAY_BUFFER, first * self.row_bytes, size, GL.GL_MAP_WRITE_BIT)
-        if not address:
-            raise MemoryError
-        try:
-            mapped = np.frombuffer(memoryview((ctypes.c_byte * size).from_address(address)), f"V{self.row_bytes}")
+        with _mapped(first * self.row_bytes, size, GL.GL_MAP_WRITE_BIT) as memory:
+            mapped = memory.view(f"V{self.row_bytes}")
             for ids, rows in patches:
                 mapped.put(ids - first, rows.view(mapped.dtype))
-        finally:
-            GL.glUnmapBuffer(GL.GL_ARRAY_BUFFER)
 
     def _scatter(self, patches: Sequence[Patch]) -> None:
-        _send(self._sent_ids, [patch.ids for patch in patches])
-        _send(self._sent_rows, [patch.rows for patch in patches])
-        width = self.row_bytes // 4
-        words = width * sum(len(patch.ids) for patch in patches)
-        self._device.programs.use("scatter", {}, {"row_words": width, "words": words})
-        buffers = (self._sent_ids, self._sent_rows, self._buffer)
-        for binding, buffer in enumerate(buffers):
-            GL.glBindBufferBase(GL.GL_SHADER_STORAGE_BUFFER, binding, buffer)
-        GL.glDispatchCompute(min(-(-words // _GROUP), _MOST_GROUPS), 1, 1)
+        count, width = sum(len(patch.ids) for patch in patches), self.row_bytes // 4
+        size = count * (4 + self.row_bytes)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._sent)
+        if not size <= self._sent_capacity <= max(8 * size, _SMALL_BYTES):
+            self._sent_capacity = 0
+            GL.glBufferData(GL.GL_ARRAY_BUFFER, size * 3 // 2, None, GL.GL_STREAM_DRAW)
+            self._sent_capacity = size * 3 // 2
+        # Giving up the old content lets the driver hand out fresh memory, rather than wait for the GPU to be done.
+        with _mapped(0, size, GL.GL_MAP_WRITE_BIT | GL.GL_MAP_INVALIDATE_BUFFER_BIT) as memory:
+            parts = [*(patch.ids for patch in patches), *(patch.rows for patch in patches)]
+            np.concatenate([part.view(np.uint8) for part in parts], out=memory)
+        self._device.programs.use("scatter", {}, {"row_words": width, "row_count": count})
+        GL.glBindBufferBase(GL.GL_SHADER_STORAGE_BUFFER, 0, self._sent)
+        GL.glBindBufferBase(GL.GL_SHADER_STORAGE_BUFFER, 1, self._buffer)
+        GL.glDispatchCompute(min(-(-count * width // _GROUP), _MOST_GROUPS), 1, 1)
         GL.glMemoryBarrier(GL.GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL.GL_SHADER_STORAGE_BARRIER_BIT)
 
 
-def _send(buffer: int, parts: Sequence[Array]) -> None:
-    """Fresh storage, so that the driver need not wait for the GPU to finish with the last frame's."""
-    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer)
-    GL.glBufferData(GL.GL_ARRAY_BUFFER, sum(part.nbytes for part in parts), None, GL.GL_STREAM_DRAW)
-    offset = 0
-    for part in parts:
-        GL.glBufferSubData(GL.GL_ARRAY_BUFFER, offset, part.nbytes, pointer(part))
-        offset += part.nbytes
+@contextmanager
+def _mapped(offset: int, size: int, access: int) -> Iterator[Array]:
+    """Some bytes of the bound array buffer."""
+    address = GL.glMapBufferRange(GL.GL_ARRAY_BUFFER, offset, size, access)
+    if not address:
+        raise MemoryError
+    try:
+        yield np.frombuffer(memoryview(_AnyBytes.from_address(address)), np.uint8, size)
+    finally:
+        GL.glUnmapBuffer(GL.GL_ARRAY_BUFFER)

@@ -71,7 +71,7 @@ class _Staleness(Observer):
         self._table.resize(count)
 
     def placed(self, rows: Rows, changed: Mask, moved: bool, teleported: bool) -> None:
-        self.flags[rows] |= changed.view(np.uint8) * np.uint8(_MOVED)
+        self.flags[rows] |= changed.view(np.uint8)  # True is _MOVED
 
     def restyled(self, rows: Rows, recolored: bool, rescaled: bool) -> None:
         self.flags[rows] |= recolored * _RECOLORED + rescaled * _MOVED

@@ -1,6 +1,7 @@
 """DrawList: what culling found of one crowd, sorted by how it is drawn."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -18,8 +19,10 @@ class Meshes:
     backs: Floats
     thresholds: Thresholds
 
-    @property
+    @cached_property
     def level_counts(self) -> list[int]:
+        if not len(self.ids):
+            return [0] * (len(self.thresholds.meshes) + 1)
         ends = np.searchsorted(-self.sizes, [-size for size in self.thresholds.meshes], "right")
         return np.diff([0, *ends, len(self.ids)]).tolist()
 

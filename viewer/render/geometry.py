@@ -1,6 +1,7 @@
 """Geometry: a mesh as the mesh shader takes it, with materials folded into its vertices."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -34,7 +35,7 @@ class Geometry:
     weights: Floats  # (V, K)
     groups: dict[Finish, Indices]  # (T, 3) triangles
 
-    @property
+    @cached_property
     def triangle_count(self) -> int:
         return sum(len(triangles) for triangles in self.groups.values())
 

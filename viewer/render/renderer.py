@@ -158,7 +158,7 @@ class Renderer:
     def _draw_shadows(self, culled: InView, look: Look, height: float) -> Inputs:
         maps: dict[str, GpuTexture] = {}
         view, sun, settings = culled.view, toward_sun(look), culled.settings
-        if settings.prop_shadows:
+        if settings.prop_shadows and culled.props:
             maps.update(self._shadows.of_props(list(culled.props), view, sun, height, culled.nearest_prop))
         if settings.shadow_map and culled.crowds:
             # A target short of every robot gives only a direction, so the map goes to the nearest of them instead.

@@ -3,12 +3,12 @@
 import numpy as np
 
 from robots.animation.manager import REST
-from robots.compiled import Kernel
+from robots.compiled import Kernel, inlined
 from robots.crowd.observers import Observer
 from robots.crowd.playback import SLOTS, Playback, weight_of
 from robots.crowd.table import Rows, Table
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Mask
+from robots.geometry.arrays import Indices, Mask
 
 _NOBODY = -1
 
@@ -42,20 +42,34 @@ class ClipUsage(Observer):
     def clips(self) -> list[int]:
         """Every robot's current clip, and the clips that robots are still fading from."""
         crowd = self._crowd
-        for clip in np.flatnonzero((self._counts == 0) & (self._witnesses != _NOBODY)).tolist():
-            self._witnesses[clip] = _find_fading(0, len(crowd), crowd.playback, clip, self._witnesses[clip], crowd.time)
+        if (sought := (self._counts == 0) & (self._witnesses != _NOBODY)).any():
+            _find_fading(0, len(crowd), crowd.playback, crowd.time, sought, self._witnesses)
         return np.flatnonzero((self._counts > 0) | (self._witnesses != _NOBODY)).tolist()
 
 
 @Kernel
-def _find_fading(start: int, stop: int, playback: Playback, clip: int, likeliest: int, now: float) -> int:
-    """A robot that still shows a clip which it has left. The search starts at the likeliest, so it seldom goes far."""
-    robot = likeliest
-    for _ in range(start, stop):
-        robot = robot if robot < stop else start
+def _find_fading(start: int, stop: int, playback: Playback, now: float, sought: Mask, witnesses: Indices) -> None:
+    """For each sought clip, note a robot that still shows it, or nobody. Mostly the last witness will do."""
+    missing = 0
+    for clip in range(len(sought)):
+        if sought[clip] and witnesses[clip] < stop:
+            _testify(playback, witnesses[clip], now, sought, witnesses)
+    for clip in range(len(sought)):
+        if sought[clip]:
+            witnesses[clip], missing = _NOBODY, missing + 1
+    for robot in range(start, stop):
+        if not missing:
+            return
         if playback.blend_start[robot] + playback.blend_seconds[robot] > now:
-            for slot in range(1, SLOTS):
-                if playback.fading[robot, slot - 1]["clip"] == clip and weight_of(playback, robot, slot, now) > 0:
-                    return robot
-        robot += 1
-    return _NOBODY
+            missing -= _testify(playback, robot, now, sought, witnesses)
+
+
+@inlined
+def _testify(playback: Playback, robot: int, now: float, sought: Mask, witnesses: Indices) -> int:
+    """Make a robot the witness of the sought clips that it is fading from, and count them."""
+    found = 0
+    for slot in range(1, SLOTS):
+        clip = playback.fading[robot, slot - 1]["clip"]
+        if sought[clip] and weight_of(playback, robot, slot, now) > 0:
+            sought[clip], witnesses[clip], found = False, robot, found + 1
+    return found

@@ -7,17 +7,17 @@
 
 layout(local_size_x = 256) in;
 
-layout(std430, binding = 0) buffer Ids { int ids[]; };
-layout(std430, binding = 1) buffer Sent { uint sent[]; };
-layout(std430, binding = 2) buffer Rows { uint rows[]; };
+layout(std430, binding = 0) buffer Sent { uint sent[]; };  // the rows' ids, and then the rows
+layout(std430, binding = 1) buffer Rows { uint rows[]; };
 
 uniform int row_words;
-uniform int words;
+uniform int row_count;
 
 void main() {
-    for (int word = int(gl_GlobalInvocationID.x); word < words; word += int(gl_NumWorkGroups.x * gl_WorkGroupSize.x)) {
+    int threads = int(gl_NumWorkGroups.x * gl_WorkGroupSize.x);
+    for (int word = int(gl_GlobalInvocationID.x); word < row_count * row_words; word += threads) {
         int row = word / row_words;
-        rows[(ids[row] - row) * row_words + word] = sent[word];
+        rows[(int(sent[row]) - row) * row_words + word] = sent[row_count + word];
     }
 }
 #endif
