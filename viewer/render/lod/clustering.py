@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -53,5 +53,5 @@ def _drafted(full: Geometry) -> Geometry:
     for finish, triangles in full.groups.items():
         both = replace(finish, two_sided=True)  # clustering turns some triangles over
         merged[both] = np.concatenate([merged.get(both, triangles[:0]), cluster[triangles]])
-    columns = {name: values[chosen] for name, values in vars(full).items() if name != "groups"}
+    columns = {field.name: getattr(full, field.name)[chosen] for field in fields(full) if field.name != "groups"}
     return Geometry(**columns, groups={finish: each[distinct_triangles(each)] for finish, each in merged.items()})
