@@ -11,6 +11,11 @@ from robots.geometry.arrays import Mask
 class Observer:
     """Told of each change just after it is made. It must not change the crowd. Override what you need."""
 
+    @property
+    def bytes_per_robot(self) -> int:
+        """Of its own records."""
+        return 0
+
     def resized(self, count: int) -> None:
         """Robots were added or dropped. No other call reports the new ones."""
 
@@ -45,6 +50,10 @@ class Observers:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._kept, self._passing = state["_kept"], WeakSet()
+
+    @property
+    def kept_bytes_per_robot(self) -> int:
+        return sum(observer.bytes_per_robot for observer in self._kept.values())
 
     def add(self, observer: Observer) -> None:
         """Tell an observer of changes for as long as its owner holds on to it."""

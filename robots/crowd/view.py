@@ -75,7 +75,7 @@ class CrowdView:
 
     @property
     def bytes_per_robot(self) -> int:
-        return self._crowd._table.row_bytes
+        return self._crowd._table.row_bytes + self.observers.kept_bytes_per_robot
 
     def positions(self, rows: Rows) -> Floats:
         """As drawn, which may be between two steps."""

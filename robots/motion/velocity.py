@@ -56,6 +56,10 @@ class VelocityTracker(Observer):
         self._script_placed_at = view.time  # when positions were last set from outside a controller
         self._script_frame = 0.0  # the seconds of the `advance` that followed
 
+    @property
+    def bytes_per_robot(self) -> int:
+        return self._table.row_bytes
+
     def resized(self, count: int) -> None:
         known = self._table.count
         self._table.resize(count)

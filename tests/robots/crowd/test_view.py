@@ -92,6 +92,12 @@ def test_a_machine_knows_its_crowd_however_it_was_listed(crowd, add):
     assert machine.in_state("rest").tolist() == [True] * 3
 
 
+def test_a_robot_with_gait_takes_at_most_256_bytes(crowd):
+    alone = CrowdView(crowd).bytes_per_robot
+    crowd.controllers.append(robots.Gait())
+    assert alone < CrowdView(crowd).bytes_per_robot <= 256
+
+
 def test_an_assigned_list_stays_the_crowds_own(crowd):
     crowd.controllers = mine = []
     mine.append(lambda crowd, _: crowd.play_animation("run"))

@@ -17,24 +17,25 @@ float grid(vec2 at, vec2 per_pixel, float spacing) {
     return max(line.x, line.y);
 }
 
-// How far the point on the ground moves, in x and z, for a pixel along one of the picture's axes.
-vec2 ground_step(vec3 axis, vec3 ray, float reach) {
-    return reach * abs(axis.xz - ray.xz * axis.y / min(ray.y, -1e-3));
-}
-
 void main() {
-    vec3 ray = pixel_ray() * frame.focal;  // in pixels
-    float reach = max(frame.eye_over_grid.y, 0.0) / max(-ray.y, 1e-3);
+    vec2 from_centre = gl_FragCoord.xy - 0.5 * frame.picture_size;
+    vec3 ray = frame.right * from_centre.x + frame.up * from_centre.y + frame.forward * frame.focal;  // in pixels
+    float per_fall = 1.0 / max(-ray.y, 1e-3);
+    float reach = max(frame.eye_over_grid.y, 0.0) * per_fall;
 #if LABELS
     pixel = vec4(ray.y < 0.0 ? reach * frame.focal : 0.0, -1.0, -1.0, 0.0);
 #else
     vec3 position = ray * reach;
-    vec2 per_pixel = max(ground_step(frame.right, ray, reach) + ground_step(frame.up, ray, reach), 1e-9);
+    // How far that point moves over the ground, in x and z, from one pixel to the next.
+    vec2 slope = ray.xz * per_fall;
+    vec2 per_pixel = reach * (abs(frame.right.xz + slope * frame.right.y) + abs(frame.up.xz + slope * frame.up.y));
+    per_pixel = max(per_pixel, 1e-9);
     vec2 at = position.xz + frame.eye_over_grid.xz;
     float lines = max(0.6 * grid(at, per_pixel, 1.0), max(grid(at, per_pixel, 10.0), grid(at, per_pixel, 100.0)));
     float above = float(frame.eye_over_grid.y > 0.0);
     vec3 light = SUN_LIGHT * (frame.sun.y * max(sunlight(position, vec3(0.0, 1.0, 0.0)), 1.0 - above)) + SKY_LIGHT;
-    vec3 ground = mix(frame.ground * (1.0 + frame.grid_contrast * lines * above) * light, frame.horizon, haze_at(position));
+    vec3 albedo = frame.ground * (1.0 + frame.grid_contrast * lines * above);
+    vec3 ground = mix(albedo * light, frame.horizon, haze_at(position));
 
     float rise = max(ray.y * inversesqrt(dot(ray, ray)), 0.0);
     vec3 sky = mix(frame.horizon, frame.zenith, rise / (rise + 0.3));
