@@ -45,8 +45,13 @@ class Prop:
         `up` overrides the file's up axis: OBJ is taken as Y up, and STL and PLY as Z up. `scale` is 0.001 for a file
         in millimetres. Raises LoadError, and warns with UserWarning.
         """
-        prop, cautions = cls._load_quietly(path, up, scale)
-        for message in cautions:
+        if up is not None and str(up).upper() not in UP_TURNS:
+            raise ValueError(f'up must be "x", "y" or "z", not {up!r}')
+        file = _path(path)
+        model = load_at_rest(file, up and up.upper(), positive(scale, "scale"))
+        prop = cls._of(model.parts, file.resolve().stem)
+        prop.notes = model.notes()
+        for message in model.distinct_warnings():
             warnings.warn(message, UserWarning, stacklevel=2)
         return prop
 
@@ -121,21 +126,6 @@ class Prop:
         prop = cls.__new__(cls)
         prop._parts, prop.name = parts, name
         return prop
-
-    @classmethod
-    def _load_quietly(cls, path: PathLike, up: str | None, scale: float) -> tuple[Self, list[str]]:
-        if up is not None and str(up).upper() not in UP_TURNS:
-            raise ValueError(f'up must be "x", "y" or "z", not {up!r}')
-        file = _path(path)
-        model = load_at_rest(file, up and up.upper(), positive(scale, "scale"))
-        prop = cls._of(model.parts, file.resolve().stem)
-        prop.notes = model.notes()
-        return prop, model.distinct_warnings()
-
-
-def load_prop_quietly(path: PathLike, *, up: str | None = None, scale: float = 1.0) -> tuple[Prop, list[str]]:
-    """`Prop.load`, with the warnings returned. Python's warning filters are global, so a thread cannot catch them."""
-    return Prop._load_quietly(path, up, scale)
 
 
 def _path(path: PathLike) -> Path:
