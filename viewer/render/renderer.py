@@ -174,6 +174,7 @@ class Renderer:
             "ROBOT_SHADOWS": "robot_shadows" in shadows,
             "PROP_SHADOWS": "prop_shadows" in shadows,
             "AMONG_PROPS": bool(culled.props),
+            "MAPS": settings.maps,
         }
         inputs = {**shadows, **self._uniforms.upload(culled.view.projection(1, 2))}
         into = Pass("color", target, inputs, defines, smooth=target.samples > 1)

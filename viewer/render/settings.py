@@ -17,6 +17,7 @@ class Settings:
     contact_shadows: bool = True
     shadow_map: bool = True  # the sun's shadows of robots
     prop_shadows: bool = True  # and of props
+    maps: bool = True  # normal, metallic-roughness, occlusion and emissive maps, on robots that are near
     highlights: bool = True
     tone_mapping: bool = True
     show_levels: bool = False  # colour robots by level of detail
