@@ -28,11 +28,12 @@ class Material:
     gloss: float = 0.3  # strength of the highlight, 0..1
     alpha_cutoff: float = 0.0  # a surface with less alpha is not drawn; 0 is opaque
     double_sided: bool | None = None  # None: the file does not say, so only closed solids are culled
+    tinted: bool | None = None  # whether it takes the robots' colours; None leaves that to its name
 
     @property
     def asks_for_tint(self) -> bool:
         """Where any material of a rig asks, only those take the robots' colours. Otherwise all do."""
-        return "tint" in self.name.lower()
+        return "tint" in self.name.lower() if self.tinted is None else self.tinted
 
 
 # For a still mesh whose file gives no colour. It is darker than a character's default, so that robots stand out on it.
