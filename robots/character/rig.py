@@ -1,10 +1,11 @@
 """The Rig: everything that robots of one kind share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from robots.animation.manager import AnimationManager
+from robots.character.variants import Patterns, chosen, varied
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import to_model_space
 from robots.rig.mesh import Mesh
@@ -20,6 +21,20 @@ class Rig:
     mesh: Mesh
     animations: AnimationManager
     notes: tuple[str, ...] = ()  # what the files hold that was ignored or did not bind
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The names of its meshes, in file order. Meshes of one name are one part."""
+        return self.mesh.parts
+
+    def variant(self, *, hide: Patterns = (), tint: Patterns = ()) -> "Rig":
+        """A Rig with the same skeleton, clips and textures, without the parts and materials that `hide` matches.
+
+        With `tint`, only those that it matches take the robots' colours. Each is a name, a shell pattern such as
+        "*Shield", or a list of them. Raises ValueError for one that matches nothing, and if all would be hidden.
+        """
+        hidden, tinted = chosen(self.mesh, hide, tint)
+        return replace(self, mesh=varied(self.mesh, hidden, tinted)) if hidden or tinted else self
 
     def vertices(self, clip: str | None = None, time: float = 0.0) -> Floats:
         """(V, 3) vertices, exact from the keyframes; the rest pose with no clip. `time` is clamped to the clip."""

@@ -38,6 +38,7 @@ def standardize(model: Model) -> None:
 def assemble(model: Model, name: str, progress: Progress) -> Rig:
     """The Rig of a standardized model. Clips with no name take `name`."""
     parts = _parts_to_draw(model, advice="give a file with a mesh first, then clip files")
+    parts = [replace(part, name=part.name or model.nodes[part.node].name) for part in parts]
     skeleton, bone_of_node = _flatten(model.nodes, model.source)
     rest = _rest_pose(skeleton, model.source)
     mesh = merge_parts(parts, bone_of_node, rest, model.unit)

@@ -12,6 +12,7 @@ from robots.rig.mesh import MAX_WEIGHTS, Mesh
 def merge_parts(parts: list[Part], bone_of_node: Indices, rest: Floats, unit: float) -> Mesh:
     """`rest` holds each bone's model-space transform, which tells the parts that are mirrored."""
     materials = {material: index for index, material in enumerate(dict.fromkeys(part.material for part in parts))}
+    names = {name: index for index, name in enumerate(dict.fromkeys(part.name for part in parts))}
     columns = [_columns(part) for part in parts]
     width = max(column["joints"].shape[1] for column in columns)
     vertex_count = entry_count = 0
@@ -21,6 +22,7 @@ def merge_parts(parts: list[Part], bone_of_node: Indices, rest: Floats, unit: fl
         column["weights"] = np.pad(column["weights"], padding)
         column["triangles"] = column["triangles"] + vertex_count
         column["triangle_materials"] = np.full(len(part.triangles), materials[part.material], np.int32)
+        column["triangle_parts"] = np.full(len(part.triangles), names[part.name], np.int32)
         vertex_count += len(column["positions"])
         entry_count += len(column["nodes"])
     merged = {name: np.concatenate([column[name] for column in columns]) for name in columns[0]}
@@ -35,7 +37,8 @@ def merge_parts(parts: list[Part], bone_of_node: Indices, rest: Floats, unit: fl
     mirrored = np.linalg.det(rest[merged["palette_bones"]] @ merged["inverse_binds"]) < 0
     triangles = merged["triangles"].astype(np.int32)
     merged["triangles"] = np.where(mirrored[merged["joints"][triangles[:, :1], 0]], triangles[:, ::-1], triangles)
-    return Mesh(materials=tuple(materials), **{name: read_only(array) for name, array in merged.items()})
+    arrays = {name: read_only(array) for name, array in merged.items()}
+    return Mesh(materials=tuple(materials), parts=tuple(names), **arrays)
 
 
 def _columns(part: Part) -> dict[str, Array]:

@@ -47,6 +47,7 @@ class Part:
     uvs: Floats | None = None  # (V, 2); v = 0 is the top of the image
     colors: Floats | None = None  # (V, 4) linear
     skin: Skin | None = None
+    name: str = ""  # of the mesh that it belongs to, where its node's name does not tell that mesh from others
 
 
 @dataclass(eq=False)

@@ -1,6 +1,6 @@
 """One skinned triangle mesh. A rigid part is a skin with one weight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,18 @@ class Mesh:
     materials: tuple[Material, ...]
     palette_bones: Indices  # (P,)
     inverse_binds: Floats  # (P, 4, 4) from bind space to the bone's space
+    parts: tuple[str, ...] = ("mesh",)  # the distinct names of the file's meshes
+    # (T,) into `parts`; no vertex is shared between parts. Left out, all triangles are the first part's.
+    triangle_parts: Indices = field(default_factory=lambda: np.zeros(0, np.int32))
+
+    def __post_init__(self) -> None:
+        if not len(self.triangle_parts):
+            object.__setattr__(self, "triangle_parts", np.zeros(len(self.triangles), np.int32))
+
+    @property
+    def limits_tint(self) -> bool:
+        """Whether the robots' colours go only on the materials that ask for them, and not on all."""
+        return any(material.asks_for_tint for material in self.materials)
 
     def palette(self, model: Floats) -> Floats:
         """(..., P, 4, 4) skinning matrices from (..., bones, 4, 4) model-space transforms."""

@@ -51,6 +51,7 @@ class Report(NamedTuple):
     blend: float
     stress_rows: int
     full_detail: bool
+    parts: list[tuple[str, ...]]  # those of each crowd that are drawn
 
 
 class LiveWindow:
@@ -157,6 +158,7 @@ def _report(window, widgets):
         state.player.blend,
         len(viewport.stress.report.runs) if viewport.stress else 0,
         state.settings.quality == "full",
+        [state.parts.as_drawn(crowd).rig.parts for crowd in crowds],
     )
 
 
@@ -190,6 +192,8 @@ def _serve(pipe, arguments):
     note_places(widgets, "selectable", label_at=1)
     for name in ("checkbox", "slider_float", "slider_int", "input_text", "collapsing_header"):
         note_places(imgui, name)
+    note_places(imgui, "checkbox_flags")
+    note_places(imgui, "input_text_with_hint")
     frame = Window.frame
 
     def reporting(window):

@@ -55,7 +55,7 @@ class Loading:
                 paths[0] == current.files[0]
                 or paths[0].is_dir()
                 or not rig.animations
-                or not _same_body(rig, current.rig)
+                or not _same_body(rig, current.whole)
             ):
                 return Loaded(rig, tuple(paths), warnings)
         except NoMeshError:

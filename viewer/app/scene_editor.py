@@ -1,4 +1,4 @@
-"""SceneEditor: replaces the command line's crowd when the user changes its scene, count or character."""
+"""SceneEditor: applies the user's changes to the scene, the count, the character and its parts."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,11 +8,12 @@ from typing import Any
 from viewer.app.loading import Loading
 from viewer.app.state import Notice, ViewerState
 from viewer.gl.errors import GraphicsError
+from viewer.world.part_choice import PartChoice
 from viewer.world.world import Item
 
 
 class SceneEditor:
-    """`try_drawing` raises GraphicsError for items that cannot be drawn. A script's own crowds are left alone."""
+    """`try_drawing` raises GraphicsError for items that cannot be drawn. A script's own crowds are never replaced."""
 
     def __init__(self, state: ViewerState, try_drawing: Callable[[Sequence[Item]], None]) -> None:
         self._state, self._try_drawing = state, try_drawing
@@ -23,7 +24,9 @@ class SceneEditor:
         state, old = self._state, self._state.crowd
         if state.spec is None or old is None:
             return False
-        spec, scale = replace(state.spec, **changes), state.scales.get(old, 1.0)
+        parts = state.parts.choice(old)
+        parts = parts.carried_to(changes["rig"]) if "rig" in changes else parts
+        spec, scale = replace(state.spec, **changes).with_parts(parts), state.scales.get(old, 1.0)
         try:
             crowd = spec.build()
             crowd.step_rate, crowd.in_place = old.step_rate, old.in_place
@@ -32,13 +35,33 @@ class SceneEditor:
             state.limit_full_detail([crowd], len(crowd))
             self._try_drawing([crowd, *spec.props])
         except (GraphicsError, MemoryError) as error:
-            state.tell(f"The crowd is unchanged: {str(error) or 'there is not enough memory'}", is_error=True)
+            self._refuse(error)
             return False
         state.shown, state.spec, state.scales[crowd] = [crowd, *spec.props], spec, scale
+        state.parts.choose(crowd, parts)
         state.refresh()
         if state.navigator.untouched or set(changes) != {"count"}:
             state.frame()
         return True
+
+    def choose_parts(self, choice: PartChoice) -> None:
+        """Draw the panel's crowd with other parts. Its robots go on as they were."""
+        state, crowd = self._state, self._state.crowd
+        if crowd is None:
+            return
+        if not choice.shown:
+            state.tell("At least one part has to be shown.")
+            return
+        before = state.parts.choice(crowd)
+        try:
+            state.parts.choose(crowd, choice)
+            self._try_drawing(state.world.items)
+            # A scene's colours are pale on a character that is tinted all over, and strong on chosen parts.
+            if state.spec and choice.rig.mesh.limits_tint != before.rig.mesh.limits_tint:
+                crowd.set_appearance(colors=state.spec.with_parts(choice).build().colors)
+        except (GraphicsError, MemoryError) as error:
+            state.parts.choose(crowd, before)
+            self._refuse(error)
 
     def open_files(self, paths: list[Path], busy: bool = False) -> None:
         """Start to load dropped files, as a character or as more clips."""
@@ -60,3 +83,6 @@ class SceneEditor:
             summary = f"Loaded {result.rig.name}: {len(result.rig.mesh.triangles):,} triangles"
             lines = [f"{summary}, {len(result.rig.animations)} clips", *result.warnings[:6]]
             self._state.notice = Notice("\n".join(lines), stays=bool(result.warnings))
+
+    def _refuse(self, error: Exception) -> None:
+        self._state.tell(f"The crowd is unchanged: {str(error) or 'there is not enough memory'}", is_error=True)

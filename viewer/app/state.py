@@ -15,6 +15,7 @@ from viewer.app.capture import Capture
 from viewer.app.coloring import Coloring
 from viewer.app.navigation import Navigator, Terrain
 from viewer.app.pacing import Pacing
+from viewer.app.parts import Parts
 from viewer.app.playing import ClipPlayer
 from viewer.app.selection import Selection
 from viewer.render.settings import Settings
@@ -58,6 +59,9 @@ class ViewerState:
         self.settings, self.look = Settings.interactive(is_software, quality), look or Look()
         self.pacing, self.player, self.selection = Pacing(), ClipPlayer(), Selection.among(self.world.crowds)
         self.coloring, self.capture = Coloring(), Capture(self.tell)
+        self.parts = Parts()
+        if spec and spec.parts:
+            self.parts.choose(self.world.crowds[0], spec.parts)
         self.panel_width = panel_width  # pixels that the panel covers on the left
         self.show_panels = True
         self.notice: Notice | None = None

@@ -10,23 +10,27 @@ import numpy as np
 
 from robots.animation.travel import carrying_bones, root_path
 from robots.character.rig import Rig
+from robots.character.variants import primitives_of
 from robots.formats.errors import printable
 from robots.rig.material import Material, linear_to_srgb
-from viewer.commands.options import CONTEXT, files_argument, load_rig
+from viewer.commands.options import CONTEXT, character_options, load_character
 from viewer.output.tables import aligned
+from viewer.world.part_choice import PartChoice
 
 
 @click.command(context_settings=CONTEXT)
-@files_argument
+@character_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def inspect(files: tuple[Path, ...], as_json: bool) -> None:
-    """Print a character's bones, size, materials and clips, and all that was ignored or did not bind."""
+def inspect(files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...], as_json: bool) -> None:
+    """Print a character's bones, size, parts, materials and clips, and all that was ignored or did not bind."""
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # they are part of the report
-        report = describe(load_rig(files))
+        report = describe(load_character(files, hide, tint))
     click.echo(json.dumps(report, indent=2) if as_json else _as_text(report))
 
 
-def describe(rig: Rig) -> dict[str, Any]:
+def describe(choice: PartChoice) -> dict[str, Any]:
+    """Clips are measured on the whole character, since all its variants play them alike."""
+    rig = choice.rig
     skeleton, mesh = rig.skeleton, rig.mesh
     faces = np.bincount(mesh.triangle_materials, minlength=len(mesh.materials)).tolist()
     return {
@@ -39,10 +43,22 @@ def describe(rig: Rig) -> dict[str, Any]:
             {"name": name, "parent": parent, "depth": depth}
             for name, parent, depth in zip(skeleton.names, skeleton.parents.tolist(), skeleton.depths(), strict=True)
         ],
-        "materials": [_material(material, count) for material, count in zip(mesh.materials, faces, strict=True)],
-        "clips": [_clip(rig, name) for name in rig.animations],
+        "parts": _parts(rig),
+        "materials": [_material(each, count) for each, count in zip(mesh.materials, faces, strict=True) if count],
+        "clips": [_clip(choice.whole, name) for name in rig.animations],
         "notes": list(rig.notes),
     }
+
+
+def _parts(rig: Rig) -> list[dict[str, Any]]:
+    parts: dict[str, dict[str, Any]] = {
+        name: {"name": name, "triangles": count, "materials": [], "tinted": []}
+        for name, count in zip(rig.parts, np.bincount(rig.mesh.triangle_parts).tolist(), strict=True)
+    }
+    for (part, material), is_tinted in primitives_of(rig.mesh).items():
+        parts[part]["materials"].append(material)
+        parts[part]["tinted"] += [material] * is_tinted
+    return list(parts.values())
 
 
 def _material(material: Material, triangles: int) -> dict[str, Any]:
@@ -73,6 +89,15 @@ def _clip(rig: Rig, name: str) -> dict[str, Any]:
     }
 
 
+def _parts_as_text(parts: list[dict[str, Any]]) -> list[str]:
+    """One part may have dozens of materials, so that column comes last and is not padded."""
+    lines = aligned([["part", "triangles"], *([part["name"], f"{part['triangles']:,}"] for part in parts)], names=1)
+    materials = [
+        ", ".join(name + " (tinted)" * (name in part["tinted"]) for name in part["materials"]) for part in parts
+    ]
+    return [f"{line}  {names}" for line, names in zip(lines, ["materials", *materials], strict=True)]
+
+
 def _as_text(report: dict[str, Any]) -> str:
     size = " x ".join(f"{side:.3g}" for side in report["size_m"])
     counts = f"{report['triangles']:,} triangles, {report['vertices']:,} vertices"
@@ -88,6 +113,7 @@ def _as_text(report: dict[str, Any]) -> str:
     sections = [
         [f"{report['name']}: {counts}, {size} m, {report['weights_per_vertex']} weights a vertex at most"],
         [f"{len(report['bones'])} bones", *("  " * (bone["depth"] + 1) + bone["name"] for bone in report["bones"])],
+        _parts_as_text(report["parts"]),
         aligned(materials, names=1),
         aligned(clips, names=1) if report["clips"] else ["There are no clips, so it is drawn still."],
         ["Ignored or not bound:", *(f"  {note}" for note in report["notes"] or ["nothing"])],

@@ -13,6 +13,7 @@ import robots
 from robots.scenes.catalog import SCENES
 from viewer.render.progress import TerminalProgress
 from viewer.render.settings import QUALITIES
+from viewer.world.part_choice import PartChoice
 from viewer.world.scene_spec import SceneSpec, parse_count
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -46,9 +47,6 @@ class Number(click.FloatRange):
         return number
 
 
-files_argument = click.argument(
-    "files", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[CHARACTER [CLIP_FILE]...]"
-)
 count_option = click.option(
     "-n",
     "--robots",
@@ -70,11 +68,31 @@ prop_option = click.option(
 )
 
 
+def character_options(command: _F) -> _F:
+    """Adds `files`, `hide` and `tint`, which `load_character` takes."""
+    files = click.argument(
+        "files", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[CHARACTER [CLIP_FILE]...]"
+    )
+    hide = click.option(
+        "--hide",
+        metavar="PATTERN",
+        multiple=True,
+        help='Leave out the parts or materials that match, such as "*Shield". May be repeated.',
+    )
+    tint = click.option(
+        "--tint",
+        metavar="PATTERN",
+        multiple=True,
+        help="Give the robots' colours only to the parts or materials that match. May be repeated.",
+    )
+    return files(hide(tint(command)))
+
+
 def crowd_options(command: _F) -> _F:
-    """Adds `files`, `scene`, `clip`, `height` and `seed`, which `make_spec` takes, and `size` and `quality`."""
+    """Adds the character's options and the others that `make_spec` takes, and `size` and `quality`."""
     for option in reversed(
         (
-            files_argument,
+            character_options,
             click.option("--scene", type=click.Choice(list(SCENES)), default="grid", help="What the crowd does."),
             click.option("--clip", metavar="NAME", help="Play this clip on every robot."),
             click.option("--height", type=Number(0.001, 10_000), default=1.8, help="A robot's height in metres."),
@@ -92,15 +110,21 @@ def crowd_options(command: _F) -> _F:
     return command
 
 
-def load_rig(files: tuple[Path, ...]) -> robots.Rig:
+def load_character(files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...]) -> PartChoice:
     """Load, with a progress bar if it takes over a second."""
     with closing(TerminalProgress()) as progress:
-        return robots.load(*files, progress=progress)
+        whole = robots.load(*files, progress=progress)
+    try:
+        return PartChoice.matching(whole, hide, tint)
+    except ValueError as error:
+        raise click.ClickException(str(error)) from error
 
 
 def make_spec(
     count: int,
     files: tuple[Path, ...],
+    hide: tuple[str, ...],
+    tint: tuple[str, ...],
     scene: str,
     clip: str | None,
     height: float,
@@ -108,7 +132,8 @@ def make_spec(
     prop_files: tuple[Path, ...] = (),
 ) -> SceneSpec:
     props = tuple(robots.Prop.load(path) for path in prop_files)
-    rig = load_rig(files)
+    parts = load_character(files, hide, tint)
+    rig = parts.rig
     if clip is not None:
         alike = [name for name in rig.animations if name.casefold() == clip.casefold()]
         clip = alike[0] if len(alike) == 1 else clip
@@ -116,4 +141,4 @@ def make_spec(
             rig.animations.index(clip)
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    return SceneSpec(rig, count, scene, seed, height, clip, files or (None,), props)
+    return SceneSpec(rig, count, scene, seed, height, clip, files or (None,), props, parts)

@@ -66,6 +66,8 @@ class Viewport:
     def _draw(self, items: Sequence[Item], paints: Mapping[Crowd, Paint], bake_seconds: float | None) -> None:
         """Without `bake_seconds` it waits for levels of detail and impostors, as a picture that is saved must."""
         state = self._state
+        items = state.parts.all_as_drawn(items)
+        paints = {state.parts.as_drawn(crowd): paint for crowd, paint in paints.items()}
         frame = items, state.navigator.camera, state.size, state.look, paints, bake_seconds, bake_seconds is None
         try:
             self.renderer.draw(*frame, most_triangles=state.most_triangles)

@@ -1,7 +1,7 @@
 """SceneSpec: how to make a crowd, so that the panel and the stress test can make it again with another count."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import robots
 from robots.crowd.crowd import MAX_ROBOTS
 from robots.scenes.ground import FollowGround, Ground
 from robots.scenes.layout import SceneSetup
+from viewer.world.part_choice import PartChoice
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,15 @@ class SceneSpec:
     clip: str | None = None  # played by every robot, in place of what the scene would choose
     files: tuple[Path | None, ...] = (None,)  # the arguments of `robots.load` that gave the rig
     props: tuple[robots.Prop, ...] = ()  # what the robots stand on and among
+    parts: PartChoice | None = None  # what made `rig` of the character that was loaded
+
+    @property
+    def whole(self) -> robots.Rig:
+        """The character as it was loaded."""
+        return self.parts.whole if self.parts else self.rig
+
+    def with_parts(self, parts: PartChoice) -> "SceneSpec":
+        return replace(self, rig=parts.rig, parts=parts)
 
     def build(self) -> robots.Crowd:
         duration = 0.0 if self.clip is None else self.rig.animations.durations[self.rig.animations.index(self.clip)]

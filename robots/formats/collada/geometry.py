@@ -39,6 +39,7 @@ class Geometry:
     positions: Floats
     surfaces: list[Surface]
     double_sided: bool = False
+    name: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,8 @@ class Geometries:
         surfaces = [self._surface(child, mesh, element) for child in mesh if child.tag in _SURFACES]
         if not (drawn := [surface for surface in surfaces if surface is not None]):
             return Geometry(np.zeros((0, 3)), [])
-        return Geometry(self.positions(element), drawn, is_double_sided(element))
+        name = element.get("name") or element.get("id", "")
+        return Geometry(self.positions(element), drawn, is_double_sided(element), name)
 
     def _surface(self, primitive: Element, mesh: Element, geometry: Element) -> Surface | None:
         document, where = self._document, self._document.where(primitive)

@@ -52,7 +52,9 @@ def read_collada(path: Path, data: bytes, character: Model | None = None) -> Mod
 def _add_parts(document: Document, scene: Scene, textures: Textures, model: Model) -> None:
     shapes, materials = Shapes(document, scene, model), Materials(document, textures, model)
     for element, nodes in scene.copies.items():
-        for instance in (child for child in element if child.tag in _INSTANCES):
+        instances = [child for child in element if child.tag in _INSTANCES]
+        named_by_node = len(instances) == 1 and any(map(element.get, ("name", "id", "sid")))
+        for instance in instances:
             shape = shapes.of(document.follow(instance, "url", *_INSTANCES[instance.tag]))
             geometry, weights = shape.geometry, shape.weights
             if not geometry.surfaces:
@@ -68,6 +70,7 @@ def _add_parts(document: Document, scene: Scene, textures: Textures, model: Mode
                 positions = geometry.positions[surface.points]
                 for node in nodes:
                     part = Part(node, positions, surface.triangles, material, surface.normals, uvs, surface.colors)
+                    part.name = "" if named_by_node else geometry.name
                     if weights:
                         part.skin = Skin(*joints[node], weights.joints[surface.points], weights.weights[surface.points])
                     model.parts.append(part)

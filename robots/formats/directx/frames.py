@@ -29,6 +29,7 @@ class Frames:
         self.nodes: list[Node] = []  # parents first, in the file's own axes
         self._document, self._source = document, document.root.where
         self._node_of: dict[Block, int] = {}
+        self._unnamed: set[int] = set()
         self._meshes: list[tuple[int, list[Block]]] = []
         frames = [block for block in document.root.descendants() if block.kind == "frame"]
         limits.require_at_most(len(frames), limits.BONES, "bones", self._source)
@@ -53,14 +54,17 @@ class Frames:
         read: dict[Block, list[Part]] = {}
         parts: list[Part] = []
         count, triangles = len(model.parts), sum(len(part.triangles) for part in model.parts)
-        for node, mesh in ((node, mesh) for node, meshes in self._meshes for mesh in meshes):
+        for node, mesh, is_alone in (
+            (node, mesh, len(meshes) == 1) for node, meshes in self._meshes for mesh in meshes
+        ):
             if mesh not in read:
                 read[mesh] = read_mesh(mesh, materials, self.node_named if skinned else None, model)
             count += max(len(read[mesh]), 1)
             triangles += sum(len(part.triangles) for part in read[mesh])
             limits.require_at_most(count, MOST_PARTS, "mesh parts", self._source)
             limits.require_at_most(triangles, limits.TRIANGLES, "triangles", self._source)
-            parts += [replace(part, node=node) for part in read[mesh]]
+            name = "" if is_alone and node not in self._unnamed else mesh.name
+            parts += [replace(part, node=node, name=name) for part in read[mesh]]
         return parts
 
     def _content(self, frame: Block) -> _Content:
@@ -81,6 +85,8 @@ class Frames:
         limits.require_at_most(len(ancestors) + 1, limits.NESTING, "levels of bones", self._source)
         content = self._contents[frame]
         node = self._add_node(Node(frame.name or "frame", parent, content.matrix))
+        if not frame.name:
+            self._unnamed.add(node)
         self._node_of.setdefault(frame, node)
         self._meshes.append((node, content.meshes))
         for child in content.frames:

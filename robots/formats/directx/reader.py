@@ -55,7 +55,7 @@ def read_directx(path: Path, data: bytes, character: Model | None = None) -> Mod
 
 
 def read_rigid_parts(path: Path, node: int, scale: float, model: Model) -> list[Part]:
-    """Every mesh in the file, moved by its frames and scaled, with no mirroring."""
+    """Every mesh in the file, moved by its frames and scaled, with no mirroring. All take the bone's name."""
     frames = Frames(Document(read_bytes(path), path.name))
     if not (parts := frames.parts(path, model, skinned=False)):
         raise LoadError(f"{path.name}: there is no Mesh with faces in it")
@@ -70,6 +70,7 @@ def _moved(part: Part, matrix: Floats, node: int) -> Part:
     return replace(
         part,
         node=node,
+        name="",
         positions=transform_points(matrix, part.positions),
         normals=None if part.normals is None else transform_normals(matrix, part.normals),
         triangles=part.triangles[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else part.triangles,

@@ -51,6 +51,7 @@ def read_parts(scene: Scene, accessors: Accessors, materials: Materials, model: 
             if not len(vertices.triangles):
                 continue
             part = _part(scene.kept[index], primitive, vertices, materials)
+            part.name = node.name or mesh.name
             if binding and "JOINTS_0" in vertices.attributes:
                 part.skin = Skin(*binding, *vertices.influences(len(binding[0])))
                 if _is_inside_out(part, node.root):

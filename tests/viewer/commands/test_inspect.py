@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from support.outfits import dressed
 
 from viewer.commands.main import main
 
@@ -18,3 +19,14 @@ def test_json_tells_loops_from_one_shots(rig, capsys):
 def test_text_shows_the_tree(rig, capsys):
     assert main(["inspect"]) == 0
     assert f"\n  {rig.skeleton.names[0]}\n    {rig.skeleton.names[1]}\n" in capsys.readouterr().out
+
+
+def test_parts_are_listed_as_the_flags_leave_them(tmp_path, capsys):
+    arguments = ["inspect", str(dressed().write(tmp_path)), "--hide", "*Shield", "--hide=Body", "--tint", "Cape"]
+    assert main([*arguments, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["parts"] == [
+        {"name": "Cape", "triangles": 2, "materials": ["cloth"], "tinted": ["cloth"]},
+        {"name": "Long Sword [1]", "triangles": 2, "materials": ["steel"], "tinted": []},
+    ]
+    assert main(arguments) == 0
+    assert ["Cape", "2", "cloth", "(tinted)"] in [line.split() for line in capsys.readouterr().out.splitlines()]

@@ -29,6 +29,10 @@ from viewer.commands.main import main
         ("stress -n 10 --target-fps 30", "not both"),
         ("stress --chart a.doc", ".png"),
         ("stress --json .", "folder"),
+        ("render --hide Axe -o a.png", "'left_wrist'"),
+        ("--tint Axe", "'Axe'"),
+        ("stress --hide *", "whole character"),
+        ("inspect --tint Axe", "'tint_panel'"),
         ("inspect nowhere", "nowhere"),
     ],
 )

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from support.gltf_files import arm
+from support.outfits import dressed
 
 KIT = Path(__file__).parents[3] / "assets" / "robot"
 
@@ -116,3 +118,22 @@ def test_stress_test_can_be_cancelled_and_gives_the_crowd_back(launch):
         window.click("Cancel")
         report = window.report()
         assert (report.visible, report.clips, "Back" in report.widgets) == (7, [{"die": 7}], True)
+
+
+def test_hundreds_of_parts_are_filtered_and_ticked_whatever_their_names(launch, tmp_path):
+    names = ("%s##hat", "%s##cap", *(f"scale {number}" for number in range(300)))
+    with launch(dressed(names, ["cloth"] * len(names)).write(tmp_path), "-n", 2, "--hide", names[0]) as window:
+        window.click("Parts")
+        before = window.report()
+        assert before.parts == [names[1:]] and max(y for _, y in before.widgets.values()) < 700
+        window.click("show 0")
+        window.click("show 1")
+        window.enter("part filter", "SCALE")
+        window.click("show all")
+        after = window.report()
+        assert (after.parts, after.clips, after.eye, after.visible) == ([names[:1]], before.clips, before.eye, 2)
+        window.click("Reset")
+        assert window.report().parts == [names]
+
+        window.report(dropping=[arm().write(tmp_path, "arm.glb")])
+        assert "Parts" not in window.until(lambda report: report.parts == [("sleeve",)]).widgets

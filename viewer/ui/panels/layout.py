@@ -13,6 +13,7 @@ from viewer.app.state import ViewerState
 from viewer.ui.panels import crowd, overlay, performance, picture, playing, view
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.inspector import Inspector
+from viewer.ui.panels.parts import PartsPanel
 from viewer.ui.panels.stress import StressPanel
 from viewer.ui.panels.theme import ERROR, FONT_SIZE
 from viewer.ui.viewport import Viewport
@@ -49,7 +50,7 @@ class Panels:
         self, state: ViewerState, viewport: Viewport, editor: SceneEditor, copy: Callable[[str], None]
     ) -> None:
         self._state, self._viewport, self._editor = state, viewport, editor
-        self._inspector, self._stress = Inspector(), StressPanel(viewport)
+        self._inspector, self._parts, self._stress = Inspector(), PartsPanel(editor), StressPanel(viewport)
         self._testing, self._idle_at = False, time.monotonic()
         self._just_opened, self._opened_in_frame = "", 0
         detail = partial(performance.draw_detail, renderer=viewport.renderer)
@@ -74,11 +75,11 @@ class Panels:
         if state.show_panels or testing:
             self._window("robot-crowd", (0, 0), WIDTH, self._main, imgui.WindowFlags_.no_title_bar)
         if state.show_panels and not testing and state.crowd is not None:
-            self._window("Inspector", (1, 0), 17, self._inspector.draw)
+            self._window("Inspector", (1, 0), 17, self._inspect)
             if view.has_legend(state):
                 self._window("legend", (1, 1), 12, view.draw_legend, imgui.WindowFlags_.no_title_bar)
-            if state.selection.robot:
-                overlay.draw_marker(state.view, *state.selection.robot)
+            if robot := state.selection.robot:
+                overlay.draw_marker(state.view, state.parts.as_drawn(robot[0]), robot[1])
         if self._viewport.under_way is None:
             self._idle_at = time.monotonic()
         if state.notice or self._waiting:
@@ -98,6 +99,10 @@ class Panels:
         for section in self._sections:
             if not section.needs_crowd or state.crowd is not None:
                 self._section(section)
+
+    def _inspect(self, state: ViewerState) -> None:
+        self._inspector.draw(state)
+        self._parts.draw(state)
 
     def _section(self, section: _Section) -> None:
         if not imgui.collapsing_header(section.title, imgui.TreeNodeFlags_.default_open if section.starts_open else 0):

@@ -34,7 +34,8 @@ class StressPanel:
             if ui.button("Cancel", "Stop, and keep the rows measured so far.", -1, lit=True):
                 viewport.stop_stress()
         elif state.crowd is not None:
-            self._options(state, state.spec or SceneSpec(state.crowd.rig, 0))
+            spec = state.spec or SceneSpec(state.crowd.rig, 0)
+            self._options(state, spec.with_parts(state.parts.choice(state.crowd)))
         if viewport.stress and viewport.stress.report.runs:
             _results(state, viewport.stress.report, viewport.stress_running)
 

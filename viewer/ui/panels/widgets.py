@@ -37,6 +37,14 @@ def note(value: str) -> None:
     text(value, tuple(imgui.get_style_color_vec4(imgui.Col_.text_disabled)))
 
 
+def one_line(value: str) -> None:
+    """Text that is cut to fit the rest of the line. Its tooltip then has more."""
+    value = printable(value)
+    shown = _shortened(value, imgui.get_content_region_avail().x - em(0.35))
+    imgui.text_unformatted(shown)
+    tip("" if shown == value else value[:500])
+
+
 def label(name: str) -> None:
     """A name on the left; the next item fills the rest of the line."""
     imgui.align_text_to_frame_padding()

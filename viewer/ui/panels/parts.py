@@ -1,0 +1,83 @@
+"""The list of a character's parts, each with a box to show it and a box to tint it."""
+
+from collections.abc import Sequence, Set
+
+from imgui_bundle import imgui
+
+from robots.character.variants import Primitive
+from viewer.app.scene_editor import SceneEditor
+from viewer.app.state import ViewerState
+from viewer.ui.panels import widgets as ui
+from viewer.world.part_choice import PartChoice
+
+_ROWS = 12.5  # the half row shows that the list scrolls
+_FILTER_FROM = 13  # parts
+_NONE, _SOME, _ALL = 0b00, 0b01, 0b11  # ImGui draws a box half ticked while only some of its bits are set
+
+
+class PartsPanel:
+    def __init__(self, editor: SceneEditor) -> None:
+        self._editor = editor
+        self._filter = ""
+        self._filtered: tuple[str, ...] = ()  # the parts that it was typed for
+
+    def draw(self, state: ViewerState) -> None:
+        if state.crowd is None:
+            return
+        choice = state.parts.choice(state.crowd)
+        if len(choice.whole.parts) == 1 or not imgui.collapsing_header("Parts"):
+            return
+        parts = self._listed(choice.whole.parts)
+        self._heading(choice)
+        imgui.push_style_var_y(imgui.StyleVar_.frame_padding, 1)
+        self._row(choice, "all", "All that match" if self._filter else "All", parts)
+        imgui.separator()
+        imgui.begin_child("parts", (0, imgui.get_frame_height_with_spacing() * min(len(choice.whole.parts), _ROWS)))
+        clipper = imgui.ListClipper()
+        clipper.begin(len(parts))
+        while clipper.step():
+            for row in range(clipper.display_start, clipper.display_end):
+                self._row(choice, str(row), parts[row], parts[row : row + 1])
+        imgui.end_child()
+        imgui.pop_style_var()
+
+    def _listed(self, parts: tuple[str, ...]) -> Sequence[str]:
+        if parts != self._filtered:
+            self._filter, self._filtered = "", parts
+        if len(parts) >= _FILTER_FROM:
+            imgui.set_next_item_width(-1)
+            self._filter = imgui.input_text_with_hint("##part filter", "Filter by name", self._filter)[1]
+            ui.tip("List only the parts whose names contain this.")
+        return [part for part in parts if self._filter.casefold() in part.casefold()]
+
+    def _heading(self, choice: PartChoice) -> None:
+        imgui.align_text_to_frame_padding()
+        imgui.text_disabled("Show")
+        imgui.same_line(_column(1))
+        imgui.text_disabled("Tint")
+        if not choice.is_plain:
+            imgui.same_line(imgui.get_cursor_start_pos().x + imgui.get_content_region_avail().x - ui.em(4))
+            if ui.button("Reset", "Show and tint the parts as the character has them.", ui.em(4)):
+                self._editor.choose_parts(PartChoice(choice.whole))
+
+    def _row(self, choice: PartChoice, key: str, caption: str, parts: Sequence[str]) -> None:
+        primitives = choice.primitives(parts)
+        if (on := _box(f"##show {key}", primitives, choice.shown, "Draw it.")) is not None:
+            self._editor.choose_parts(choice.showing(primitives, on))
+        imgui.same_line(_column(1))
+        if (on := _box(f"##tint {key}", primitives, choice.colored, "Give it each robot's colour.")) is not None:
+            self._editor.choose_parts(choice.tinting(primitives, on))
+        imgui.same_line(_column(2))
+        ui.one_line(caption)
+
+
+def _column(index: int) -> float:
+    return imgui.get_cursor_start_pos().x + ui.em(2.6) * index
+
+
+def _box(label: str, primitives: Set[Primitive], ticked: Set[Primitive], hint: str) -> bool | None:
+    """What a click has turned it to."""
+    bits = _NONE if primitives.isdisjoint(ticked) else _ALL if primitives <= ticked else _SOME
+    clicked, bits = imgui.checkbox_flags(label, bits, _ALL)
+    ui.tip(hint)
+    return bits == _ALL if clicked and primitives else None
