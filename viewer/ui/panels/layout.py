@@ -101,8 +101,9 @@ class Panels:
                 self._section(section)
 
     def _inspect(self, state: ViewerState) -> None:
-        self._inspector.draw(state)
+        # Parts come first: the robot's rows grow with each blend, and would move the boxes from under the pointer.
         self._parts.draw(state)
+        self._inspector.draw(state)
 
     def _section(self, section: _Section) -> None:
         if not imgui.collapsing_header(section.title, imgui.TreeNodeFlags_.default_open if section.starts_open else 0):

@@ -10,7 +10,7 @@ from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
 from viewer.world.part_choice import PartChoice
 
-_ROWS = 12.5  # the half row shows that the list scrolls
+_ROWS = 9.5  # the half row shows that the list scrolls
 _FILTER_FROM = 13  # parts
 _NONE, _SOME, _ALL = 0b00, 0b01, 0b11  # ImGui draws a box half ticked while only some of its bits are set
 
@@ -40,6 +40,7 @@ class PartsPanel:
                 self._row(choice, str(row), parts[row], parts[row : row + 1])
         imgui.end_child()
         imgui.pop_style_var()
+        imgui.separator()
 
     def _listed(self, parts: tuple[str, ...]) -> Sequence[str]:
         if parts != self._filtered:
