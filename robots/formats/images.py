@@ -44,16 +44,17 @@ class _Decoded:
 
 
 # Kept for each model and not each file, because a kit's files share their images and one limit on pixels.
-_DECODED: WeakKeyDictionary[Model, _Decoded] = WeakKeyDictionary()
+_DECODED: WeakKeyDictionary[Model, dict[bool, _Decoded]] = WeakKeyDictionary()
 
 
 class Images:
     """The images of one file, each decoded once to (height, width, 4) sRGB bytes with the top row first."""
 
-    def __init__(self, character: Path, model: Model) -> None:
-        self._references, self._model = References(character), model
+    def __init__(self, character: Path, model: Model, optional: bool = False) -> None:
+        """`optional` images, such as normal maps, have a limit of their own, past which they are only left out."""
+        self._references, self._model, self._optional = References(character), model, optional
         self._by_reference: dict[str, Image | None] = {}
-        self._decoded = _DECODED.setdefault(model, _Decoded())
+        self._decoded = _DECODED.setdefault(model, {}).setdefault(optional, _Decoded())
 
     def from_reference(self, reference: str) -> Image | None:
         """The image that a path or URI in the file names."""
@@ -68,6 +69,11 @@ class Images:
                 self._decoded.pixels += image.width * image.height
                 limits.require_at_most(self._decoded.pixels, limits.TEXTURE_PIXELS, "pixels in all textures", where)
                 return _rgba(image)
+        except LoadError as error:
+            if not self._optional:
+                raise
+            self._model.ignored.append(f"{error}; the surface is drawn without it")
+            return None
         except _DAMAGE:
             self._skip(name, _BROKEN)
             return None

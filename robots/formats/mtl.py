@@ -11,12 +11,14 @@ from robots.formats.files import decode, read_bytes
 from robots.formats.images import Images
 from robots.formats.model import Model
 from robots.formats.numbers import parse_floats
+from robots.formats.phong import USUAL_EXPONENT, glow_through, phong_roughness
 from robots.formats.references import References
 from robots.geometry.arrays import Floats
-from robots.rig.material import UNPAINTED, Material, Texture, srgb_to_linear
+from robots.rig.material import UNPAINTED, Material, Texture, linear_to_srgb, srgb_to_linear
 
 # The options that may stand before a texture's file name.
 _MAP_OPTION = re.compile(r"-(?:(o|s|t|mm)((?:\s+[-+.\d][-+.\deE]*){1,3})|([a-z]+)\s+(\S+))\s+")
+_EXPONENT = re.compile(r"[0-9]{1,9}(\.[0-9]*)?")
 
 
 class MaterialLibrary:
@@ -57,8 +59,16 @@ class MaterialLibrary:
         if texture and not (red or green or blue):  # exporters write black where the texture stands in for the colour
             red = green = blue = 1.0
         glow = _color(entry, "ke", where, np.zeros(3)).tolist()
-        gloss = float(_color(entry, "ks", where, np.zeros(3)).max())
-        material = Material(name or "default", (red, green, blue, 1.0), texture, (glow[0], glow[1], glow[2]), gloss)
+        specular = float(linear_to_srgb(_color(entry, "ks", where, np.zeros(3))).max())
+        exponent = _EXPONENT.match(entry.get("ns", ""))
+        material = Material(
+            name or "default",
+            (red, green, blue, 1.0),
+            texture,
+            (glow[0], glow[1], glow[2]),
+            phong_roughness(float(exponent[0]) if exponent else USUAL_EXPONENT, specular),
+            maps=glow_through(texture, glow),
+        )
         if texture and (texture.pixels[..., 3] < 128).any() and (texture.pixels[..., 3] >= 128).any():
             material = replace(material, alpha_cutoff=0.5)
         elif "map_d" in entry:

@@ -85,7 +85,7 @@ def read_ply(path: Path, data: bytes, character: Model | None = None) -> Model:
         pixels = images.from_reference(textures[number]) if uvs is not None and 0 <= number < len(textures) else None
         texture = None if pixels is None else Texture(textures[number], pixels)
         color = (1.0, 1.0, 1.0, 1.0) if texture or colors is not None else UNPAINTED.color
-        material = Material(color=color, texture=texture, gloss=0.0)
+        material = Material(color=color, texture=texture, roughness=1.0)
         rows = numbers[face] == number
         attributes = (None if values is None else values[rows] for values in (normals, uvs, colors))
         part = Part(0, positions[rows], np.zeros((0, 3), int), material)

@@ -35,7 +35,7 @@ class Prop:
     def __init__(self, vertices: ArrayLike, triangles: ArrayLike, *, color: ArrayLike = _GREY) -> None:
         positions = finite(vertices, "vertices", (None, 3), "(V, 3) points")
         red, green, blue = srgb_to_linear(rgb(color, "color")).tolist()
-        material = Material(color=(red, green, blue, 1.0), gloss=0.0)
+        material = Material(color=(red, green, blue, 1.0), roughness=1.0)
         self._parts: Sequence[Part] = [Part(0, positions, triangle_indices(triangles, len(positions)), material)]
 
     @classmethod
@@ -80,7 +80,7 @@ class Prop:
         faintest, strongest = int(pixels[..., 3].min()), int(pixels[..., 3].max())
         cutoff = max(strongest, 1) / 510 if 2 * faintest <= strongest else 0.0
         texture = Texture(file.name, pixels, ("clamp", "clamp"))
-        material = Material(color=(1.0, 1.0, 1.0, 1.0), texture=texture, gloss=0.0, alpha_cutoff=cutoff)
+        material = Material(color=(1.0, 1.0, 1.0, 1.0), texture=texture, roughness=1.0, alpha_cutoff=cutoff)
         corners = np.array([(left, 0, -bottom), (right, 0, -bottom), (right, 0, -top), (left, 0, -top)])
         uvs = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], float)
         return cls._of([Part(0, corners, np.array([(0, 1, 2), (0, 2, 3)]), material, uvs=uvs)], file.stem)

@@ -13,6 +13,7 @@ from viewer.gl.errors import GraphicsError
 from viewer.gl.opengl import GL
 from viewer.gl.programs import GpuTexture, Programs
 from viewer.gl.resources import Resources, set_storage, upload
+from viewer.gl.shared import SharedTextures
 
 _BATCHES, _BATCH_TRIANGLES = 8, 15_000
 _OFF = (
@@ -33,6 +34,7 @@ class Device:
     def __init__(self, capabilities: Capabilities, programs: Programs) -> None:
         self.capabilities, self.programs, self.work = capabilities, programs, Work()
         self.resources = Resources()  # of those who live as long as the device
+        self.shared = SharedTextures(programs)
         self._no_attributes, self._indices = self.resources.vertex_array(), self.resources.buffer()
 
     @cached_property

@@ -17,11 +17,17 @@ class Resources:
 
     def __init__(self) -> None:
         self._owned: list[tuple[Callable[[int, list[int]], None], int]] = []
+        self._on_close: list[Callable[[], None]] = []
 
     def close(self) -> None:
         for delete, handle in self._owned:
             delete(1, [handle])
         self._owned = []
+        while self._on_close:
+            self._on_close.pop()()
+
+    def on_close(self, release: Callable[[], None]) -> None:
+        self._on_close.append(release)
 
     @contextmanager
     def filling(self, what: str) -> Iterator[None]:

@@ -144,7 +144,8 @@ class CrowdDrawable:
 
     def _draw_impostors(self, shader: str, ids: Indices, into: Pass, paint: Inputs) -> None:
         atlas = self.rig.atlas
-        defines = {**self.buffers.defines, **into.defines, "CELL": atlas.plan.cell, "SMOOTH": into.smooth}
+        defines = {**self.buffers.defines, **into.defines, **atlas.defines}
+        defines |= {"CELL": atlas.plan.cell, "SMOOTH": into.smooth}
         inputs = {**self._inputs, **into.inputs, **atlas.inputs(self._in_place), **paint}
         self._device.programs.use(shader, defines, inputs)
         for low, high in self._device.batches(0, len(ids), 1):

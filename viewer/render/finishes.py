@@ -1,45 +1,55 @@
-"""The textures of a mesh's finishes on the GPU, and the program variant that each finish needs."""
+"""The textures of a mesh's finishes, and the program variant that each finish needs."""
 
 from collections.abc import Iterable
+from typing import Any
 
-import numpy as np
-from PIL import Image
-
-from robots.rig.material import Texture
 from viewer.gl.device import Device
-from viewer.gl.opengl import GL
-from viewer.gl.programs import Defines, GpuTexture, Inputs
-from viewer.gl.resources import Resources, set_storage
+from viewer.gl.programs import Defines, Inputs
+from viewer.gl.resources import Resources
 from viewer.render.geometry import Finish
-
-_WRAPS = {"repeat": GL.GL_REPEAT, "clamp": GL.GL_CLAMP_TO_EDGE, "mirror": GL.GL_MIRRORED_REPEAT}
+from viewer.render.surfaces import Shading
+from viewer.render.textures import TextureUse
 
 
 class Finishes:
-    def __init__(self, device: Device, resources: Resources, finishes: Iterable[Finish], atlases: bool) -> None:
-        """A character's textures are `atlases`, whose smallest mipmaps would mix the islands with their background."""
-        self._programs = device.programs
-        used = dict.fromkeys(finish.texture for finish in finishes if finish.texture)
-        most = device.capabilities.texture_side
-        self._textures: dict[Texture | None, GpuTexture] = {t: _upload(resources, t, most, atlases) for t in used}
+    def __init__(
+        self, device: Device, resources: Resources, finishes: Iterable[Finish], shading: Shading, atlases: bool
+    ) -> None:
+        """A character's textures are `atlases`. They are held for as long as `resources` are."""
+        self._device, self._resources, self._atlases = device, resources, atlases
+        self._inputs = {finish: self._inputs_of(finish) for finish in finishes}
+        self._defines = {
+            (finish, maps): {**shading.defines, **_variant(finish, maps)} for finish in self._inputs for maps in (0, 1)
+        }
 
     def use(self, finish: Finish, program: str, defines: Defines, inputs: Inputs) -> None:
-        variant = {"TEXTURED": bool(finish.texture), "MASKED": finish.alpha_cutoff > 0, "TWO_SIDED": finish.two_sided}
-        own = {"base_color": self._textures.get(finish.texture), "alpha_cutoff": finish.alpha_cutoff}
-        self._programs.use(program, {**defines, **variant}, {**inputs, **own})
+        """Maps are sampled if `defines` has MAPS on."""
+        variant = self._defines[finish, defines.get("MAPS", 0)]
+        self._device.programs.use(program, {**defines, **variant}, {**inputs, **self._inputs[finish]})
+
+    def _inputs_of(self, finish: Finish) -> Inputs:
+        inputs: dict[str, Any] = {"alpha_cutoff": finish.alpha_cutoff}
+        uses = {}
+        if finish.texture:
+            uses["base_color"] = TextureUse(finish.texture, self._atlases, alpha_cutoff=finish.alpha_cutoff)
+        for kind, found in vars(finish.maps).items():
+            if found:
+                uses[f"{kind}_map"] = TextureUse(found.texture, self._atlases, is_color=kind == "emissive")
+                inputs[f"{kind}_u"], inputs[f"{kind}_v"] = found.transform
+                inputs[f"{kind}_strength"] = found.strength
+        inputs["emissive_factor"] = finish.emissive
+        inputs["metallic_factor"], inputs["roughness_factor"] = finish.metallic, finish.roughness
+        return inputs | {name: use.on_gpu(self._device, self._resources) for name, use in uses.items()}
 
 
-def _upload(resources: Resources, texture: Texture, most: int, is_atlas: bool) -> GpuTexture:
-    pixels = texture.pixels
-    if max(pixels.shape[:2]) > most:
-        pixels = np.asarray(Image.fromarray(pixels).resize((min(pixels.shape[1], most), min(pixels.shape[0], most))))
-    uploaded = resources.texture(smooth=texture.smooth)
-    set_storage(uploaded, GL.GL_SRGB8_ALPHA8, (pixels.shape[1], pixels.shape[0]), np.ascontiguousarray(pixels))
-    if is_atlas:
-        last = max(4, (max(pixels.shape[:2]) // 128).bit_length())
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, last)
-    GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
-    GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
-    for name, wrap in zip((GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T), texture.wrap, strict=True):
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, name, _WRAPS[wrap])
-    return uploaded
+def _variant(finish: Finish, with_maps: int) -> Defines:
+    sampled = {f"{kind.upper()}_MAP": bool(found and with_maps) for kind, found in vars(finish.maps).items()}
+    # A glow in the base colour's own picture is how files make a surface look unlit. Its mean would be a blank.
+    sampled["EMISSIVE_MAP"] |= finish.maps.emissive is not None and finish.maps.emissive.texture is finish.texture
+    return {
+        "TEXTURED": bool(finish.texture),
+        "MIPMAPPED": bool(finish.texture and finish.texture.mipmaps) and finish.alpha_cutoff > 0,
+        "MASKED": finish.alpha_cutoff > 0,
+        "TWO_SIDED": finish.two_sided,
+        **sampled,
+    }

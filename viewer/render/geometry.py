@@ -1,6 +1,6 @@
 """Geometry: a mesh as the mesh shader takes it, with materials folded into its vertices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -10,9 +10,8 @@ from robots.character.rig import Rig
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import in_closed_solid, weld
 from robots.geometry.transforms import SCALE, to_model_space
-from robots.props.mesh import StaticMesh
-from robots.rig.material import Texture
-from robots.rig.mesh import Mesh
+from robots.rig.material import Maps, Material, Texture
+from viewer.render.surfaces import fold_materials
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,18 @@ class Finish:
     texture: Texture | None = None
     alpha_cutoff: float = 0.0
     two_sided: bool = False
+    maps: Maps = field(default_factory=Maps)
+    # The factors that the maps multiply. Without a map they are in the vertices, so that materials can share a call.
+    metallic: float = 0.0
+    roughness: float = 0.0
+    emissive: tuple[float, float, float] = (0.0, 0.0, 0.0)
+
+    @classmethod
+    def of(cls, material: Material, two_sided: bool) -> "Finish":
+        maps, cutoff = material.maps, min(material.alpha_cutoff / max(material.color[3], 1e-9), 2.0)
+        metallic, roughness = (material.metallic, material.roughness) if maps.metallic_roughness else (0.0, 0.0)
+        emissive = material.emissive if maps.emissive else (0.0, 0.0, 0.0)
+        return cls(material.texture, cutoff, two_sided, maps, metallic, roughness, emissive)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +40,7 @@ class Geometry:
     positions: Floats  # (V, 3) in bind space
     normals: Floats  # (V, 3)
     colors: Floats  # (V, 4) linear RGB and alpha
-    surfaces: Floats  # (V, 3) how much a vertex takes the tint, glows, and shines, each 0..1
+    surfaces: Floats  # (V, 7) the rest of its material, tint first; see surfaces.py
     uvs: Floats  # (V, 2)
     joints: Indices  # (V, K)
     weights: Floats  # (V, K)
@@ -38,24 +49,6 @@ class Geometry:
     @cached_property
     def triangle_count(self) -> int:
         return sum(len(triangles) for triangles in self.groups.values())
-
-
-def vertex_materials(mesh: Mesh | StaticMesh) -> Indices:
-    materials = np.zeros(len(mesh.positions), np.int32)
-    materials[mesh.triangles] = mesh.triangle_materials[:, None]
-    return materials
-
-
-def fold_materials(mesh: Mesh | StaticMesh) -> tuple[Floats, Floats]:
-    """Each vertex's colour and surface, as a Geometry has them."""
-    of_vertex = vertex_materials(mesh)
-    tints = np.array([material.asks_for_tint for material in mesh.materials])
-    emissive = np.clip([material.emissive for material in mesh.materials], 0, 1)
-    glow = emissive.max(1, keepdims=True)
-    colors = np.array([material.color for material in mesh.materials])
-    colors[:, :3] = colors[:, :3] * (1 - glow) + emissive
-    surfaces = np.column_stack([tints | ~tints.any(), glow, [material.gloss for material in mesh.materials]])
-    return mesh.colors * colors[of_vertex], surfaces[of_vertex]
 
 
 _FULL: WeakKeyDictionary[Rig, Geometry] = WeakKeyDictionary()
@@ -76,7 +69,7 @@ def _fold(rig: Rig) -> Geometry:
     order = np.argsort(kinds, kind="stable")
     for faces in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
         material = mesh.materials[mesh.triangle_materials[faces[0]]]
-        finish = Finish(material.texture, material.alpha_cutoff, bool(two_sided[faces[0]]))
+        finish = Finish.of(material, bool(two_sided[faces[0]]))
         groups.setdefault(finish, []).append(mesh.triangles[faces])
     return Geometry(
         mesh.positions,

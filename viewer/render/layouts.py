@@ -71,13 +71,15 @@ INSTANCE = np.dtype(
 )
 
 
-def skinned_vertex(weights: int) -> Layout:
+def skinned_vertex(weights: int, glows: bool = True) -> Layout:
     """For 1, 2, 4 or 8 weights."""
     width = min(weights, 4)
     skin = [("joints", "f4", (width,)), ("weights", "f4", (width,))]
     more = [("more_joints", "f4", (4,)), ("more_weights", "f4", (4,))] * (weights > 4)
-    # `bits` are the normal, at 10 bits an axis; and the colour's square root and the surface, at 8 a channel.
-    return np.dtype([("position_and_joint", "f4", (4,)), ("bits", "i4", (3,)), ("uv", "f4", (2,)), *skin, *more])
+    # `bits` are the normal, at 10 bits an axis; and at 8 a channel the colour's square root and `packed_surfaces`.
+    return np.dtype(
+        [("position_and_joint", "f4", (4,)), ("bits", "i4", (3 + glows,)), ("uv", "f4", (2,)), *skin, *more]
+    )
 
 
 SKINNED_VERTEX = Attributes(skinned_vertex(8))
@@ -90,7 +92,8 @@ PROP_VERTEX = Attributes(
             ("uv", "f4", 2),
             ("normal", "i2", 4),
             ("root_color", "u1", 4),  # the square root of linear RGBA
-            ("surface", "u1", 4),  # as Geometry.surfaces
+            ("scalars", "u1", 4),  # this and the next are `packed_surfaces`
+            ("root_emission", "u1", 4),
         ]
     )
 )

@@ -6,6 +6,7 @@ import numpy as np
 
 from robots.geometry.arrays import Array, blocks
 from viewer.gl.device import Device, switch
+from viewer.gl.layouts import Layout
 from viewer.gl.opengl import GL
 from viewer.gl.programs import Inputs
 from viewer.gl.resources import Resources, upload
@@ -13,6 +14,7 @@ from viewer.render.finishes import Finishes
 from viewer.render.geometry import Geometry
 from viewer.render.layouts import MESH_INSTANCE, SKINNED_VERTEX, skinned_vertex
 from viewer.render.posing import Instances
+from viewer.render.surfaces import Shading, packed_surfaces
 
 # Triangles that take about half a second. Python cannot be interrupted while it waits for the driver.
 _SLICE_IN_SOFTWARE, _SLICE_ON_A_CARD = 4_000_000, 400_000_000
@@ -20,16 +22,17 @@ _SLICE_IN_SOFTWARE, _SLICE_ON_A_CARD = 4_000_000, 400_000_000
 
 class GpuMesh:
     def __init__(self, device: Device, resources: Resources, geometry: Geometry) -> None:
-        self._device, self._vertex_array = device, resources.vertex_array()
+        self._device, self._resources, self._vertex_array = device, resources, resources.vertex_array()
         self._vertices, self._indices = resources.buffer(), resources.buffer()
-        self._finishes = Finishes(device, resources, geometry.groups, atlases=True)
         self.replace(geometry)
 
     def replace(self, geometry: Geometry) -> None:
-        """Draw other vertices and triangles from now on, with the same textures."""
+        """Draw other vertices and triangles from now on."""
         self.geometry = geometry
+        self.shading = Shading.of(geometry.surfaces, (finish.maps for finish in geometry.groups))
+        self._finishes = Finishes(self._device, self._resources, geometry.groups, self.shading, atlases=True)
         self._weights = next(width for width in (1, 2, 4, 8) if width >= geometry.joints.shape[1])
-        vertices = _vertices(geometry, self._weights)
+        vertices = _vertices(geometry, skinned_vertex(self._weights, bool(self.shading.defines["GLOWS"])))
         GL.glBindVertexArray(self._vertex_array)
         upload(self._vertices, vertices)
         SKINNED_VERTEX.read_from(self._vertices, vertices.dtype)
@@ -61,7 +64,8 @@ class GpuMesh:
         start, count = 0, count * repeats
         for finish, triangles in self.geometry.groups.items():
             # A texture's detail lies between the vertices, so it needs lighting at each pixel.
-            program = "mesh" if shader == "small_mesh" and (finish.texture or finish.alpha_cutoff) else shader
+            detailed = finish.texture or finish.alpha_cutoff or self.shading.needs_pixels
+            program = "mesh" if shader == "small_mesh" and detailed else shader
             self._finishes.use(finish, program, defines, inputs)
             switch(GL.GL_CULL_FACE, not finish.two_sided)
             if self._in_order:
@@ -75,8 +79,8 @@ class GpuMesh:
         self._device.work.triangles += start * count
 
 
-def _vertices(geometry: Geometry, weights: int) -> Array:
-    vertices = np.zeros(len(geometry.positions), skinned_vertex(weights))
+def _vertices(geometry: Geometry, layout: Layout) -> Array:
+    vertices = np.zeros(len(geometry.positions), layout)
     for rows in blocks(len(vertices)):
         _pack(vertices[rows], geometry, rows)
     return vertices
@@ -88,8 +92,8 @@ def _pack(vertices: Array, geometry: Geometry, rows: slice) -> None:
     fields = (
         (np.rint(geometry.normals[rows].clip(-1, 1) * 511) + 511, 10),
         (np.rint(np.sqrt(geometry.colors[rows].clip(0, 1)) * 255), 8),
-        (np.rint(geometry.surfaces[rows].clip(0, 1) * 255), 8),
-    )
+        *((values, 8) for values in packed_surfaces(geometry.surfaces[rows])),
+    )[: vertices["bits"].shape[1]]
     words = [values @ 2.0 ** (bits * np.arange(values.shape[1])) for values, bits in fields]
     vertices["bits"] = np.column_stack(words).astype(np.uint32).view(np.int32)
     for name, values in (("joints", geometry.joints[rows]), ("weights", geometry.weights[rows])):

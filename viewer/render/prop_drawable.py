@@ -14,8 +14,9 @@ from viewer.gl.opengl import GL
 from viewer.gl.resources import Resources, upload
 from viewer.render.finishes import Finishes
 from viewer.render.frame import Pass
-from viewer.render.geometry import Finish, fold_materials
+from viewer.render.geometry import Finish
 from viewer.render.layouts import PROP_VERTEX
+from viewer.render.surfaces import Shading, fold_materials, packed_surfaces
 from viewer.world.camera import View
 
 _CHUNK_TRIANGLES = 2048
@@ -41,10 +42,12 @@ class PropDrawable:
         self.is_flat = bool(np.ptp(prop.bounds[:, 1]) <= 1e-6 * np.ptp(prop.bounds, axis=0).max())
         with self._resources.filling(f"a prop of {len(mesh.triangles):,} triangles"):
             triangles = self._cut_into_chunks(mesh)
-            self._finishes = Finishes(device, self._resources, self._finish_list, atlases=False)
+            colors, surfaces = fold_materials(mesh)
+            shading = Shading.of(surfaces, (finish.maps for finish in self._finish_list))
+            self._finishes = Finishes(device, self._resources, self._finish_list, shading, atlases=False)
             self._vertex_array, vertices = self._resources.vertex_array(), self._resources.buffer()
             GL.glBindVertexArray(self._vertex_array)
-            upload(vertices, _vertices(mesh, self._middle))
+            upload(vertices, _vertices(mesh, colors, surfaces, self._middle))
             PROP_VERTEX.read_from(vertices)
             upload(self._resources.buffer(), triangles.astype(np.uint32), GL.GL_ELEMENT_ARRAY_BUFFER)
 
@@ -83,7 +86,7 @@ class PropDrawable:
 
     def _cut_into_chunks(self, mesh: StaticMesh) -> Indices:
         """The triangles, ordered by finish and then by place."""
-        finishes = [Finish(material.texture, material.alpha_cutoff, two_sided=True) for material in mesh.materials]
+        finishes = [Finish.of(material, two_sided=True) for material in mesh.materials]
         numbers = {finish: number for number, finish in enumerate(dict.fromkeys(finishes))}
         self._finish_list = list(numbers)
         of_triangle = np.array([numbers[finish] for finish in finishes], np.int64)[mesh.triangle_materials]
@@ -105,11 +108,10 @@ def _morton_codes(points: Floats, bounds: Floats) -> Indices:
     return spread[cells[:, 0]] | spread[cells[:, 1]] << 1 | spread[cells[:, 2]] << 2
 
 
-def _vertices(mesh: StaticMesh, middle: Floats) -> Array:
-    colors, surfaces = fold_materials(mesh)
+def _vertices(mesh: StaticMesh, colors: Floats, surfaces: Floats, middle: Floats) -> Array:
     vertices = np.zeros(len(mesh.positions), PROP_VERTEX.layout)
     vertices["position"], vertices["uv"] = mesh.positions - middle, mesh.uvs
     vertices["normal"][:, :3] = np.rint(mesh.normals.clip(-1, 1) * 32767)
     vertices["root_color"] = np.rint(np.sqrt(colors.clip(0, 1)) * 255)
-    vertices["surface"][:, :3] = np.rint(surfaces.clip(0, 1) * 255)
+    vertices["scalars"], vertices["root_emission"][:, :3] = packed_surfaces(surfaces)
     return vertices

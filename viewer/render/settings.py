@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 QUALITIES = ("auto", "full")
-EFFECTS = ("scenery", "grid", "haze", "contact_shadows", "shadow_map", "highlights", "tone_mapping")
+_ON_ROBOTS = ("maps", "highlights", "tone_mapping")  # the effects that need no scenery
+EFFECTS = ("scenery", "grid", "haze", "contact_shadows", "shadow_map", *_ON_ROBOTS)
 
 
 @dataclass
@@ -17,7 +18,7 @@ class Settings:
     contact_shadows: bool = True
     shadow_map: bool = True  # the sun's shadows of robots
     prop_shadows: bool = True  # and of props
-    maps: bool = True  # normal, metallic-roughness, occlusion and emissive maps, on robots that are near
+    maps: bool = True  # normal, metallic-roughness, occlusion and emissive maps, on meshes
     highlights: bool = True
     tone_mapping: bool = True
     show_levels: bool = False  # colour robots by level of detail
@@ -30,10 +31,10 @@ class Settings:
 
     @classmethod
     def interactive(cls, is_software: bool, quality: str = "auto") -> "Settings":
-        """Defaults that keep a window fluid: a software renderer goes without the two costliest effects."""
-        return cls(quality, samples=1 if is_software else 4, shadow_map=not is_software)
+        """Defaults that keep a window fluid: a software renderer goes without the costliest effects."""
+        return cls(quality, samples=1 if is_software else 4, shadow_map=not is_software, maps=not is_software)
 
     def effects(self) -> list[str]:
         """The names of the effects that are on."""
-        names = [name for name in (EFFECTS if self.scenery else ("highlights", "tone_mapping")) if getattr(self, name)]
+        names = [name for name in (EFFECTS if self.scenery else _ON_ROBOTS) if getattr(self, name)]
         return names + [f"multisampling_{self.samples}x"] * (self.samples > 1)

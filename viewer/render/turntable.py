@@ -12,7 +12,7 @@ from viewer.gl.resources import Resources, attach, pointer, set_storage
 from viewer.render.meshes import GpuMesh
 from viewer.render.posing import PosePass, RigTables
 
-FORMATS = (GL.GL_RGBA8, GL.GL_RGBA8, GL.GL_R8)  # colour, surface and depth, as shaders/views.glsl describes them
+_TEXTURES = 4  # shaders/views.glsl describes them
 
 
 def pose_outline(rig: Rig, clip: int, time: float) -> Floats:
@@ -30,7 +30,7 @@ class Turntable:
     def __init__(self, resources: Resources, poses: PosePass, tables: RigTables) -> None:
         self._poses, self._tables = poses, tables
         self._framebuffer, self._depth = resources.framebuffer(), resources.texture()
-        self.textures = [resources.texture() for _ in FORMATS]
+        self.textures = [resources.texture() for _ in range(_TEXTURES)]
         self._pixels = 0
 
     def draw(self, mesh: GpuMesh, clip: int, time: float, sphere: Floats, side: int, cell: int) -> None:
@@ -41,7 +41,7 @@ class Turntable:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
         GL.glViewport(0, 0, self._pixels, self._pixels)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        robot = replace(robot, defines={**robot.defines, "VIEWS": side})
+        robot = replace(robot, defines={**robot.defines, "VIEWS": side, "MAPS": 1})
         mesh.draw("turntable", robot, 0, 1, {"sphere": tuple(sphere.tolist())}, repeats=side * side)
 
     def read(self) -> Image:
@@ -54,7 +54,8 @@ class Turntable:
 
     def _resize(self, pixels: int) -> None:
         self._pixels = 0
-        for texture, layout in zip([*self.textures, self._depth], [*FORMATS, GL.GL_DEPTH_COMPONENT24], strict=True):
-            set_storage(texture, layout, (pixels, pixels))
+        for texture in self.textures:
+            set_storage(texture, GL.GL_RGBA8, (pixels, pixels))
+        set_storage(self._depth, GL.GL_DEPTH_COMPONENT24, (pixels, pixels))
         attach(self._framebuffer, self.textures, self._depth)
         self._pixels = pixels

@@ -12,6 +12,7 @@ from robots.formats.collada.sources import numbers_in
 from robots.formats.collada.textures import Textures
 from robots.formats.errors import quoted
 from robots.formats.model import Model, Part
+from robots.formats.phong import USUAL_EXPONENT, glow_through, phong_roughness
 from robots.geometry.arrays import Floats
 from robots.geometry.surface import face_normals
 from robots.rig.material import Material, srgb_to_linear
@@ -66,9 +67,9 @@ class Materials:
             self._model.warn(f"material {quoted(name)} has no effect with a common profile; it is drawn grey")
             return _Look(Material(name))
         shading = effect.shading()
-        maps = [found for slot in ("diffuse", "emission", "ambient") if (found := effect.texture(slot)) is not None]
+        slots = [found for slot in ("diffuse", "emission", "ambient") if (found := effect.texture(slot)) is not None]
         # Unlit exports put the picture in the emission, and leave the diffuse colour out or black.
-        color_map = maps[0] if maps and not any((shading.diffuse or ())[:3]) else effect.texture("diffuse")
+        color_map = slots[0] if slots and not any((shading.diffuse or ())[:3]) else effect.texture("diffuse")
         texture, masked = self._textures.read(effect, color_map)
         emission = self._linear(shading.emission or (0, 0, 0))
         if color_map is not None and texture is not None:
@@ -77,13 +78,15 @@ class Materials:
             color = self._linear(shading.diffuse)
         else:
             color = emission if any(emission) else Material().color[:3]
-        gloss = 0.6 * float(np.clip(max((shading.specular or (0,))[:3]), 0, 1))
+        exponent = next(iter(effect.numbers("shininess")), USUAL_EXPONENT)
+        roughness = phong_roughness(exponent, max((shading.specular or (0,))[:3]))
         if any(0 < value < 1 for value in effect.numbers("transparency") + effect.numbers("transparent")):
             self._model.ignore("partial transparency; such surfaces are drawn opaque")
         if any(found not in (color_map, effect.texture("transparent")) for found in source.iter("texture")):
             self._model.ignore("textures other than colour and transparency, such as normal maps")
         two_sided = is_double_sided(source) or is_double_sided(element) or None
-        material = Material(name, (*color, 1.0), texture, emission, gloss, 0.5 * masked, two_sided)
+        maps = glow_through(texture, emission)
+        material = Material(name, (*color, 1.0), texture, emission, roughness, 0.5 * masked, two_sided, maps=maps)
         if (placed := effect.texture("transparent") if color_map is None else color_map) is None:
             return _Look(material)
         placement = (

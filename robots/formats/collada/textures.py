@@ -14,7 +14,7 @@ from robots.formats.errors import quoted
 from robots.formats.images import Images
 from robots.formats.model import Model
 from robots.geometry.arrays import Image, read_only
-from robots.rig.material import Texture, Wrap
+from robots.rig.material import Filter, Texture, Wrap
 
 # NONE means a border, but exporters write it for "not set".
 _WRAPS: dict[str, Wrap] = {"CLAMP": "clamp", "BORDER": "clamp", "MIRROR": "mirror", "MIRROR_ONCE": "mirror"}
@@ -30,7 +30,7 @@ class Textures:
         self._archive = archive
         self._pictures: dict[Element, _Picture | None] = {}
         self._masked: dict[tuple[int, int, str], tuple[Image, bool]] = {}
-        self._textures: dict[tuple[int, Wrap, Wrap, bool], Texture] = {}
+        self._textures: dict[tuple[int, Wrap, Wrap, bool, str], Texture] = {}
 
     def read(self, effect: Effect, color: Element | None) -> tuple[Texture | None, bool]:
         """The texture for the `<texture>` that holds the colour, and whether its alpha is a mask."""
@@ -49,8 +49,13 @@ class Textures:
         sampler = effect.sampler(element)
         across, down = (_wrap(text_of(sampler, f"wrap_{s}"), element, u) for s, u in ("sU", "tV"))
         smooth = text_of(sampler, "magfilter") != "NEAREST"
-        texture = Texture(shown[0], pixels, (across, down), smooth)
-        return self._textures.setdefault((id(pixels), across, down, smooth), texture), masked
+        # Collada 1.5 has a separate filter for mipmaps, and so a plain LINEAR does not turn them off.
+        shrinking = text_of(sampler, "minfilter")
+        minify: Filter = "nearest" if shrinking.startswith("NEAREST") else "linear"
+        texture = Texture(
+            shown[0], pixels, (across, down), smooth, minify, None if shrinking == "NEAREST" else "linear"
+        )
+        return self._textures.setdefault((id(pixels), across, down, smooth, shrinking), texture), masked
 
     def _with_mask(self, base: Image, mask: Image | None, mode: str) -> tuple[Image, bool]:
         alpha = base[..., 3]

@@ -10,6 +10,7 @@ from robots.formats.directx.document import Document, forgiving_cursor
 from robots.formats.images import Images
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
+from robots.formats.phong import phong_roughness
 from robots.geometry.arrays import Indices
 from robots.rig.material import Material, Texture, srgb_to_linear
 
@@ -60,7 +61,7 @@ class Materials:
             (float(color[0]), float(color[1]), float(color[2]), 1.0),
             texture,
             emissive=(float(glow[0]), float(glow[1]), float(glow[2])),
-            gloss=float(np.clip(values[5:8].max(), 0, 1)),
+            roughness=phong_roughness(float(values[4]), float(values[5:8].max())),
             alpha_cutoff=0.5 if texture and self._is_mask(texture) else 0.0,
         )
 

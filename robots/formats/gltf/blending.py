@@ -6,9 +6,9 @@ import numpy as np
 
 from robots.formats.errors import listed
 from robots.formats.model import Model, Part
-from robots.geometry.arrays import Floats, Indices
+from robots.geometry.arrays import Floats
 from robots.geometry.surface import face_normals
-from robots.rig.material import Material, Texture, Wrap
+from robots.rig.material import Material
 
 _CLEAR = 0.01  # less alpha than this is not meant to be seen
 _MOST_TRIANGLES = 4096  # sampled in each part
@@ -61,18 +61,6 @@ def _alphas(part: Part) -> tuple[Floats, Floats]:
     if part.colors is not None:
         alphas *= part.colors[triangles, 3] @ _SPOTS.T
     if part.material.texture is not None and part.uvs is not None:
-        alphas *= _texture_alpha(part.material.texture, _SPOTS @ part.uvs[triangles])
+        alphas *= part.material.texture.texels(_SPOTS @ part.uvs[triangles])[..., 3] / 255
     areas = step * np.linalg.norm(face_normals(part.positions, triangles), axis=1)
     return alphas.ravel(), np.repeat(areas, len(_SPOTS))
-
-
-def _texture_alpha(texture: Texture, uvs: Floats) -> Floats:
-    height, width, _ = texture.pixels.shape
-    rows, columns = _texels(uvs[..., 1], height, texture.wrap[1]), _texels(uvs[..., 0], width, texture.wrap[0])
-    return texture.pixels[rows, columns, 3] / 255
-
-
-def _texels(coordinates: Floats, size: int, wrap: Wrap) -> Indices:
-    if wrap != "clamp":
-        coordinates = coordinates % 1 if wrap == "repeat" else 1 - np.abs(coordinates % 2 - 1)
-    return (coordinates * size).clip(0, size - 1).astype(np.int64)

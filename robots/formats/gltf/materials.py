@@ -1,20 +1,21 @@
-"""glTF materials, reduced to a colour, one texture, a glow and a gloss."""
+"""glTF materials: their factors and maps, and a note of whatever else they have."""
 
 from dataclasses import replace
 
-from robots.formats.errors import quoted
+import numpy as np
+
+from robots.formats.errors import listed, quoted
 from robots.formats.gltf.entry import Entry
+from robots.formats.gltf.specular_glossiness import from_specular_glossiness
 from robots.formats.gltf.textures import Textures, UvMapping
 from robots.formats.model import Model
-from robots.rig.material import Material
+from robots.geometry.arrays import read_only
+from robots.rig.material import Map, Maps, Material, Texture
 
-_OTHER_MAPS = {
-    "normalTexture": "normal",
-    "occlusionTexture": "occlusion",
-    "metallicRoughnessTexture": "metallic-roughness",
-    "specularGlossinessTexture": "specular-glossiness",
-}
-_MAPPED_GLOSS = 0.3  # where a map holds the roughness, its factor is only a multiplier and says little
+_GLOSSINESS, _UNLIT = "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit"
+_STRENGTH = "KHR_materials_emissive_strength"
+_WHITE = Texture("white", read_only(np.full((1, 1, 4), 255, np.uint8)), mipmaps=None)
+_MAPPED_ROUGHNESS = 0.7  # stands in for a map that is left out, whose factor is only a multiplier and says little
 
 
 class Materials:
@@ -38,59 +39,96 @@ class Materials:
         if mapping is None or mapping.attribute in attributes:
             return material, mapping
         self._model.warn(f"a mesh has no {mapping.attribute}, so it is drawn without {quoted(material.name)}'s texture")
-        untextured = self._untextured.setdefault(material, replace(material, texture=None))
+        if material not in self._untextured:
+            self._untextured[material] = _without_maps(
+                replace(material, texture=None, maps=Maps()), [kind for kind, has in vars(material.maps).items() if has]
+            )
+        untextured = self._untextured[material]
         if material in self.blended:
             self.blended.add(untextured)
         return untextured, None
 
     def _convert(self, entry: Entry, fallback_name: str) -> tuple[Material, UvMapping | None]:
-        name = entry.name or fallback_name
-        if surface := entry.extension("KHR_materials_pbrSpecularGlossiness"):
-            prefix, gloss = "diffuse", surface.number("glossinessFactor", 1)
-            if "specularGlossinessTexture" in surface:
-                gloss *= _MAPPED_GLOSS
-            gloss *= _share(max(surface.numbers("specularFactor", (1, 1, 1))) / 0.04)  # ordinary plastic reflects 0.04
-        else:
-            surface = entry.child("pbrMetallicRoughness")
-            mapped = 1 - _MAPPED_GLOSS if "metallicRoughnessTexture" in surface else 1
-            prefix, gloss = "baseColor", 1 - surface.number("roughnessFactor", 1) * mapped
-        red, green, blue, alpha = map(_share, surface.numbers(f"{prefix}Factor", (1, 1, 1, 1)))
-        info = surface.child(f"{prefix}Texture") if f"{prefix}Texture" in surface else None
-        emissive = _emissive(entry)
-        left_out = [label for key, label in _OTHER_MAPS.items() if key in entry or key in surface]
-        if entry.extension("KHR_materials_unlit"):
-            gloss, emissive = 0.0, (0.0, 0.0, 0.0)
-            self._model.ignore(f"material {quoted(name)} is unlit, and is drawn lit but matt")
-        elif "emissiveTexture" in entry and any(emissive):
-            if max(red, green, blue) < 0.01:  # a black surface whose whole look is in its glow
-                info, (red, green, blue) = entry.child("emissiveTexture"), emissive
-            else:
-                left_out.append("emissive")
-            emissive = (0.0, 0.0, 0.0)
-        if left_out:
-            self._model.ignore(f"maps of material {quoted(name)}: {', '.join(left_out)}")
-        texture = self._textures.of(info) if info else None
+        name, glossy = entry.name or fallback_name, entry.extension(_GLOSSINESS)
+        surface, prefix = (glossy, "diffuse") if glossy else (entry.child("pbrMetallicRoughness"), "baseColor")
         if (mode := entry.text("alphaMode", "OPAQUE")) not in ("OPAQUE", "MASK", "BLEND"):
             self._model.ignore(f"the unknown alphaMode {quoted(mode)} of material {quoted(name)}")
+        if others := [key for key in entry.child("extensions").members if key not in (_GLOSSINESS, _UNLIT, _STRENGTH)]:
+            self._model.ignore(f"extensions of material {quoted(name)}: {listed(others)}")
+        red, green, blue, alpha = map(_share, surface.numbers(f"{prefix}Factor", (1, 1, 1, 1)))
+        emissive, excess = _emissive(entry)
         material = Material(
             name,
             (red, green, blue, alpha if mode in ("MASK", "BLEND") else 1.0),
-            texture,
-            emissive,
-            _share(gloss),
+            emissive=emissive,
+            roughness=_share(surface.number("roughnessFactor", 1)),
+            metallic=_share(surface.number("metallicFactor", 1)),
             alpha_cutoff=max(entry.number("alphaCutoff", 0.5), 0.0) if mode == "MASK" else 0.0,
             double_sided=entry.flag("doubleSided"),
         )
+        base = surface.child(f"{prefix}Texture") if f"{prefix}Texture" in surface else None
+        if unlit := entry.extension(_UNLIT):
+            material = replace(material, emissive=(0.0, 0.0, 0.0), roughness=1.0, metallic=0.0)
+            self._model.ignore(f"material {quoted(name)} is unlit, and is drawn lit but matt")
+        references = {} if unlit else _map_references(entry, surface, excess if any(emissive) else 0)
+        if "emissive" in references and max(red, green, blue) < 0.01 and (mode == "OPAQUE" or base is None):
+            base = references["emissive"][0]  # a black surface's whole look is in its glow, so that is always sampled
+        material, mapping = self._with_textures(material, base, references)
+        if glossy and not unlit:
+            material = from_specular_glossiness(material, glossy)
         if mode == "BLEND":
             self.blended.add(material)
-        return material, UvMapping.of(info) if info and texture else None
+        return material, mapping
+
+    def _with_textures(
+        self, material: Material, base: Entry | None, references: dict[str, tuple[Entry, float]]
+    ) -> tuple[Material, UvMapping | None]:
+        """A mesh keeps one set of coordinates: the base colour's, or else the first map's."""
+        texture = self._textures.of(base) if base else None
+        mapping, maps = UvMapping.of(base) if base and texture else None, {}
+        for kind, (info, strength) in references.items():
+            own = UvMapping.of(info)
+            if (transform := own.after(mapping or own)) is None:
+                label = f"the {kind.replace('_', '-')} map of material {quoted(material.name)}"
+                self._model.ignore(f"{label}, which needs a second set of texture coordinates")
+            elif found := self._textures.of(info, is_map=True):
+                mapping, maps[kind] = mapping or own, Map(found, strength, transform)
+        material = replace(material, texture=texture or (_WHITE if maps else None), maps=Maps(**maps))
+        return _without_maps(material, [kind for kind in references if kind not in maps]), mapping
 
 
-def _emissive(entry: Entry) -> tuple[float, float, float]:
-    strength = entry.child("extensions").child("KHR_materials_emissive_strength").number("emissiveStrength", 1)
+def _map_references(entry: Entry, surface: Entry, glow: float) -> dict[str, tuple[Entry, float]]:
+    """By field of Maps: the reference to a texture, and its strength. Those with no effect are left out."""
+    mixed = "specularGlossinessTexture" if entry.extension(_GLOSSINESS) else "metallicRoughnessTexture"
+    places = {
+        "normal": (entry, "normalTexture", entry.child("normalTexture").number("scale", 1)),
+        "metallic_roughness": (surface, mixed, 1.0),
+        "emissive": (entry, "emissiveTexture", glow),
+        "occlusion": (entry, "occlusionTexture", _share(entry.child("occlusionTexture").number("strength", 1))),
+    }
+    return {
+        kind: (owner.child(key), strength)
+        for kind, (owner, key, strength) in places.items()
+        if key in owner and strength
+    }
+
+
+def _without_maps(material: Material, lost: list[str]) -> Material:
+    """A factor that was to multiply a map would make the whole surface glow, or turn it all to metal."""
+    if "emissive" in lost:
+        material = replace(material, emissive=(0.0, 0.0, 0.0))
+    if "metallic_roughness" in lost:
+        material = replace(material, metallic=0.0, roughness=material.roughness * _MAPPED_ROUGHNESS)
+    return material
+
+
+def _emissive(entry: Entry) -> tuple[tuple[float, float, float], float]:
+    """The colour, which keeps its hue where it is brighter than white; and how many times brighter it is, or 1."""
+    strength = entry.child("extensions").child(_STRENGTH).number("emissiveStrength", 1)
     glow = [factor * strength for factor in entry.numbers("emissiveFactor", (0, 0, 0))]
-    red, green, blue = (_share(value / max(*glow, 1)) for value in glow)  # brighter than white keeps its hue
-    return red, green, blue
+    excess = max(*glow, 1.0)
+    red, green, blue = (_share(value / excess) for value in glow)
+    return (red, green, blue), excess
 
 
 def _share(value: float) -> float:

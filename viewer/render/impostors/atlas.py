@@ -13,12 +13,12 @@ from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices
 from viewer.gl.device import Device
 from viewer.gl.opengl import GL
-from viewer.gl.programs import GpuTexture, Inputs
+from viewer.gl.programs import Defines, GpuTexture, Inputs
 from viewer.gl.resources import Resources, allocating, edit
 from viewer.render.impostors.plan import CELLS, SIDE, Plan, frame_counts, make_plan, page_bytes
 from viewer.render.meshes import GpuMesh
 from viewer.render.progress import Progress
-from viewer.render.turntable import FORMATS, Turntable, pose_outline, sphere_around
+from viewer.render.turntable import Turntable, pose_outline, sphere_around
 from viewer.world.camera import axes_along, direction_at
 
 _ARRAY = GL.GL_TEXTURE_2D_ARRAY
@@ -36,10 +36,11 @@ _VIEW_AXES = np.array(
 # For each array texture: which of the turntable's it copies, and whether as one mean texel a view, for dots.
 _ARRAYS = {
     "atlas_color": (0, False),
-    "atlas_surface": (1, False),
+    "atlas_surface": (3, False),
     "atlas_depth": (2, False),
     "mean_color": (0, True),
     "mean_surface": (1, True),
+    "mean_material": (2, True),
 }
 
 
@@ -81,7 +82,13 @@ class Atlas:
         if in_place not in self._filled_tables:
             texels = self._frame_texels(self.plan, in_place)
             self._filled_tables[in_place] = self._device.fill_table(self._frame_tables[in_place], texels)
-        return {**self._arrays, "boxes": self._box_table, "frames": self._filled_tables[in_place]}
+        tables = {"boxes": self._box_table, "frames": self._filled_tables[in_place]}
+        return {**self._arrays, **tables, "mean_roughness": self._mesh.shading.roughness if self._mesh else 1.0}
+
+    @property
+    def defines(self) -> Defines:
+        """What its pages hold, after `bake`."""
+        return self._mesh.shading.defines if self._mesh else {}
 
     def replan(self, clips: list[int], budget: int) -> None:
         """Choose the pages to hold. Memory beyond the budget is given up at once, but nothing is baked."""
@@ -147,10 +154,10 @@ class Atlas:
         self._pages.clear()
         self._baked, self._cell, self._capacity, self.pending = None, 0, 0, 0
         with allocating("distant robots"):
-            for name, (source, is_mean) in _ARRAYS.items():
+            for name, (_, is_mean) in _ARRAYS.items():
                 edit(self._arrays[name])
-                side = SIDE * (1 if is_mean else cell)
-                GL.glTexImage3D(_ARRAY, 0, FORMATS[source], side, side, pages, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None)
+                side, layout = SIDE * (1 if is_mean else cell), GL.GL_R8 if name == "atlas_depth" else GL.GL_RGBA8
+                GL.glTexImage3D(_ARRAY, 0, layout, side, side, pages, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None)
         self._boxes = np.zeros((pages, SIDE * SIDE, 4))
         self._cell, self._capacity = cell, pages
 
@@ -169,6 +176,8 @@ class Atlas:
         self._turntable.draw(mesh, clip, moment, sphere, SIDE, self._cell)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._copy_from)
         for name, (source, is_mean) in _ARRAYS.items():
+            if name == "mean_material" and not (self.defines["METALS"] or self.defines["OCCLUDES"]):
+                continue
             page, level = self._turntable.textures[source], is_mean * (self._cell.bit_length() - 1)
             if is_mean:
                 edit(page)

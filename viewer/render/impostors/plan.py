@@ -16,8 +16,8 @@ _LEAST_RATE = 5  # frames a second, below which smaller cells are the lesser los
 
 
 def page_bytes(cell: int) -> int:
-    """Colour, surface and depth for each texel; and the mean colour and surface for each view."""
-    return SIDE**2 * (9 * cell**2 + 8)
+    """Colour, surface and depth for each texel; and the mean colour, surface and material for each view."""
+    return SIDE**2 * (9 * cell**2 + 12)
 
 
 def frame_counts(durations: Floats) -> Indices:

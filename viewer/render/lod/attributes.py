@@ -21,7 +21,7 @@ class Attributes:
         groups = [_opaque_faces(full, finish, triangles) for finish, triangles in full.groups.items()]
         self.faces, colors, self.two_sided = (np.concatenate(parts) for parts in zip(*groups, strict=True))
         shades = np.sqrt(np.clip(colors.mean(1), 0, 1))
-        self.looks = np.column_stack([shades, full.surfaces[self.faces[:, 0], :2]])  # by face, for finding seams
+        self.looks = np.column_stack([shades, full.surfaces[self.faces[:, 0], :4]])  # by face, for finding seams
         steps = np.rint(shades * _COLOR_STEPS).astype(np.int64)
         kinds = np.column_stack([materials[self.faces[:, 0]], steps]) @ (_COLOR_STEPS + 1) ** np.arange(3, -1, -1)
         self._kind_count = int(kinds.max(initial=0)) + 1

@@ -9,11 +9,12 @@ from robots.character.rig import Rig
 from robots.geometry.arrays import Floats, Indices, blocks
 from robots.geometry.surface import boxes_by, face_normals, pieces, smooth_normals, sum_by, weld, whole_triangles
 from robots.geometry.transforms import normalized, to_model_space, transform_normals, transform_points
-from viewer.render.geometry import Finish, Geometry, vertex_materials
+from viewer.render.geometry import Finish, Geometry
 from viewer.render.lod.attributes import Attributes
 from viewer.render.lod.clustering import clusters, distinct_triangles
 from viewer.render.lod.collapsing import collapse, is_manageable
 from viewer.render.lod.seams import with_fins
+from viewer.render.surfaces import EMISSION, vertex_materials
 
 _MOST_STRETCH = 1.6
 _GLOW_EMPHASIS = 8.0
@@ -48,7 +49,7 @@ class Simplifier:
         self._middle = rest.mean(0)
         # The library's error thresholds are absolute, so every mesh is brought to one size.
         self._rest = (rest[first] - self._middle) / self._size
-        self._bones, self._glow = mesh.joints[first, 0], full.surfaces[first, 1]
+        self._bones, self._glow = mesh.joints[first, 0], full.surfaces[first, EMISSION].max(1)
         self._faces = self._weld[self._attributes.faces]
         if len(self._faces) <= _DENSE and is_manageable(self._faces):
             self._start(np.arange(len(first)), whole_triangles(self._faces))
@@ -122,9 +123,9 @@ class Simplifier:
         two_sided = self._attributes.two_sided[self._survivors]
         geometry = Geometry(
             transform_points(unskin, self._refitted()[at] * self._size + self._middle),
-            transform_normals(unskin, normalized(means[:, 6:] + 0.1 * outward)),
+            transform_normals(unskin, normalized(means[:, -3:] + 0.1 * outward)),
             np.column_stack([means[:, :3], np.ones(len(at))]),
-            means[:, 3:6],
+            means[:, 3:-3],
             np.zeros((len(at), 2)),
             joints,
             weights,

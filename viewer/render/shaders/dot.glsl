@@ -4,13 +4,14 @@
 #include "frame.glsl"
 
 #ifdef VERTEX
-#include "lighting.glsl"
+#include "surface.glsl"
+#include "page.glsl"
 #include "sunlight.glsl"
 #include "impostor.glsl"
 
 uniform sampler2DArray mean_color;
 uniform sampler2DArray mean_surface;
-uniform float gloss;
+uniform sampler2DArray mean_material;
 uniform float kept_area;  // what culling.py has already thinned by, in the rig's square metres
 uniform float middle;  // the height that it measured depth at
 
@@ -42,13 +43,15 @@ void main() {
     vec3 normal = vec3(surface.xy * 2.0 - 1.0, 0.72);
     float to_sun = dot(normal, frame.sun * impostor.axes);
     to_sun = 0.5 * (to_sun + sqrt(to_sun * to_sun + 0.08)) - 0.03;
-    vec4 facing = vec4(to_sun, (impostor.axes * normal).y, 0.65, 0.9);
+    Facing facing = Facing(to_sun, (impostor.axes * normal).y, 0.65, 0.8, impostor.axes[2].y);
     vec4 tint = repainted(tint_of(color_and_flags));
     // The eye averages displayed values, so tinted and bare surfaces are mixed as those. Tinted ones are the lighter.
     vec3 mean_tint = mix(vec3(1.0), sqrt(tint.rgb), min(surface.z * 1.05 + is_painted(tint.w), 1.0));
     vec3 albedo = tinted(to_linear(color.rgb / max(color.a, 0.004)), 1.0, vec4(mean_tint * mean_tint, tint.w));
     float sunlit = SUNLIT * sunlight_past_props(impostor.centre, vec3(0.0, 1.0, 0.0));
-    shade = displayed(lit(albedo, facing, surface.w, gloss, sunlit, 1.5 * is_selected(tint.w)), haze_at(impostor.centre));
+    Surface body = view_surface(albedo, surface.w, texelFetch(mean_material, impostor.cell, 0).yzw, color.rgb);
+    body.metallic *= 1.0 - is_painted(tint.w);
+    shade = displayed(lit_on_average(body, facing, sunlit, 1.5 * is_selected(tint.w)), haze_at(impostor.centre));
 #if LABELS || AMONG_PROPS
     depth_soles_and_robot = vec3(clip.w, impostor.soles, float(gl_VertexID));
 #endif

@@ -1,25 +1,9 @@
-// One lighting model for meshes, sprites and dots, so that a robot keeps its brightness between them.
+// The lights, haze, the tone curve and tints. surface.glsl has how a surface takes the light.
 
 const vec3 SUN_LIGHT = vec3(1.00, 0.92, 0.80);
 const vec3 SKY_LIGHT = vec3(0.36, 0.42, 0.52);
 const vec3 GROUND_LIGHT = vec3(0.17, 0.16, 0.16);
 const vec3 HIGHLIGHT = vec3(1.6, 0.85, 0.05);  // of selected robots
-
-// The normal's dot product with the directions to the sun, the zenith and the eye, and halfway from eye to sun.
-vec4 facing_of(vec3 normal, vec3 position) {
-    vec3 to_eye = -normalize(position);
-    return vec4(dot(normal, frame.sun), normal.y, dot(normal, to_eye), dot(normal, normalize(to_eye + frame.sun)));
-}
-
-vec3 lit(vec3 albedo, vec4 facing, float glow, float gloss, float sunlit, float selected) {
-    float direct = max(facing.x, 0.0) * sunlit;
-    float rim = 1.0 - clamp(facing.z, 0.0, 1.0);
-    vec3 light = SUN_LIGHT * direct + mix(GROUND_LIGHT, SKY_LIGHT, facing.y * 0.5 + 0.5) + 0.12 * (1.0 - rim);
-    float peak = max(facing.w, 0.0);
-    peak *= peak; peak *= peak; peak *= peak; peak *= peak; peak *= peak;
-    vec3 shine = gloss * frame.highlights * (SUN_LIGHT * (peak * direct) + SKY_LIGHT * (0.35 * rim * rim * rim));
-    return mix(mix(albedo * light + shine, albedo * 1.5, glow), HIGHLIGHT, selected * (0.3 + 0.6 * rim));
-}
 
 float haze_at(vec3 position) {
     float thickness = dot(position, position) * frame.haze_density;

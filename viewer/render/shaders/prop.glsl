@@ -1,12 +1,13 @@
 // A prop: LIT, or with LABELS what each pixel shows, or else depth alone for a shadow map.
 
+#include "sample_masks.glsl"
 #include "frame.glsl"
-#include "lighting.glsl"
-#include "texturing.glsl"
+#include "surface.glsl"
 
 #if LIT
-centroid VARYING vec4 albedo_and_gloss;
-centroid VARYING vec4 normal_and_glow;
+#include "maps.glsl"
+#else
+#include "texturing.glsl"
 #endif
 
 #ifdef VERTEX
@@ -19,8 +20,7 @@ void main() {
     gl_Position = frame.projection * vec4(position + prop_middle, 1.0);
     pass_on_texturing(uv, color.a);
 #if LIT
-    albedo_and_gloss = vec4(color.rgb, surface.z);
-    normal_and_glow = vec4(normal.xyz, surface.y);
+    pass_on_surface(before_maps(unpacked(color.rgb, scalars, root_emission.rgb)), normal.xyz, position + prop_middle);
 #endif
 }
 #endif
@@ -33,17 +33,18 @@ out vec4 pixel;
 #endif
 
 void main() {
-    vec3 texel = texturing();
+#if LIT
+    Surface surface = pixel_surface();
+    vec3 position = pixel_ray() / max(gl_FragCoord.w, 1e-12);
+    Facing facing = facing_of(pixel_normal(), position);
+    surface.albedo *= texturing();
+    vec3 color = lit(surface, facing, sunlight(position, plain_normal()), 0.0);
+    pixel = vec4(displayed(color, haze_at(position)), 1.0);
+#else
+    texturing();
+#endif
 #if LABELS
     pixel = label(1.0 / gl_FragCoord.w, -1.0);
-#elif LIT
-    vec3 normal = normal_and_glow.xyz * inversesqrt(max(dot(normal_and_glow.xyz, normal_and_glow.xyz), 1e-12));
-    normal = gl_FrontFacing ? normal : -normal;
-    vec3 position = pixel_ray() / max(gl_FragCoord.w, 1e-12);
-    vec3 albedo = albedo_and_gloss.rgb * texel;
-    float sunlit = sunlight(position, normal);
-    vec3 color = lit(albedo, facing_of(normal, position), normal_and_glow.w, albedo_and_gloss.a, sunlit, 0.0);
-    pixel = vec4(displayed(color, haze_at(position)), 1.0);
 #endif
 }
 #endif

@@ -13,9 +13,12 @@ vec4 vertex_color() {
     return root * root;
 }
 
-// How much it takes the tint, glows, and shines.
-vec3 vertex_surface() {
-    return bytes_of(bits.z).xyz;
+Surface vertex_surface() {
+    return unpacked(vertex_color().rgb, bytes_of(bits.z), bytes_of(bits.w).rgb);
+}
+
+float vertex_tint() {
+    return tint_or(bytes_of(bits.z).x);
 }
 
 uniform int first_instance;

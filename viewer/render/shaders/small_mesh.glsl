@@ -2,7 +2,7 @@
 // of pixels for every triangle, so this is much the cheaper place to do it.
 
 #include "frame.glsl"
-#include "lighting.glsl"
+#include "surface.glsl"
 #include "texturing.glsl"
 
 centroid VARYING vec4 color_and_haze;
@@ -24,12 +24,11 @@ void main() {
     to_eye *= side;
 #endif
     float to_sun = dot(normal, frame.sun);
-    vec4 facing = vec4(to_sun, normal.y, to_eye, (to_sun + to_eye) * instance_view.w);
+    Facing facing = Facing(to_sun, normal.y, to_eye, min((to_sun + to_eye) * instance_view.w, 1.0), instance_view.y);
     vec4 tint = repainted(instance_tint);
-    vec3 surface = vertex_surface();
-    vec3 albedo = tinted(vertex_color().rgb, surface.x, tint);
+    Surface surface = tinted(vertex_surface(), vertex_tint(), tint);
     gl_Position = frame.projection * vec4(world, 1.0);
-    vec3 color = lit(albedo, facing, surface.y, surface.z, sunlight(world, normal), is_selected(tint.w));
+    vec3 color = lit(surface, facing, sunlight(world, normal), is_selected(tint.w));
     color_and_haze = vec4(color, instance_facing.w);
 }
 #endif

@@ -1,7 +1,7 @@
 // A distant robot as one point that shows a cell of the atlas, lit afresh. CELL: pixels across; SMOOTH: multisampled.
 
 #include "frame.glsl"
-#include "lighting.glsl"
+#include "surface.glsl"
 
 #ifdef VERTEX
 #define VARYING flat out
@@ -53,11 +53,11 @@ void main() {
 
 #ifdef FRAGMENT
 #include "sunlight.glsl"
+#include "page.glsl"
 
 uniform sampler2DArray atlas_color;
 uniform sampler2DArray atlas_surface;
 uniform sampler2DArray atlas_depth;
-uniform float gloss;
 
 out vec4 pixel;
 
@@ -89,14 +89,15 @@ float place_pixel(ivec3 texel) {
 #endif
 }
 
-vec3 shade(vec3 color, vec4 surface, float sunlit) {
-    vec3 normal = vec3(surface.xy * 2.0 - 1.0, 0.0);
+vec3 shade(vec3 color, vec4 stored, float sunlit) {
+    vec3 normal = vec3(stored.xy * 2.0 - 1.0, 0.0);
     normal.z = sqrt(max(1.0 - dot(normal.xy, normal.xy), 0.0));
     float to_sun = dot(normal, sun_and_page.xyz);
     float to_half = (to_sun + normal.z) * inversesqrt(max(2.0 + 2.0 * sun_and_page.z, 1e-6));
-    vec4 facing = vec4(to_sun, dot(normal.yz, zenith_and_haze.xy), normal.z, min(to_half, 1.0));
-    vec3 albedo = tinted(to_linear(color), surface.z, tint);
-    return displayed(lit(albedo, facing, surface.w, gloss, sunlit, is_selected(tint.w)), zenith_and_haze.z);
+    Facing facing = Facing(to_sun, dot(normal.yz, zenith_and_haze.xy), normal.z, min(to_half, 1.0), zenith_and_haze.y);
+    Surface surface = texel_surface(tinted(to_linear(color), texel_tint(stored.zw), tint), stored.zw);
+    surface.metallic *= 1.0 - is_painted(tint.w);
+    return displayed(lit(surface, facing, sunlit, is_selected(tint.w)), zenith_and_haze.z);
 }
 
 #if SMOOTH

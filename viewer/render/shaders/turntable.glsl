@@ -1,11 +1,10 @@
 // One robot, unlit, in each of the VIEWS x VIEWS cells of a square; an instance is a view. See views.glsl.
 
 #include "common.glsl"
-#include "texturing.glsl"
+#include "material.glsl"
+#include "maps.glsl"
 
-VARYING vec4 albedo_and_tint;
-VARYING vec4 normal_and_glow;
-VARYING float toward_viewer;
+VARYING vec2 depth_and_tint;
 
 #ifdef VERTEX
 #include "skinning.glsl"
@@ -21,24 +20,29 @@ void main() {
     mat3x4 matrix = skin(0);
     vec3 seen = clamp((skinned_position(matrix) - sphere.xyz) * axes / sphere.w, -1.0, 1.0);
     gl_Position = vec4((seen.xy + 1.0 + 2.0 * vec2(view % VIEWS, view / VIEWS)) / VIEWS - 1.0, -0.9 * seen.z, 1.0);
-    toward_viewer = seen.z;
-    vec4 color = vertex_color();
-    vec3 surface = vertex_surface();
-    albedo_and_tint = vec4(color.rgb, surface.x);
-    normal_and_glow = vec4(skinned_normal(matrix) * axes, surface.y);
-    pass_on_texturing(uv, color.a);
+    depth_and_tint = vec2(seen.z * 0.5 + 0.5, vertex_tint());
+    pass_on_surface(before_maps(vertex_surface()), skinned_normal(matrix) * axes, seen);
+    pass_on_texturing(uv, vertex_color().a);
 }
 #endif
 
 #ifdef FRAGMENT
+#include "page.glsl"
+
 layout(location = 0) out vec4 color;
-layout(location = 1) out vec4 surface;
-layout(location = 2) out vec4 depth;
+layout(location = 1) out vec4 normal_tint_and_glow;
+layout(location = 2) out vec4 depth_and_material;
+layout(location = 3) out vec4 normal_and_packed;
 
 void main() {
-    vec3 normal = normal_and_glow.xyz * inversesqrt(max(dot(normal_and_glow.xyz, normal_and_glow.xyz), 1e-12));
-    color = vec4(to_srgb(albedo_and_tint.rgb * texturing()), 1.0);
-    surface = vec4((gl_FrontFacing ? normal.xy : -normal.xy) * 0.5 + 0.5, albedo_and_tint.w, normal_and_glow.w);
-    depth = vec4(toward_viewer * 0.5 + 0.5);
+    Surface surface = pixel_surface();
+    vec2 normal = pixel_normal().xy * 0.5 + 0.5;
+    surface.albedo *= texturing();
+    vec4 stored = color_and_glow(surface);
+    vec3 srgb = to_srgb(stored.rgb);
+    color = vec4(srgb, 1.0);
+    normal_tint_and_glow = vec4(normal, depth_and_tint.y, stored.a);
+    depth_and_material = vec4(depth_and_tint.x, to_average(surface, srgb));
+    normal_and_packed = vec4(normal, packed_texel(surface, depth_and_tint.y, stored.a));
 }
 #endif

@@ -1,6 +1,7 @@
 // A skinned mesh without light: depth alone for a shadow map, or with LABELS what each pixel shows.
 
 #include "frame.glsl"
+#include "material.glsl"
 #include "texturing.glsl"
 
 #if LABELS

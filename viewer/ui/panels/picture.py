@@ -21,7 +21,8 @@ def draw_effects(state: ViewerState) -> None:
         (robots, "Shadow map", "shadow_map", "The sun's shadows of near robots. Slow on a software renderer."),
         (robots, "Contact shadows", "contact_shadows", "A soft patch under each robot."),
         (props, "Prop shadows", "prop_shadows", "The sun's shadows of props."),
-        (True, "Highlights", "highlights", "Specular reflections of the sun and the sky."),
+        (True, "Highlights", "highlights", "Reflections of the sun and the sky. Without them, metal is matt."),
+        (True, "Material maps", "maps", "Normal, metal, roughness, occlusion and glow. Slow on a software renderer."),
         (True, "Tone mapping", "tone_mapping", "Roll bright colours off toward white instead of clipping them."),
     )
     for index, (_, name, attribute, hint) in enumerate(switch for switch in switches if switch[0]):

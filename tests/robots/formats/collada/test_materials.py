@@ -30,7 +30,7 @@ def test_colours_are_linear(tmp_path, tool, half):
     asset = f"<contributor><authoring_tool>{tool}</authoring_tool></contributor>"
     material = read(tmp_path, document(asset=asset, effects=effect(slots, params))).parts[0].material
     assert_allclose([*material.color, *material.emissive], [1, half, 0, 1, half, 0, 0], atol=1e-3)
-    assert (material.name, material.gloss, material.double_sided) == ("paint", 0, None)
+    assert (material.name, material.roughness, material.double_sided) == ("paint", 1, None)
 
 
 @pytest.mark.parametrize(

@@ -28,12 +28,12 @@ def test_factors_and_one_material_shared_by_two_meshes(tmp_path):
     file.shape(material=0)
     (material,) = file.load(tmp_path).mesh.materials
     assert (material.name, material.color, material.emissive) == ("paint", (0.1, 0.2, 0.3, 1), (0, 0.5, 0))
-    assert (material.gloss, material.alpha_cutoff, material.double_sided) == (0.75, 0, True)
+    assert (material.roughness, material.alpha_cutoff, material.double_sided) == (0.25, 0, True)
 
 
 def test_defaults(tmp_path):
     material = material_of(painted(), tmp_path)
-    assert (material.color, material.gloss, material.double_sided) == ((1, 1, 1, 1), 0, False)
+    assert (material.color, material.metallic, material.roughness, material.double_sided) == ((1, 1, 1, 1), 1, 1, False)
 
 
 @pytest.mark.parametrize("storage", ["chunk", "data URI", "file", "WebP"])
@@ -92,20 +92,13 @@ def test_a_texture_that_cannot_be_used_is_a_warning(tmp_path, change, words):
 def test_specular_glossiness(tmp_path):
     surface = {"diffuseFactor": [0.5, 0.5, 0, 1], "diffuseTexture": {"index": 0}, "glossinessFactor": 0.2}
     material = material_of(painted(extensions={"KHR_materials_pbrSpecularGlossiness": surface}), tmp_path)
-    assert (material.color, material.gloss, material.texture.pixels.tolist()) == ((0.5, 0.5, 0, 1), 0.2, PIXELS)
+    assert (material.color, material.texture.pixels.tolist()) == ((0.5, 0.5, 0, 1), PIXELS)
+    assert (material.metallic, material.roughness) == (0, 0.8)
 
 
 def test_unlit_is_matt(tmp_path):
     file = painted(pbrMetallicRoughness={"roughnessFactor": 0}, extensions={"KHR_materials_unlit": {}})
-    assert material_of(file, tmp_path).gloss == 0
-
-
-@pytest.mark.parametrize("base", [0, 0.5])
-def test_an_emissive_map_never_makes_the_whole_surface_glow_and_colours_a_black_one(tmp_path, base):
-    surface = {"baseColorFactor": [base, base, base, 1]}
-    file = painted(pbrMetallicRoughness=surface, emissiveFactor=[1, 1, 1], emissiveTexture={"index": 0})
-    material = material_of(file, tmp_path)
-    assert (material.emissive, material.color[0], material.texture is None) == ((0, 0, 0), base or 1, base > 0)
+    assert material_of(file, tmp_path).roughness == 1
 
 
 @pytest.mark.parametrize(("stored", "dtype"), [((0.2, 0.4, 1), "f4"), ((51, 102, 255, 255), "u1")])
