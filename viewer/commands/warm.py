@@ -6,9 +6,12 @@ import numpy as np
 
 import robots
 import viewer
+from robots.character.bounds import rig_bounds
 from robots.crowd.view import CrowdView
 from robots.motion.velocity import VelocityTracker
 from robots.scenes.catalog import SCENES
+from viewer.render.casters import Casters, Light
+from viewer.world.camera import View
 
 
 def warm() -> None:
@@ -24,6 +27,10 @@ def warm() -> None:
         crowd.bone_transforms()
     robots.scene("battle", rig, 2).advance(6)  # until the first robot falls
     VelocityTracker(CrowdView(crowds[0])).measure()
+    # A software renderer finds shadows' casters one way, and a graphics card the other.
+    casters, view = Casters(CrowdView(crowds[1]), rig_bounds(rig), list), View(viewer.Camera(), (64, 64))
+    casters.near(view.eye, 1.0, view.axes)
+    casters.in_view(Light.of(view, view.axes, far=1.0, floor=0.0, longest=1.0))
     # Without OpenGL nothing can be drawn later either.
     with suppress(viewer.GraphicsError), viewer.Offscreen(crowds[1], (64, 64), "full") as screen:
         for clip in ("idle", "wave"):

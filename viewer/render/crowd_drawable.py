@@ -9,12 +9,13 @@ import numpy as np
 
 from robots.crowd.crowd import Crowd
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Floats, Indices
+from robots.geometry.arrays import Indices
 from robots.rig.material import srgb_to_linear
 from viewer.gl.device import Device, switch
 from viewer.gl.opengl import GL
 from viewer.gl.programs import Inputs
 from viewer.gl.resources import Resources
+from viewer.render.casters import Casters
 from viewer.render.crowd_buffers import CrowdBuffers
 from viewer.render.culling import Culler
 from viewer.render.draw_list import DrawList, Meshes
@@ -47,6 +48,7 @@ class CrowdDrawable:
         self._device, self._poses, self._resources = device, poses, Resources()
         with self._resources.filling(f"{len(crowd):,} robots"):
             self.clips_in_use, self._culler = ClipUsage(self.crowd), Culler(self.crowd, rig.bounds)
+            self.casters = Casters(self.crowd, rig.bounds, self.clips_in_use.clips)
             self.buffers = CrowdBuffers(device, self._resources, self.crowd)
             self._shadow_quads = self._resources.vertex_array()
         self._inputs: Inputs = {}
@@ -80,9 +82,6 @@ class CrowdDrawable:
         self.seconds_to_prepare = time.perf_counter() - started
         return robots
 
-    def casters(self, centre: Floats, reach: float, sun_axes: Floats) -> tuple[Indices, Floats]:
-        return self._culler.casters(centre, reach, sun_axes, self.clips_in_use.clips())
-
     def draw(self, robots: DrawList, into: Pass, settings: Settings) -> None:
         for meshes, banked in ((robots.posed, False), (robots.banked, True)):
             if len(meshes.ids):
@@ -98,8 +97,16 @@ class CrowdDrawable:
             self._draw_impostors("dot", robots.dots.ids, into, _level_paint(DOT_COLOR, settings))
 
     def draw_casters(self, ids: Indices, mesh: GpuMesh, into: Pass) -> None:
-        self.buffers.refresh(ids)  # some are out of view
         self._draw_meshes(ids, [_Run(mesh, "unlit_mesh", 0, len(ids), {})], into, banked=False)
+
+    def posed(self, ids: Indices, into: Pass) -> Iterator[tuple[int, Instances]]:
+        """One chunk of these robots after another, with its place in `ids`. It changes the framebuffer."""
+        for first, resolved in self._resolved(ids, into, banked=False):
+            yield first, self._poses.pose(resolved, self.rig.tables)
+
+    def draw_sprite_casters(self, ids: Indices, into: Pass) -> None:
+        if len(ids):
+            self._draw_impostors("sprite_caster", ids, into, {})
 
     def draw_contact_shadows(self, ids: Indices, into: Pass) -> None:
         """Darken what is under these robots: the props, if the pass has their depth, or else the ground."""
@@ -108,7 +115,7 @@ class CrowdDrawable:
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFuncSeparate(GL.GL_ZERO, GL.GL_SRC_COLOR, GL.GL_ZERO, GL.GL_ONE)
         for _, instances in self._resolved(ids, into, banked=False):
-            self._device.programs.use("contact_shadow", {"ON_PROPS": "prop_depth" in inputs}, inputs)
+            self._device.programs.use("contact_shadow", {**into.defines, "ON_PROPS": "prop_depth" in inputs}, inputs)
             GL.glBindVertexArray(self._shadow_quads)
             SHADOW_INSTANCE.read_from(instances.buffer, instances.layout, divisor=1)
             GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, instances.count)

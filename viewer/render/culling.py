@@ -1,53 +1,38 @@
 """Culling: which robots are in view, and how each is drawn. It keeps no memory of earlier frames."""
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from robots.character.bounds import ClipSpheres, RigBounds
+from robots.character.bounds import RigBounds
 from robots.compiled import Kernel, inlined
-from robots.crowd.placement import NO_STEP, Appearance, Glide, Placement, as_points, drawn_position
-from robots.crowd.playback import SLOTS, Playback, progress
+from robots.crowd.placement import NO_STEP, as_points
+from robots.crowd.playback import progress
 from robots.crowd.table import unsigned
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Floats, Indices
+from robots.geometry.arrays import Array, Indices
+from viewer.render.bounding import (
+    BLOCK,
+    Axes,
+    Robots,
+    axes_at,
+    centre_along,
+    dot_product,
+    joined,
+    own_sphere,
+    robots_of,
+    write_drawn_points,
+)
 from viewer.render.draw_list import DrawList, Meshes, Points
 from viewer.render.lod.selection import Thresholds
 from viewer.world.camera import View
 
-_BLOCK = 2048  # robots; their rows are still in the cache when some are read again
-_JITTER = 0.2  # thresholds vary this much between robots, so that no line shows where a level ends
+JITTER = 0.2  # thresholds vary this much between robots, so that no line shows where a level ends
 _POSED, _BANKED, _SPRITE, _DOT = range(4)
 _IS_DOT, _UNSURE = 1, 2  # how a robot is marked; 0 is any other
 _INFINITY_BITS = np.float32(np.inf).view(np.int32)
 _FOUND = np.dtype([("id", "u4"), ("way", "u4"), ("size", "f4"), ("front", "f4"), ("back", "f4")])
-Vector = tuple[Any, Any, Any]  # of float32 or float64
-
-
-class _Robots(NamedTuple):
-    """A crowd as the kernels read it. Lengths are in the rig's own metres."""
-
-    placement: Placement
-    appearance: Appearance
-    playback: Playback
-    points: Array  # the last positions, as `as_points` gives them
-    glide: Glide
-    now: float
-    spheres: ClipSpheres
-    middle: float
-    diameter: float
-    least_radius: float  # these three are over the clips in use
-    most_radius: float
-    most_stray: float
-
-
-class _Axes(NamedTuple):
-    origin: Vector
-    right: Vector
-    up: Vector
-    forward: Vector
 
 
 class _Sizes(NamedTuple):
@@ -80,7 +65,7 @@ class _Scratch(NamedTuple):
 
 
 class Culler:
-    """Finds a crowd's robots in a view, or in a patch of the sun's light. `clips` are the indices of those in use."""
+    """Finds a crowd's robots in a view. `clips` are the indices of those in use."""
 
     def __init__(self, crowd: CrowdView, bounds: RigBounds) -> None:
         self._crowd, self._bounds = crowd, bounds
@@ -96,12 +81,14 @@ class Culler:
             thresholds.dot,
             thresholds.contact_shadow,
         )
-        robots, sizes = self._robots(clips), _Sizes(*np.array([*lens, *limits], np.float32))
-        camera = _axes(view.eye, view.axes)
+        robots, sizes = robots_of(self._crowd, self._bounds, clips), _Sizes(*np.array([*lens, *limits], np.float32))
+        if not len(self._scratch.dots) // 4 <= len(self._crowd) <= len(self._scratch.dots):
+            self._scratch = _Scratch.of(len(self._crowd) * 9 // 8)
+        camera = axes_at(view.eye, view.axes)
         parts = _cull.over(len(self._crowd), robots, camera, sizes, self._scratch)
         visible, dot_counts, found_counts, fronts, backs = zip(*(result for _, result in parts), strict=True)
         starts, near, far = [start for start, _ in parts], min(fronts), max(backs)
-        found = _joined(self._scratch.found, starts, found_counts)
+        found = joined(self._scratch.found, starts, found_counts)
         ids, ways, pixels = found["id"], found["way"], found["size"]
 
         def meshes(way: int) -> Meshes:
@@ -111,65 +98,34 @@ class Culler:
 
         lists = (
             ids[ways == _SPRITE],
-            _joined(self._scratch.dots, starts, dot_counts),
+            joined(self._scratch.dots, starts, dot_counts),
             ids[pixels > thresholds.contact_shadow],
         )
         points = (Points(some, near, far) for some in lists)
         return DrawList(sum(visible), near, far, meshes(_POSED), meshes(_BANKED), *points)
 
-    def casters(self, centre: Floats, reach: float, sun_axes: Floats, clips: list[int]) -> tuple[Indices, Floats]:
-        """The robots whose shadows may fall within `reach` of a point, and how far from it each shadow is."""
-        robots = self._robots(clips)
-        parts = _find_casters.over(len(self._crowd), robots, _axes(centre, sun_axes), float(reach), self._scratch.found)
-        found = _joined(self._scratch.found, *zip(*parts, strict=True))
-        return found["id"], found["front"]
-
-    def _robots(self, clips: list[int]) -> _Robots:
-        crowd, bounds = self._crowd, self._bounds
-        if not len(self._scratch.dots) // 4 <= len(crowd) <= len(self._scratch.dots):
-            self._scratch = _Scratch.of(len(crowd) * 9 // 8)
-        spheres, used = bounds.spheres[crowd.in_place], clips or [0]
-        extremes = spheres.radius[used].min(), spheres.blending_radius[used].max(), spheres.stray[used].max()
-        columns = crowd.placement, crowd.appearance, crowd.playback, as_points(crowd.placement.position)
-        return _Robots(
-            *columns, crowd.glide, crowd.time, spheres, bounds.middle, bounds.diameter, *map(float, extremes)
-        )
-
-
-def _axes(origin: Floats, axes: Floats) -> _Axes:
-    return _Axes(tuple(origin.tolist()), *(tuple(axis) for axis in axes.astype(np.float32)))
-
-
-def _joined(listed: Array, starts: Sequence[int], counts: Sequence[int]) -> Array:
-    # As plain bytes, records are copied whole rather than field by field.
-    whole = listed.view(f"V{listed.itemsize}")
-    parts = [whole[start : start + count] for start, count in zip(starts, counts, strict=True)]
-    return np.concatenate(parts).view(listed.dtype)
-
 
 @Kernel
 def _cull(
-    start: int, stop: int, robots: _Robots, camera: _Axes, sizes: _Sizes, scratch: _Scratch
+    start: int, stop: int, robots: Robots, camera: Axes, sizes: _Sizes, scratch: _Scratch
 ) -> tuple[int, int, int, float, float]:
     """List the dots, and apart from them all larger robots. Returns three counts, and the range of their depths."""
     visible, dot_end, found_end, near, far = 0, start, start, np.inf, 0.0
     dots, found = scratch.dots, scratch.found
-    for first in range(start, stop, _BLOCK):
-        block = scratch.marks[start : start + min(_BLOCK, stop - first)]
+    for first in range(start, stop, BLOCK):
+        block = scratch.marks[start : start + min(BLOCK, stop - first)]
         points = robots.points[first:]
         if robots.glide.steps.move != NO_STEP:
             points = scratch.points[start:]
-            for k in range(len(block)):
-                x, y, z = drawn_position(robots.placement, unsigned(first + k), robots.glide)
-                points[k]["x"], points[k]["y"], points[k]["z"] = x, y, z
+            write_drawn_points(robots, first, len(block), points)
         settled, any_unsure, front, back = _sift(robots, first, points, camera, sizes, block)
         visible, near, far = visible + settled, min(near, front), max(far, back)
         for k in range(len(block) if any_unsure else 0):
             if block[k] != _UNSURE:
                 continue
             robot, block[k] = first + k, 0
-            scale, (aside, above, depth) = robots.appearance.scale[robot], _centre_along(robots, robot, camera)
-            radius, stray = _own_sphere(robots, robot)
+            scale, (aside, above, depth) = robots.appearance.scale[robot], centre_along(robots, robot, camera)
+            radius, stray = own_sphere(robots, robot)
             if _beyond_view(aside, above, depth, sizes) >= scale * radius:
                 continue
             visible += 1
@@ -177,7 +133,7 @@ def _cull(
                 continue
             # A clip that travels can bring the body nearer than the robot's own place.
             nearest = max(depth - scale * max(stray - robots.diameter / 2, 0), scale * 1e-3 * robots.diameter)
-            size = scale * sizes.focal / nearest * (1 + _JITTER * (dither(robot) - 0.5))
+            size = scale * sizes.focal / nearest * (1 + JITTER * (dither(robot) - 0.5))
             front, back = max(depth - scale * radius, 0.004 * scale * robots.diameter), depth + scale * radius
             near, far, block[k] = min(near, front), max(far, back), size < sizes.dot
             if size >= sizes.dot or size > sizes.contact_shadow:
@@ -193,7 +149,7 @@ def _cull(
 
 
 @inlined
-def _sift(robots: _Robots, first: int, points: Array, camera: _Axes, sizes: _Sizes, marks: Array) -> tuple[Any, ...]:
+def _sift(robots: Robots, first: int, points: Array, camera: Axes, sizes: _Sizes, marks: Array) -> tuple[Any, ...]:
     """Settle the many robots that are plainly out of view, thinned out, or dots, whichever clip they play.
 
     Returns how many of those are in view, whether any others are left, and the dots' range of depths. The loop works in
@@ -201,14 +157,18 @@ def _sift(robots: _Robots, first: int, points: Array, camera: _Axes, sizes: _Siz
     """
     scales, shown, origin = robots.appearance.scale[first:], robots.appearance.visible[first:], camera.origin
     # Beyond this many metres, a robot of scale 1 is a dot without a shadow, whatever its jitter.
-    dot_depth = np.float32(sizes.focal * (1 + _JITTER) / min(sizes.dot, sizes.contact_shadow) + robots.most_radius)
+    dot_depth = np.float32(sizes.focal * (1 + JITTER) / min(sizes.dot, sizes.contact_shadow) + robots.most_radius)
     middle, least, most = np.float32(robots.middle), np.float32(robots.least_radius), np.float32(robots.most_radius)
     # Positive floats are in the same order as their bits, and only a search among integers is done several at once.
     visible, unsure, near, far = np.int32(0), np.int32(0), _INFINITY_BITS, np.int32(0)
     for k in range(len(marks)):
         x, y, z, scale = points[k]["x"], points[k]["y"], points[k]["z"], scales[k]
         offset = np.float32(x - origin[0]), np.float32(y - origin[1]) + middle * scale, np.float32(z - origin[2])
-        aside, above, depth = _dot(offset, camera.right), _dot(offset, camera.up), _dot(offset, camera.forward)
+        aside, above, depth = (
+            dot_product(offset, camera.right),
+            dot_product(offset, camera.up),
+            dot_product(offset, camera.forward),
+        )
         beyond = _beyond_view(aside, above, depth, sizes)
         possible = shown[k] & (scale > 0) & (beyond < scale * most)
         thinned = _is_thinned_out(first + k, scale, depth, sizes)
@@ -219,21 +179,6 @@ def _sift(robots: _Robots, first: int, points: Array, camera: _Axes, sizes: _Siz
         near = min(near, np.float32(depth - scale * most).view(np.int32) if is_dot else _INFINITY_BITS)
         far = max(far, np.float32(depth + scale * most).view(np.int32) if is_dot else np.int32(0))
     return visible, unsure > 0, np.int32(near).view(np.float32), np.int32(far).view(np.float32)
-
-
-@Kernel
-def _find_casters(start: int, stop: int, robots: _Robots, sun: _Axes, reach: float, found: Array) -> int:
-    end = start
-    for robot in range(max(start, 0), stop):
-        scale = float(robots.appearance.scale[robot])
-        aside, above, depth = _centre_along(robots, robot, sun)
-        most = scale * robots.most_radius
-        if aside**2 + above**2 < (reach + most) ** 2 and abs(depth) < 3 * reach + most:
-            distance = np.sqrt(aside**2 + above**2) - scale * _own_sphere(robots, robot)[0]
-            if distance < reach and robots.appearance.visible[robot] and scale > 0:
-                found[end]["id"], found[end]["front"] = robot, distance
-                end += 1
-    return end - start
 
 
 @inlined
@@ -259,37 +204,7 @@ def _beyond_view(aside: float, above: float, depth: float, sizes: _Sizes) -> flo
 
 
 @inlined
-def _dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-@inlined
-def _centre_along(robots: _Robots, robot: int, axes: _Axes) -> Vector:
-    """The centre of a robot's bounding sphere, measured along some axes."""
-    x, y, z = drawn_position(robots.placement, robot, robots.glide)
-    lift = robots.middle * robots.appearance.scale[robot]
-    offset = x - axes.origin[0], y + lift - axes.origin[1], z - axes.origin[2]
-    return _dot(offset, axes.right), _dot(offset, axes.up), _dot(offset, axes.forward)
-
-
-@inlined
-def _own_sphere(robots: _Robots, robot: int) -> tuple[float, float]:
-    """The radius and stray for the clips that this robot shows."""
-    playback, spheres = robots.playback, robots.spheres
-    clip = playback.clip[robot]
-    if progress(playback, robot, robots.now) == 1:
-        return spheres.radius[clip], spheres.stray[clip]
-    radius, stray = spheres.blending_radius[clip], spheres.stray[clip]
-    for slot in range(SLOTS - 1):
-        fading = playback.fading[robot, slot]
-        if fading["weight"] > 0:
-            radius = max(radius, spheres.blending_radius[fading["clip"]])
-            stray = max(stray, spheres.stray[fading["clip"]])
-    return radius, stray
-
-
-@inlined
-def _way_to_draw(robots: _Robots, robot: int, size: float, sizes: _Sizes) -> int:
+def _way_to_draw(robots: Robots, robot: int, size: float, sizes: _Sizes) -> int:
     if size < sizes.dot:
         return _DOT
     if size >= sizes.sprite and size >= sizes.bank:

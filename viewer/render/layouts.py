@@ -10,12 +10,19 @@ from viewer.gl.layouts import Attributes, Layout, feedback_outputs, texel_offset
 from viewer.gl.programs import Programs
 
 CASCADES = 3  # shadow maps of the props
+ROBOT_CASCADES = 4  # and of the robots, on a graphics card
+CASCADE_RATIO = 3.0  # each of those ends this many times as deep in the view as the next finer one
+CASCADE_BLEND = 0.2  # the part of that ratio, as a power, over which it fades into the next coarser one
+CASCADE_DEPTH = 4.0  # how many times as long along the light it is as it is wide
 
 # What all the draws of a pass share. Positions are relative to the eye, which keeps them precise far from the origin.
 FRAME = np.dtype(
     [
         ("projection", "f4", (4, 4)),
-        ("to_robot_shadows", "f4", (4, 4)),
+        ("to_robot_shadows", "f4", (4, 4)),  # to the one map's clip space, or for cascades to the sun's axes
+        # A column for each, coarsest first: its centre along those axes, and its reach, which is 0 if it is empty.
+        ("robot_cascades", "f4", (4, ROBOT_CASCADES)),
+        ("robot_shadow_depths", "f4", 4),  # in the view: where the coarsest ends, where shadows start to fade, and end
         ("to_prop_shadows", "f4", (4, 4)),  # to metres across the sun's light, and the maps' depth
         # Coarsest first: the map's centre in those metres, 1 / its reach, and its layer.
         *((f"prop_cascade{cascade}", "f4", 4) for cascade in range(CASCADES)),
@@ -104,9 +111,13 @@ def open_programs(capabilities: Capabilities) -> Programs:
         "TABLE_SHIFT": capabilities.table_width.bit_length() - 1,
         "MATRIX_SHIFT": matrix_width(capabilities).bit_length() - 1,
         "SHADOW_SIDE": shadow_side(capabilities),
+        "CASCADE_SIDE": cascade_side(capabilities),
+        "CASCADE_RATIO": CASCADE_RATIO,
+        "CASCADE_BLEND": CASCADE_BLEND,
+        "CASCADE_DEPTH": CASCADE_DEPTH,
     }
     generated = {
-        "sizes": "".join(f"const int {name} = {value};\n" for name, value in sizes.items()),
+        "sizes": "".join(f"const {type(value).__name__} {name} = {value};\n" for name, value in sizes.items()),
         "frame": uniform_block("Frame", FRAME),
         "robot": "".join(part.glsl for part in (PLACEMENT, GLIDE, TINT, CURRENT_CLIP, FADING_CLIPS)),
         "instance_outputs": feedback_outputs(INSTANCE),
@@ -120,6 +131,10 @@ def open_programs(capabilities: Capabilities) -> Programs:
 
 def shadow_side(capabilities: Capabilities) -> int:
     return min(2048, capabilities.texture_side)
+
+
+def cascade_side(capabilities: Capabilities) -> int:
+    return min(4096, capabilities.texture_side)
 
 
 def matrix_width(capabilities: Capabilities) -> int:

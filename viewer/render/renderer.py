@@ -24,8 +24,9 @@ from viewer.render.drawables import Drawables
 from viewer.render.frame import FrameUniforms, Pass
 from viewer.render.gpu_rig import GpuRig
 from viewer.render.in_view import InView
-from viewer.render.layouts import open_programs
+from viewer.render.layouts import ROBOT_CASCADES, open_programs
 from viewer.render.progress import TerminalProgress
+from viewer.render.robot_cascades import Casting, RobotCascades
 from viewer.render.settings import Settings
 from viewer.render.shadows import Shadows, ground_in_view
 from viewer.render.stats import FrameStats, count_frame
@@ -56,6 +57,7 @@ class Renderer:
             self.target, self.drawables = Target(self._device), Drawables(self._device)
             self._uniforms, self._backdrop = FrameUniforms(self._device.resources), Backdrop(self._device)
             self._shadows = Shadows(self._device, self._uniforms)
+            self._cascades = RobotCascades(self._device, self._uniforms)
         self._last: InView | None = None
 
     def close(self) -> None:
@@ -97,11 +99,13 @@ class Renderer:
             triangles = culled.mesh_triangles
             if settings.quality == "full" and triangles > most_triangles:
                 raise TooManyTriangles(triangles)
-            self._bake_impostors(culled, bake_seconds)
+            has_cascades = settings.scenery and settings.shadow_map and not self.capabilities.is_software
+            casting = self._cascades.find(culled, toward_sun(look), height) if has_cascades else None
+            self._bake_impostors(culled, casting, bake_seconds)
             work.draw_calls = work.triangles = 0  # baking is no part of the picture
             work.report = lambda drawn: self._progress(f"Drawing {triangles:,} triangles", drawn / max(triangles, 1))
             self._uniforms.begin(view, look, settings, height)
-            shadows = self._draw_shadows(culled, look, height) if settings.scenery else {}
+            shadows = self._draw_shadows(culled, casting, look, height) if settings.scenery else {}
             self._draw_color(culled, shadows)
         self._last = culled
         self.stats = count_frame(work, settings, [(crowd.rig, robots) for crowd, robots in culled.crowds.items()])
@@ -146,21 +150,23 @@ class Renderer:
                 culled.props[prop] = place, prop.cull(view, 0.005 * min(height, view.distance))
         return culled
 
-    def _bake_impostors(self, culled: InView, seconds: float | None) -> None:
+    def _bake_impostors(self, culled: InView, casting: Casting | None, seconds: float | None) -> None:
         distant: dict[GpuRig, list[tuple[CrowdView, Indices]]] = {}
-        for crowd, robots in culled.crowds.items():
-            for points in (robots.sprites, robots.dots):
-                if len(points.ids):
-                    distant.setdefault(crowd.rig, []).append((crowd.crowd, points.ids))
+        lists = [(crowd, some.ids) for crowd, robots in culled.crowds.items() for some in (robots.sprites, robots.dots)]
+        for crowd, ids in [*lists, *(casting.sprites.items() if casting else ())]:
+            if len(ids):
+                distant.setdefault(crowd.rig, []).append((crowd.crowd, ids))
         for rig, shown in distant.items():
             rig.atlas.bake(None if seconds is None else seconds / len(distant), shown, self._progress)
 
-    def _draw_shadows(self, culled: InView, look: Look, height: float) -> Inputs:
+    def _draw_shadows(self, culled: InView, casting: Casting | None, look: Look, height: float) -> Inputs:
         maps: dict[str, GpuTexture] = {}
         view, sun, settings = culled.view, toward_sun(look), culled.settings
         if settings.prop_shadows and culled.props:
             maps.update(self._shadows.of_props(list(culled.props), view, sun, height, culled.nearest_prop))
-        if settings.shadow_map and culled.crowds:
+        if casting:
+            maps.update(self._cascades.draw(casting, settings))
+        elif settings.shadow_map and culled.crowds and self.capabilities.is_software:
             # A target short of every robot gives only a direction, so the map goes to the nearest of them instead.
             focus = view.distance if culled.nearest_robot == math.inf else max(view.distance, culled.nearest_robot)
             patch = ground_in_view(view, focus, height, culled.floor)
@@ -171,7 +177,7 @@ class Renderer:
         target, settings = self.target, culled.settings
         defines = {
             "LABELS": 0,
-            "ROBOT_SHADOWS": "robot_shadows" in shadows,
+            "ROBOT_SHADOWS": ("robot_shadows" in shadows) * (1 if self.capabilities.is_software else ROBOT_CASCADES),
             "PROP_SHADOWS": "prop_shadows" in shadows,
             "AMONG_PROPS": bool(culled.props),
             "MAPS": settings.maps,

@@ -1,12 +1,12 @@
 """The sun's shadow maps.
 
-Robots move, so theirs is drawn every frame, and covers only the ground near the camera. Props do not. Theirs are
-cascades: one holds them all, finer ones lie around the camera, and each is drawn again only when its content changes.
+Robots move, so theirs is drawn every frame, and covers only the ground near the camera; a graphics card has those of
+robot_cascades.py instead. Props do not move. Theirs are cascades: one holds them all, finer ones lie around the camera,
+and each is drawn again only when its content changes.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,22 +15,19 @@ import numpy as np
 from robots.geometry.arrays import Floats, Indices
 from viewer.gl.device import Device
 from viewer.gl.opengl import GL
-from viewer.gl.programs import GpuTexture, Inputs
-from viewer.gl.resources import Resources, allocating, attach
+from viewer.gl.programs import Inputs
 from viewer.render.crowd_drawable import CrowdDrawable
-from viewer.render.frame import FrameUniforms, Pass
+from viewer.render.frame import FrameUniforms
 from viewer.render.layouts import CASCADES, shadow_side
-from viewer.render.meshes import GpuMesh
 from viewer.render.prop_drawable import PropDrawable
 from viewer.render.settings import Settings
+from viewer.render.shadow_map import Box, ShadowMap, caster_mesh, new_maps
 from viewer.world.camera import View, axes_along
 
-_ARRAY = GL.GL_TEXTURE_2D_ARRAY
 _REACH = (2.0, 16.0)  # the least and most that the robots' map covers around its centre, in robot heights
 _FADE = (32.0, 45.0)  # pixels of robot height at that centre: no strength, and full strength
-_MOST_CASTERS, _MOST_TRIANGLES = 3000, 1_000_000
+_MOST_CASTERS = 3000
 _PROP_REACH = 12.0  # robot heights that the props' finest map covers at least
-_DEFINES = {"LABELS": 0, "ROBOT_SHADOWS": 0, "PROP_SHADOWS": 0, "AMONG_PROPS": 0}
 
 
 class Patch(NamedTuple):
@@ -40,51 +37,6 @@ class Patch(NamedTuple):
     reach: float
 
 
-@dataclass(frozen=True)
-class _Box:
-    """What a map covers, along the sun's own axes: right, up and away from it."""
-
-    centre: tuple[float, ...]
-    reach: float  # to each side
-    depth: float  # in front and behind
-
-    def matrix(self, axes: Floats, eye: Floats) -> Floats:
-        """From positions relative to the eye to the map's clip space."""
-        matrix = np.eye(4)
-        matrix[:3, :3], matrix[:3, 3] = axes, axes @ eye - self.centre
-        matrix[:3] /= np.array([[self.reach], [self.reach], [self.depth]])
-        return matrix
-
-
-class _ShadowMap:
-    """One layer of an array of depth textures."""
-
-    def __init__(self, framebuffer: int, texture: GpuTexture, layer: int, side: int) -> None:
-        self._framebuffer, self.texture, self._side = framebuffer, texture, side
-        self.holds: object = None  # stands for its content, where that may be used again
-        attach(framebuffer, [])
-        GL.glFramebufferTextureLayer(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, texture.handle, 0, layer)
-
-    def bind(self) -> None:
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
-        GL.glViewport(0, 0, self._side, self._side)
-
-    def begin(self, uniforms: FrameUniforms, matrix: Floats) -> Pass:
-        self.holds = None
-        self.bind()
-        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
-        return Pass("depth", self, uniforms.upload(matrix), _DEFINES)
-
-
-def _new_maps(resources: Resources, count: int, side: int) -> list[_ShadowMap]:
-    texture = resources.texture(_ARRAY, smooth=True)
-    with allocating("shadows"):
-        layout = GL.GL_DEPTH_COMPONENT24, side, side, count, 0, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT
-        GL.glTexImage3D(_ARRAY, 0, *layout, None)
-    GL.glTexParameteri(_ARRAY, GL.GL_TEXTURE_COMPARE_MODE, GL.GL_COMPARE_REF_TO_TEXTURE)
-    return [_ShadowMap(resources.framebuffer(), texture, layer, side) for layer in range(count)]
-
-
 class Shadows:
     """Each method draws maps, describes them in the frame's uniforms, and returns them as inputs; or returns none."""
 
@@ -92,12 +44,12 @@ class Shadows:
         self._device, self._uniforms, self._side = device, uniforms, shadow_side(device.capabilities)
 
     @cached_property
-    def _robot_map(self) -> _ShadowMap:
-        return _new_maps(self._device.resources, 1, self._side)[0]
+    def _robot_map(self) -> ShadowMap:
+        return new_maps(self._device.resources, 1, self._side)[0]
 
     @cached_property
-    def _prop_maps(self) -> list[_ShadowMap]:
-        return _new_maps(self._device.resources, CASCADES, self._side)
+    def _prop_maps(self) -> list[ShadowMap]:
+        return new_maps(self._device.resources, CASCADES, self._side)
 
     def of_robots(
         self, crowds: Sequence[CrowdDrawable], view: View, sun: Floats, height: float, patch: Patch, settings: Settings
@@ -112,13 +64,14 @@ class Shadows:
         if not (count := sum(len(ids) for ids in casters)):
             return {}
         # The centre moves by whole texels, so that edges do not crawl.
-        matrix = _Box(tuple(np.rint(axes @ centre / texel) * texel), reach, 3 * reach).matrix(axes, view.eye)
+        matrix = Box(tuple(np.rint(axes @ centre / texel) * texel), reach, 3 * reach).matrix(axes, view.eye)
         values = self._uniforms.values
         values["to_robot_shadows"], values["robot_shadow_strength"] = matrix, strength
         values["robot_shadow_texel"] = texel
         into = self._robot_map.begin(self._uniforms, matrix)
         for crowd, ids in zip(crowds, casters, strict=True):
-            crowd.draw_casters(ids, _caster_mesh(crowd, count, texel, settings), into)
+            crowd.buffers.refresh(ids)  # some are out of view
+            crowd.draw_casters(ids, caster_mesh(crowd, count, texel, settings), into)
         return {"robot_shadows": self._robot_map.texture}
 
     def of_props(self, props: Sequence[PropDrawable], view: View, sun: Floats, height: float, nearest: float) -> Inputs:
@@ -132,7 +85,7 @@ class Shadows:
         centres = [prop.centres @ axes.T for prop in casters]
         half_sizes = [prop.half_sizes @ np.abs(axes.T) for prop in casters]
         boxes = _cascades(np.concatenate(centres), np.concatenate(half_sizes), axes, view, height, nearest)
-        values["to_prop_shadows"] = _Box((*axes[:2] @ view.eye, boxes[0].centre[2]), 1, boxes[0].depth).matrix(
+        values["to_prop_shadows"] = Box((*axes[:2] @ view.eye, boxes[0].centre[2]), 1, boxes[0].depth).matrix(
             axes, view.eye
         )
         for cascade, shadow_map in enumerate(self._prop_maps):
@@ -154,19 +107,19 @@ class Shadows:
 
 def _cascades(
     centres: Floats, half_sizes: Floats, axes: Floats, view: View, height: float, nearest: float
-) -> list[_Box]:
+) -> list[Box]:
     """Coarsest first. `centres` and `half_sizes` are of the chunks' boxes, along the sun's axes."""
     low, high = (centres - half_sizes).min(0), (centres + half_sizes).max(0)
     # The margin leaves the map's edge empty, so that all beyond it is in the sun.
     wide, tall, deep = np.maximum((high - low) * 0.52, 1e-6).tolist()
-    boxes = [whole := _Box(tuple((low + high) / 2), max(wide, tall), deep)]
+    boxes = [whole := Box(tuple((low + high) / 2), max(wide, tall), deep)]
     nearest = min(nearest, 2 * abs(view.eye[1]))  # the ground takes shadows too
     finest = max(_PROP_REACH * height, 0.5 * nearest)
     for wanted in (math.sqrt(finest * whole.reach), finest):
         if finest <= (reach := 2.0 ** math.ceil(math.log2(wanted))) < 0.7 * boxes[-1].reach:
             # It moves in long steps, so that it is seldom drawn again.
             ahead = axes[:2] @ (view.eye + view.axes[2] * (nearest + reach / 2))
-            boxes.append(_Box((*np.rint(ahead * 4 / reach) * reach / 4, whole.centre[2]), reach, deep))
+            boxes.append(Box((*np.rint(ahead * 4 / reach) * reach / 4, whole.centre[2]), reach, deep))
     return boxes
 
 
@@ -189,18 +142,9 @@ def ground_in_view(view: View, focus: float, height: float, floor: float) -> Pat
 
 def _casters(crowds: Sequence[CrowdDrawable], centre: Floats, reach: float, axes: Floats) -> list[Indices]:
     """Each crowd's robots that shade the patch. Where they are too many, those nearest its centre."""
-    found = [crowd.casters(centre, reach, axes) for crowd in crowds]
+    found = [crowd.casters.near(centre, reach, axes) for crowd in crowds]
     distances = np.concatenate([np.zeros(0), *(distances for _, distances in found)])
     chosen = np.zeros(len(distances), bool)
     chosen[np.argsort(distances, kind="stable")[:_MOST_CASTERS]] = True
     ends = np.cumsum([len(ids) for ids, _ in found], dtype=int)
     return [ids[chosen[end - len(ids) : end]] for (ids, _), end in zip(found, ends, strict=True)]
-
-
-def _caster_mesh(crowd: CrowdDrawable, casters: int, texel: float, settings: Settings) -> GpuMesh:
-    """The map is blurred over a few texels, and a crowded one is not worth more than a fixed cost."""
-    rig = crowd.rig
-    if settings.quality == "full":
-        return rig.full
-    coarser = rig.meshes(settings)[rig.level_for(crowd.typical_height / (0.75 * rig.bounds.diameter) / (3 * texel)) :]
-    return next((mesh for mesh in coarser if mesh.geometry.triangle_count * casters <= _MOST_TRIANGLES), coarser[-1])

@@ -5,7 +5,7 @@
 #ifdef FRAGMENT
 #include "frame.glsl"
 #include "lighting.glsl"
-#include "sunlight.glsl"
+#include "scenery_light.glsl"
 
 out vec4 pixel;
 
@@ -33,7 +33,8 @@ void main() {
     vec2 at = position.xz + frame.eye_over_grid.xz;
     float lines = max(0.6 * grid(at, per_pixel, 1.0), max(grid(at, per_pixel, 10.0), grid(at, per_pixel, 100.0)));
     float above = float(frame.eye_over_grid.y > 0.0);
-    vec3 light = SUN_LIGHT * (frame.sun.y * max(sunlight(position, vec3(0.0, 1.0, 0.0)), 1.0 - above)) + SKY_LIGHT;
+    float sunlit = max(sunlight_on_scenery(position, vec3(0.0, 1.0, 0.0)), 1.0 - above);
+    vec3 light = SUN_LIGHT * (frame.sun.y * sunlit) + SKY_LIGHT;
     vec3 albedo = frame.ground * (1.0 + frame.grid_contrast * lines * above);
     vec3 ground = mix(albedo * light, frame.horizon, haze_at(position));
 

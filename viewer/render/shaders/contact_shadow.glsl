@@ -19,8 +19,6 @@ VARYING vec3 within_and_strength;
 
 #ifdef VERTEX
 #include "lighting.glsl"
-#define ROBOT_SHADOWS 0
-#define PROP_SHADOWS 0
 #include "sunlight.glsl"
 #include <shadow_instance>
 

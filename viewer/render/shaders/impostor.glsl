@@ -15,8 +15,9 @@ struct Impostor {
     float soles;  // the y of a level just over its lowest point
 };
 
-// `rounding` chooses between the elevations below and above the eye's; 0.5 takes the nearer.
-Impostor find_impostor(float rounding) {
+// As seen from `viewer`: a point, or with a w of 0 a direction.
+// `rounding` chooses between the elevations below and above the viewer's; 0.5 takes the nearer.
+Impostor find_impostor_from(vec4 viewer, float rounding) {
     vec4 weights = slot_weights();
     vec4 slot = weights.x >= weights.y ? slot0 : slot1;
     vec4 older = weights.z >= weights.w ? slot2 : slot3;
@@ -35,7 +36,7 @@ Impostor find_impostor(float rounding) {
     float heading = drawn.w;
     found.centre = drawn.xyz + turned(sphere.xyz, vec2(cos(heading), sin(heading)));
     found.radius = sphere.w;
-    vec3 back = -normalize(found.centre);
+    vec3 back = normalize(viewer.xyz - viewer.w * found.centre);
     vec3 right = normalize(vec3(back.z + 1e-7, 0.0, -back.x));
     found.axes = mat3(right, cross(back, right), back);
     int around = int(floor((atan(-right.z, right.x) - heading) * 16.0 / TAU + 0.5)) & 15;
@@ -46,6 +47,10 @@ Impostor find_impostor(float rounding) {
     found.baked_axes = view_axes(float(around) * TAU / 16.0 + heading, LOWEST_ELEVATION + ELEVATION_STEP * float(above));
     found.soles = drawn.y + page_travel_and_lowest.w * position_and_scale.w + 0.03 * found.radius;
     return found;
+}
+
+Impostor find_impostor(float rounding) {
+    return find_impostor_from(vec4(0.0, 0.0, 0.0, 1.0), rounding);
 }
 
 // Pixels moved on screen by a metre along the impostor's right and up. Off the camera's axis they are skewed.

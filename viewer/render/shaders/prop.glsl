@@ -26,7 +26,7 @@ void main() {
 #endif
 
 #ifdef FRAGMENT
-#include "sunlight.glsl"
+#include "scenery_light.glsl"
 
 #if LIT || LABELS
 out vec4 pixel;
@@ -38,7 +38,7 @@ void main() {
     vec3 position = pixel_ray() / max(gl_FragCoord.w, 1e-12);
     Facing facing = facing_of(pixel_normal(), position);
     surface.albedo *= texturing();
-    vec3 color = lit(surface, facing, sunlight(position, plain_normal()), 0.0);
+    vec3 color = lit(surface, facing, sunlight_on_scenery(position, plain_normal()), 0.0);
     pixel = vec4(displayed(color, haze_at(position)), 1.0);
 #else
     texturing();

@@ -14,7 +14,7 @@ VARYING vec4 centre_and_cell;  // on screen; and in the page, in texels
 VARYING vec4 sun_and_page;  // directions are in the sprite's own axes
 VARYING vec3 zenith_and_haze;
 VARYING vec4 tint;
-#if LABELS || AMONG_PROPS
+#if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
 VARYING vec4 to_depth;  // from a point in the cell's sphere to metres along the view axis
 VARYING vec2 soles_and_robot;
 #endif
@@ -44,7 +44,7 @@ void main() {
     sun_and_page = vec4(frame.sun * impostor.axes, float(impostor.cell.z));
     zenith_and_haze = vec3(impostor.axes[1].y, impostor.axes[2].y, haze_at(impostor.centre));
     tint = repainted(tint_of(color_and_flags));
-#if LABELS || AMONG_PROPS
+#if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
     to_depth = vec4(frame.forward * impostor.baked_axes * impostor.radius, clip.w);
     soles_and_robot = vec2(impostor.soles, float(gl_VertexID));
 #endif
@@ -70,7 +70,7 @@ ivec3 texel_at(vec2 point) {
     return ivec3(centre_and_cell.zw + within * (0.499 * CELL), sun_and_page.w);
 }
 
-#if LABELS || AMONG_PROPS
+#if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
 float depth_at(ivec3 texel) {
     vec2 within = (vec2(texel.xy) + 0.5 - centre_and_cell.zw) / (0.5 * CELL);
     return dot(to_depth, vec4(within, texelFetch(atlas_depth, texel, 0).r * 2.0 - 1.0, 1.0));
@@ -83,7 +83,9 @@ float place_pixel(ivec3 texel) {
 #if AMONG_PROPS
     float depth = above_floor(depth_at(texel), soles_and_robot.x);
     gl_FragDepth = to_depth_buffer(depth);
-    return sunlight_past_props(pixel_ray() * depth, vec3(0.0, 1.0, 0.0));
+    return sunlight_on_sprite(pixel_ray() * depth, length(to_depth.xyz));
+#elif ROBOT_SHADOWS > 1
+    return sunlight_on_sprite(pixel_ray() * depth_at(texel), length(to_depth.xyz));
 #else
     return 1.0;
 #endif
@@ -105,7 +107,7 @@ const vec2 SAMPLES[4] = vec2[](vec2(-0.125, -0.375), vec2(0.375, -0.125), vec2(-
 
 void main() {
     ivec3 covered = texel_at(gl_FragCoord.xy);
-#if AMONG_PROPS
+#if AMONG_PROPS || ROBOT_SHADOWS > 1
     for (int k = 0; k < 4 && texelFetch(atlas_color, covered, 0).a < 0.5; k++) {
         covered = texel_at(gl_FragCoord.xy + SAMPLES[k]);
     }
