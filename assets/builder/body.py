@@ -13,15 +13,15 @@ Color = tuple[float, float, float]  # sRGB, 0..1
 class Material:
     name: str  # the viewer multiplies a material with "tint" in its name by the robot's colour
     color: Color
-    power: float
+    power: float  # Phong's exponent, which the reader turns into a roughness; .x has no metals
     specular: float
     emissive: Color = (0.0, 0.0, 0.0)
 
 
-SHELL = Material("shell", (0.9, 0.91, 0.92), 40, 0.35)
-TINT = Material("tint_panel", (0.97, 0.97, 0.97), 40, 0.35)
+SHELL = Material("shell", (0.9, 0.91, 0.92), 70, 0.35)
+TINT = Material("tint_panel", (0.97, 0.97, 0.97), 70, 0.35)
 JOINT = Material("joint", (0.2, 0.22, 0.27), 20, 0.25)
-GLASS = Material("glass", (0.06, 0.08, 0.12), 90, 0.6)
+GLASS = Material("glass", (0.06, 0.08, 0.12), 300, 0.6)
 LIGHT = Material("light", (0.2, 0.5, 0.55), 60, 0.1, emissive=(0.35, 0.92, 1.0))
 
 Piece = tuple[Material, Solid]

@@ -18,6 +18,7 @@ from robots.rig.material import UNPAINTED, Material, Texture, linear_to_srgb, sr
 
 # The options that may stand before a texture's file name.
 _MAP_OPTION = re.compile(r"-(?:(o|s|t|mm)((?:\s+[-+.\d][-+.\deE]*){1,3})|([a-z]+)\s+(\S+))\s+")
+_OTHER_MAP = re.compile(r"map_(?!kd$|d$)\w+|bump|norm|disp|refl")
 _EXPONENT = re.compile(r"[0-9]{1,9}(\.[0-9]*)?")
 
 
@@ -73,6 +74,8 @@ class MaterialLibrary:
             material = replace(material, alpha_cutoff=0.5)
         elif "map_d" in entry:
             self._model.ignore(f"the opacity map of material {quoted(name)}")
+        if others := [key for key in entry if _OTHER_MAP.fullmatch(key)]:
+            self._model.ignore(f"maps of material {quoted(name)}: {listed(others)}")
         return material, scale, offset
 
     def warn_of_undefined(self) -> None:

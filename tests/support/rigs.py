@@ -68,10 +68,11 @@ def chain(bones=3, scale=(1, 1, 1), weights=1):
     return build(nodes, parts, clips)
 
 
-def card(material):
-    """A 2 m square facing +Z and centred on the origin, with a texture upright on it."""
+def card(material, u=(0, 1)):
+    """A 2 m square facing +Z and centred on the origin, with a texture upright on it, from and to `u`."""
     corners = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], float)
     part = Part(0, corners, np.array([[0, 1, 2], [0, 2, 3]]), material, uvs=corners[:, :2] * (0.5, -0.5) + 0.5)
+    part.uvs[:, 0] = np.interp(part.uvs[:, 0], (0, 1), u)
     return build([node("card", -1)], [part])
 
 

@@ -48,6 +48,7 @@ def _variant(finish: Finish, with_maps: int) -> Defines:
     sampled["EMISSIVE_MAP"] |= finish.maps.emissive is not None and finish.maps.emissive.texture is finish.texture
     return {
         "TEXTURED": bool(finish.texture),
+        "PALETTE": finish.is_palette,
         "MIPMAPPED": bool(finish.texture and finish.texture.mipmaps) and finish.alpha_cutoff > 0,
         "MASKED": finish.alpha_cutoff > 0,
         "TWO_SIDED": finish.two_sided,

@@ -1,6 +1,6 @@
 """Geometry: a mesh as the mesh shader takes it, with materials folded into its vertices."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -11,7 +11,8 @@ from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import in_closed_solid, weld
 from robots.geometry.transforms import SCALE, to_model_space
 from robots.rig.material import Maps, Material, Texture
-from viewer.render.surfaces import fold_materials
+from robots.rig.mesh import Mesh
+from viewer.render.surfaces import fold_materials, is_palette
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Finish:
     metallic: float = 0.0
     roughness: float = 0.0
     emissive: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    is_palette: bool = False  # the texture is read without its mipmaps
 
     @classmethod
     def of(cls, material: Material, two_sided: bool) -> "Finish":
@@ -33,6 +35,10 @@ class Finish:
         metallic, roughness = (material.metallic, material.roughness) if maps.metallic_roughness else (0.0, 0.0)
         emissive = material.emissive if maps.emissive else (0.0, 0.0, 0.0)
         return cls(material.texture, cutoff, two_sided, maps, metallic, roughness, emissive)
+
+    def on(self, mesh: Mesh, triangles: Indices) -> "Finish":
+        """Fitted to how these triangles use the texture."""
+        return replace(self, is_palette=self.texture is not None and is_palette(self.texture, mesh, triangles))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +77,7 @@ def _fold(rig: Rig) -> Geometry:
         material = mesh.materials[mesh.triangle_materials[faces[0]]]
         finish = Finish.of(material, bool(two_sided[faces[0]]))
         groups.setdefault(finish, []).append(mesh.triangles[faces])
+    joined = {finish: np.concatenate(parts) for finish, parts in groups.items()}
     return Geometry(
         mesh.positions,
         mesh.normals,
@@ -78,7 +85,7 @@ def _fold(rig: Rig) -> Geometry:
         mesh.uvs,
         mesh.joints,
         mesh.weights,
-        {finish: np.concatenate(parts) for finish, parts in groups.items()},
+        {finish.on(mesh, triangles): triangles for finish, triangles in joined.items()},
     )
 
 

@@ -11,12 +11,13 @@ import numpy as np
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import face_normals, sum_by
 from robots.props.mesh import StaticMesh
-from robots.rig.material import Map, Maps, srgb_to_linear
+from robots.rig.material import Map, Maps, Texture, srgb_to_linear
 from robots.rig.mesh import Mesh
 
 # The columns of a vertex's surface, each 0..1: how much it takes the tint, its linear emissive RGB, and so on.
 TINT, EMISSION, ROUGHNESS, METALLIC, OCCLUSION = 0, slice(1, 4), 4, 5, 6
-_TAPS, _MOST_TAPS = 200_000, 1024  # at which a map is read: over a material, and in one triangle
+_TAPS, _MOST_TAPS = 300_000, 1024  # at which maps are read: over a whole mesh, and in one triangle
+_PALETTE_TRIANGLES = 2048  # that are looked at
 _LEAST = 0.5 / 255  # less than this is lost when a vertex is packed
 _SHARP = 0.5  # the roughness below which a metal's reflections fall between the vertices
 # The eye averages displayed values, in which a few bright texels count for less than they do in linear light.
@@ -73,9 +74,17 @@ def packed_surfaces(surfaces: Floats) -> tuple[Floats, Floats]:
     return np.rint(scalars * 255), np.rint(np.sqrt(surfaces[:, EMISSION]) * 255)
 
 
+def is_palette(texture: Texture, mesh: Mesh | StaticMesh, triangles: Indices) -> bool:
+    """Whether each triangle lies within one plain swatch. Mipmaps then add nothing but their neighbours' colours."""
+    some = triangles[:: 1 + len(triangles) // _PALETTE_TRIANGLES]
+    texels = texture.texels(_spots(min(8 * _PALETTE_TRIANGLES // len(some), _MOST_TAPS)) @ mesh.uvs[some])
+    areas = np.linalg.norm(face_normals(mesh.positions, some), axis=1)
+    return bool(areas[np.ptp(texels, axis=1).max(1) > 2].sum() < 0.002 * areas.sum())
+
+
 def _fold_maps(surfaces: Floats, mesh: Mesh | StaticMesh, triangles: Indices, maps: Maps) -> None:
     used, corners = np.unique(triangles, return_inverse=True)
-    spots = _spots(int(np.clip(_TAPS // len(triangles), 3, _MOST_TAPS)))
+    spots = _spots(int(np.clip(_TAPS // len(mesh.triangles), 3, _MOST_TAPS)))
     uvs, areas = spots @ mesh.uvs[triangles], np.linalg.norm(face_normals(mesh.positions, triangles), axis=1) + 1e-30
 
     def texels(found: Map) -> Floats:

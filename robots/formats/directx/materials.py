@@ -76,6 +76,8 @@ class Materials:
         """The colour map among the material's textures, or else among its effect's parameters."""
         referred = (self._document.find(child.name, "texturefilename") for child in material.every(""))
         files = [block for block in (*material.every("texturefilename"), *referred) if block and block.strings]
+        if len(files) > 1:
+            self._model.ignored.append(f"{material.where}: textures other than its colour are left out")
         if files:
             return min(files, key=lambda block: not _COLOR_MAP.search(block.name)).strings[0]
         pairs = (block.strings for block in material.descendants() if block.kind == "effectparamstring")

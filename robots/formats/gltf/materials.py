@@ -1,12 +1,12 @@
-"""glTF materials: their factors and maps, and a note of whatever else they have."""
+"""glTF materials: their factors and maps."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from robots.formats.errors import listed, quoted
+from robots.formats.errors import quoted
 from robots.formats.gltf.entry import Entry
-from robots.formats.gltf.specular_glossiness import from_specular_glossiness
+from robots.formats.gltf.specular_glossiness import SpecularGlossiness
 from robots.formats.gltf.textures import Textures, UvMapping
 from robots.formats.model import Model
 from robots.geometry.arrays import read_only
@@ -23,6 +23,7 @@ class Materials:
 
     def __init__(self, textures: Textures, model: Model) -> None:
         self._textures, self._model = textures, model
+        self._glossiness = SpecularGlossiness(model)
         self._read: dict[int, tuple[Material, UvMapping | None]] = {}
         self._untextured: dict[Material, Material] = {}
         self._plain, self._painted = Material(), Material("vertex colours", (1.0, 1.0, 1.0, 1.0))
@@ -53,8 +54,6 @@ class Materials:
         surface, prefix = (glossy, "diffuse") if glossy else (entry.child("pbrMetallicRoughness"), "baseColor")
         if (mode := entry.text("alphaMode", "OPAQUE")) not in ("OPAQUE", "MASK", "BLEND"):
             self._model.ignore(f"the unknown alphaMode {quoted(mode)} of material {quoted(name)}")
-        if others := [key for key in entry.child("extensions").members if key not in (_GLOSSINESS, _UNLIT, _STRENGTH)]:
-            self._model.ignore(f"extensions of material {quoted(name)}: {listed(others)}")
         red, green, blue, alpha = map(_share, surface.numbers(f"{prefix}Factor", (1, 1, 1, 1)))
         emissive, excess = _emissive(entry)
         material = Material(
@@ -75,7 +74,7 @@ class Materials:
             base = references["emissive"][0]  # a black surface's whole look is in its glow, so that is always sampled
         material, mapping = self._with_textures(material, base, references)
         if glossy and not unlit:
-            material = from_specular_glossiness(material, glossy)
+            material = self._glossiness.convert(material, glossy)
         if mode == "BLEND":
             self.blended.add(material)
         return material, mapping

@@ -21,3 +21,9 @@ def test_an_obj_files_shininess(tmp_path, lines, roughness):
     (tmp_path / "a.obj").write_text("mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
     (material,) = robots.Prop.load(tmp_path / "a.obj").mesh.materials
     assert (material.metallic, material.roughness) == (0, pytest.approx(roughness, abs=0.01))
+
+
+def test_an_obj_files_other_maps_are_noted(tmp_path):
+    (tmp_path / "a.mtl").write_text("newmtl paint\nmap_Bump n.png\nmap_Ks s.png\n")
+    (tmp_path / "a.obj").write_text("mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert robots.Prop.load(tmp_path / "a.obj").notes == ('a.obj: maps of material "paint": "map_bump", "map_ks"',)

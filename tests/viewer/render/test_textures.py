@@ -71,6 +71,15 @@ def test_a_texture_without_filtering_never_mixes_its_colours(open_renderer, mipm
         assert (seen(renderer, pixels)[..., :2].min(-1) > 20).any() == mixes
 
 
+def test_a_palettes_swatches_do_not_bleed(open_renderer):
+    swatches = np.tile(np.array([(0, 255, 0, 255), (200, 0, 0, 255)], np.uint8), (512, 16, 1)).repeat(4, axis=1)
+    card = rigs.card(replace(WHITE, texture=Texture("palette", swatches)), u=(5 / 128, 7 / 128))
+    renderer = open_renderer(rigs.crowd_at(card), samples=4)
+    for pixels in (60, 15):
+        red, green, _ = seen(renderer, pixels)[..., :3].max((0, 1))
+        assert red > 150 and green < 5
+
+
 def test_rigs_share_one_copy_of_a_texture_until_the_last_goes(open_renderer):
     from viewer.gl.opengl import GL
 

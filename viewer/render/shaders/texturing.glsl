@@ -40,7 +40,8 @@ vec4 masked_texel() {
     vec2 texel = uv_and_alpha.xy * vec2(textureSize(base_color, 0)), across = dFdx(texel), up = dFdy(texel);
     float level = 0.5 * log2(max(max(dot(across, across), dot(up, up)), 1e-6));
     vec4 found = textureLod(base_color, uv_and_alpha.xy, level < 1.0 ? 0.0 : max(level - 0.5, 1.0));
-    float share = level < 1.0 ? step(alpha_cutoff, found.a * uv_and_alpha.z) : found.a * step(alpha_cutoff, uv_and_alpha.z);
+    float alpha = uv_and_alpha.z;
+    float share = level < 1.0 ? step(alpha_cutoff, found.a * alpha) : found.a * step(alpha_cutoff, alpha);
     int covered = samples_covered(share, max(abs(across), abs(up)), texel);
 #ifdef MASKS_SAMPLES
     gl_SampleMask[0] = covered;
@@ -64,6 +65,8 @@ vec3 texturing() {
 #if MASKED
     vec4 found = masked_texel();
     return min(found.rgb / max(found.a, 0.001), 1.0);  // textures.py has multiplied it by alpha
+#elif PALETTE
+    return textureLod(base_color, uv_and_alpha.xy, 0.0).rgb;
 #elif TEXTURED
     return texture(base_color, uv_and_alpha.xy).rgb;
 #else

@@ -60,11 +60,10 @@ def test_maps_that_are_left_out_are_noted_and_their_factors_go_with_them(tmp_pat
         pbrMetallicRoughness={"baseColorTexture": FIRST, "metallicRoughnessTexture": other},
         emissiveTexture=other,
         emissiveFactor=[1, 1, 1],
-        extensions={"KHR_materials_sheen": {}},
     ).load(tmp_path)
     (material,) = rig.mesh.materials
     assert (bool(material.maps), material.metallic, material.emissive) == (False, 0, (0, 0, 0))
-    for words in ("metallic-roughness map", "emissive map", "KHR_materials_sheen"):
+    for words in ("metallic-roughness map", "emissive map"):
         assert any(words in note for note in rig.notes)
 
 
@@ -116,3 +115,15 @@ def test_a_specular_glossiness_map_tells_metal_from_cloth(tmp_path):
     assert material.maps.metallic_roughness.texture.pixels[0, :, 1:3].tolist() == [[51, 255], [204, 0]]
     expected = srgb_to_linear(np.array([(255, 200, 80), (200, 0, 90)]) / 255) * [(1, 1, 1), (0.5, 1, 1)]
     assert_allclose(srgb_to_linear(material.texture.pixels[0, :, :3] / 255) * material.color[:3], expected, atol=0.005)
+
+
+def test_converted_maps_are_shared_and_limited(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TEXTURE_PIXELS", 2)
+    surface = {"diffuseTexture": FIRST, "specularGlossinessTexture": SECOND}
+    file = painted(extensions={GLOSSINESS: surface})
+    for other in (surface, surface | {"glossinessFactor": 0.5}):
+        file.shape(material=file.add("materials", extensions={GLOSSINESS: other}), TEXCOORD_0=UVS)
+    rig = file.load(tmp_path)
+    first, same, last = rig.mesh.materials
+    assert first.maps.metallic_roughness is same.maps.metallic_roughness is not None
+    assert (bool(last.maps), last.metallic) == (False, 0) and "limit" in rig.notes[0]
