@@ -11,6 +11,7 @@ from robots.crowd.view import CrowdView
 from robots.motion.velocity import VelocityTracker
 from robots.scenes.catalog import SCENES
 from viewer.render.casters import Casters, Light
+from viewer.render.dot_order import Dots, far_to_near
 from viewer.world.camera import View
 
 
@@ -31,6 +32,7 @@ def warm() -> None:
     casters, view = Casters(CrowdView(crowds[1]), rig_bounds(rig), list), View(viewer.Camera(), (64, 64))
     casters.near(view.eye, 1.0, view.axes)
     casters.in_view(Light.of(view, view.axes, far=1.0, floor=0.0, longest=1.0))
+    far_to_near([Dots(CrowdView(crowds[1]), np.arange(4, dtype=np.uint32), height=1.8)], view)
     # Without OpenGL nothing can be drawn later either.
     with suppress(viewer.GraphicsError), viewer.Offscreen(crowds[1], (64, 64), "full") as screen:
         for clip in ("idle", "wave"):

@@ -1,8 +1,10 @@
 """CrowdDrawable: one crowd's buffers, and the draw calls that turn its draw lists into pixels."""
 
+import ctypes
 import statistics
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ from robots.rig.material import srgb_to_linear
 from viewer.gl.device import Device, switch
 from viewer.gl.opengl import GL
 from viewer.gl.programs import Inputs
-from viewer.gl.resources import Resources
+from viewer.gl.resources import Resources, upload
 from viewer.render.casters import Casters
 from viewer.render.crowd_buffers import CrowdBuffers
 from viewer.render.culling import Culler
@@ -28,6 +30,7 @@ from viewer.render.meshes import GpuMesh
 from viewer.render.posing import Instances, PosePass
 from viewer.render.settings import Settings
 from viewer.render.stats import DOT_COLOR, SPRITE_COLOR, Color, mesh_color
+from viewer.render.thinning import blended_dots_a_pixel
 from viewer.world.camera import View
 from viewer.world.world import Paint
 
@@ -50,10 +53,10 @@ class CrowdDrawable:
             self.clips_in_use, self._culler = ClipUsage(self.crowd), Culler(self.crowd, rig.bounds)
             self.casters = Casters(self.crowd, rig.bounds, self.clips_in_use.clips)
             self.buffers = CrowdBuffers(device, self._resources, self.crowd)
-            self._shadow_quads = self._resources.vertex_array()
+            self._shadow_quads, self._dot_list = self._resources.vertex_array(), self._resources.buffer()
         self._inputs: Inputs = {}
         self.seconds_to_prepare = 0.0  # in the last frame
-        self._in_place = crowd.in_place
+        self._in_place, self._blends_dots = crowd.in_place, False
 
     def close(self) -> None:
         self._resources.close()
@@ -70,19 +73,22 @@ class CrowdDrawable:
         visible = self.crowd.appearance.visible
         return len(visible) * float(visible[:: 1 + len(visible) // 256].mean()) if len(visible) else 0.0
 
-    def prepare(self, item: int, view: View, settings: Settings, paint: Paint) -> DrawList:
+    def prepare(self, item: int, view: View, settings: Settings, paint: Paint, blends_dots: bool) -> DrawList:
         """Bring the GPU up to date, and find what is in view. `item` is the crowd's place in the world's list."""
         thresholds, started = self.rig.thresholds(settings), time.perf_counter()
         self.buffers.begin_frame(view.eye, paint)
-        self._in_place = self.crowd.in_place
+        self._in_place, self._blends_dots = self.crowd.in_place, blends_dots
+        if blends_dots:
+            thresholds = replace(thresholds, area=thresholds.area * blended_dots_a_pixel(view.size))
         own = {"item": item, "in_place": self._in_place, "kept_area": min(thresholds.area, 1e30)}
         self._inputs = {**self.rig.inputs, **self.buffers.inputs, **own}
-        robots = self._culler.draw_list(view, thresholds, self.clips_in_use.clips())
+        robots = self._culler.draw_list(view, thresholds, self.clips_in_use.clips(), blends_dots)
         self.buffers.refresh(np.concatenate([robots.dots.ids, robots.sprites.ids, robots.banked.ids, robots.posed.ids]))
         self.seconds_to_prepare = time.perf_counter() - started
         return robots
 
     def draw(self, robots: DrawList, into: Pass, settings: Settings) -> None:
+        """All that is opaque."""
         for meshes, banked in ((robots.posed, False), (robots.banked, True)):
             if len(meshes.ids):
                 self._draw_meshes(meshes.ids, self._runs(meshes, into, settings), into, banked)
@@ -93,8 +99,22 @@ class CrowdDrawable:
             self._draw_impostors("sprite", robots.sprites.ids, into, _level_paint(SPRITE_COLOR, settings))
             GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
             GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
+        if len(robots.dots.ids) and not (self._blends_dots and into.smooth):
+            self._draw_impostors("dot", robots.dots.ids, replace(into, smooth=False), _level_paint(DOT_COLOR, settings))
+
+    def list_dots(self, ids: Indices) -> None:
+        """Upload the ids of the dots that are blended, once for the two methods below."""
+        GL.glBindVertexArray(self.buffers.vertex_array)
+        upload(self._dot_list, ids, GL.GL_ELEMENT_ARRAY_BUFFER, GL.GL_STREAM_DRAW)
+
+    def draw_listed_dots(self, start: int, end: int, into: Pass, settings: Settings) -> None:
+        self._draw_listed("dot", start, end, into, _level_paint(DOT_COLOR, settings))
+
+    def draw_far_shadows(self, robots: DrawList, into: Pass) -> None:
+        if len(robots.sprites.ids):
+            self._draw_impostors("far_shadow", robots.sprites.ids, into, {})
         if len(robots.dots.ids):
-            self._draw_impostors("dot", robots.dots.ids, into, _level_paint(DOT_COLOR, settings))
+            self._draw_listed("far_shadow", 0, len(robots.dots.ids), into, {})
 
     def draw_casters(self, ids: Indices, mesh: GpuMesh, into: Pass) -> None:
         self._draw_meshes(ids, [_Run(mesh, "unlit_mesh", 0, len(ids), {})], into, banked=False)
@@ -150,13 +170,24 @@ class CrowdDrawable:
                     run.mesh.draw(run.shader, instances, low, high - low, run.inputs)
 
     def _draw_impostors(self, shader: str, ids: Indices, into: Pass, paint: Inputs) -> None:
-        atlas = self.rig.atlas
-        defines = {**self.buffers.defines, **into.defines, **atlas.defines}
-        defines |= {"CELL": atlas.plan.cell, "SMOOTH": into.smooth}
-        inputs = {**self._inputs, **into.inputs, **atlas.inputs(self._in_place), **paint}
-        self._device.programs.use(shader, defines, inputs)
+        self._use_atlas(shader, into, paint)
         for low, high in self._device.batches(0, len(ids), 1):
             self._device.draw_points(self.buffers.vertex_array, ids[low:high])
+
+    def _draw_listed(self, shader: str, start: int, end: int, into: Pass, paint: Inputs) -> None:
+        self._use_atlas(shader, into, paint)
+        GL.glBindVertexArray(self.buffers.vertex_array)
+        GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._dot_list)
+        for low, high in self._device.batches(start, end, 1):
+            GL.glDrawElements(GL.GL_POINTS, high - low, GL.GL_UNSIGNED_INT, ctypes.c_void_p(4 * low))
+            self._device.work.draw_calls += 1
+
+    def _use_atlas(self, shader: str, into: Pass, paint: Inputs) -> None:
+        atlas = self.rig.atlas
+        defines = {**self.buffers.defines, **into.defines, **atlas.defines}
+        defines |= {"CELL": atlas.plan.cell, "SMOOTH": into.smooth, "THINS_EVENLY": self._blends_dots}
+        inputs = {**self._inputs, **into.inputs, **atlas.inputs(self._in_place), **paint}
+        self._device.programs.use(shader, defines, inputs)
 
 
 def _level_paint(color: Color, settings: Settings) -> Inputs:

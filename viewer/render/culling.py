@@ -26,6 +26,7 @@ from viewer.render.bounding import (
 )
 from viewer.render.draw_list import DrawList, Meshes, Points
 from viewer.render.lod.selection import Thresholds
+from viewer.render.thinning import dither, thinning_threshold
 from viewer.world.camera import View
 
 JITTER = 0.2  # thresholds vary this much between robots, so that no line shows where a level ends
@@ -36,7 +37,7 @@ _FOUND = np.dtype([("id", "u4"), ("way", "u4"), ("size", "f4"), ("front", "f4"),
 
 
 class _Sizes(NamedTuple):
-    """The view's half angles and focal length, and the Thresholds that culling needs, all as float32."""
+    """The view's half angles and focal length, and the Thresholds that culling needs. Numbers are float32."""
 
     side_sine: float
     side_cosine: float
@@ -49,6 +50,7 @@ class _Sizes(NamedTuple):
     blending_sprite: float
     dot: float
     contact_shadow: float
+    thins_evenly: bool
 
 
 class _Scratch(NamedTuple):
@@ -71,7 +73,7 @@ class Culler:
         self._crowd, self._bounds = crowd, bounds
         self._scratch = _Scratch.of(0)
 
-    def draw_list(self, view: View, thresholds: Thresholds, clips: list[int]) -> DrawList:
+    def draw_list(self, view: View, thresholds: Thresholds, clips: list[int], thins_evenly: bool = False) -> DrawList:
         side, top = (math.atan(pixels / 2 / view.focal) for pixels in view.size)
         lens = math.sin(side), math.cos(side), math.sin(top), math.cos(top), view.focal, thresholds.area * view.focal**2
         limits = (
@@ -81,7 +83,8 @@ class Culler:
             thresholds.dot,
             thresholds.contact_shadow,
         )
-        robots, sizes = robots_of(self._crowd, self._bounds, clips), _Sizes(*np.array([*lens, *limits], np.float32))
+        robots = robots_of(self._crowd, self._bounds, clips)
+        sizes = _Sizes._make([*np.array([*lens, *limits], np.float32), thins_evenly])
         if not len(self._scratch.dots) // 4 <= len(self._crowd) <= len(self._scratch.dots):
             self._scratch = _Scratch.of(len(self._crowd) * 9 // 8)
         camera = axes_at(view.eye, view.axes)
@@ -182,18 +185,9 @@ def _sift(robots: Robots, first: int, points: Array, camera: Axes, sizes: _Sizes
 
 
 @inlined
-def dither(robot: int) -> np.float32:
-    """A fixed random number in 0..1 for each robot. `dither` in shaders/robot.glsl is the same."""
-    bits = np.uint32(robot * 0x9E3779B1 & 0xFFFFFFFF)
-    bits = np.uint32(np.uint32(bits ^ bits >> 15) * np.uint64(0x85EBCA6B) & 0xFFFFFFFF)
-    bits = np.uint32(np.uint32(bits ^ bits >> 13) * np.uint64(0xC2B2AE35) & 0xFFFFFFFF)
-    return np.float32(np.int32(bits >> 8)) * np.float32(2.0**-24)
-
-
-@inlined
 def _is_thinned_out(robot: int, scale: float, depth: float, sizes: _Sizes) -> np.bool_:
     """A robot that covers less than a pixel is drawn only by chance."""
-    return dither(robot) * depth * depth >= scale * scale * sizes.pixel_area
+    return thinning_threshold(robot, sizes.thins_evenly) * depth * depth >= scale * scale * sizes.pixel_area
 
 
 @inlined

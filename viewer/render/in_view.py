@@ -20,6 +20,7 @@ _DEPTH_RATIO, _DEPTH_RATIO_WITH_PROPS = 30_000, 3000
 class InView:
     view: View
     settings: Settings
+    blends_dots: bool  # by the part of each pixel that they cover
     crowds: dict[CrowdDrawable, DrawList] = field(default_factory=dict)
     props: dict[PropDrawable, tuple[int, Chunks]] = field(default_factory=dict)  # with its place in the list
 

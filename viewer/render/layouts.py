@@ -14,6 +14,7 @@ ROBOT_CASCADES = 4  # and of the robots, on a graphics card
 CASCADE_RATIO = 3.0  # each of those ends this many times as deep in the view as the next finer one
 CASCADE_BLEND = 0.2  # the part of that ratio, as a power, over which it fades into the next coarser one
 CASCADE_DEPTH = 4.0  # how many times as long along the light it is as it is wide
+FAR_SHADOW_PIXELS = 2  # across one texel of the picture of far shadows
 
 # What all the draws of a pass share. Positions are relative to the eye, which keeps them precise far from the origin.
 FRAME = np.dtype(
@@ -115,6 +116,7 @@ def open_programs(capabilities: Capabilities) -> Programs:
         "CASCADE_RATIO": CASCADE_RATIO,
         "CASCADE_BLEND": CASCADE_BLEND,
         "CASCADE_DEPTH": CASCADE_DEPTH,
+        "FAR_SHADOW_PIXELS": FAR_SHADOW_PIXELS,
     }
     generated = {
         "sizes": "".join(f"const {type(value).__name__} {name} = {value};\n" for name, value in sizes.items()),

@@ -20,7 +20,9 @@ from viewer.gl.programs import GpuTexture, Inputs
 from viewer.gl.resources import allocating
 from viewer.gl.target import Target
 from viewer.render.backdrop import Backdrop
+from viewer.render.blended_dots import BlendedDots
 from viewer.render.drawables import Drawables
+from viewer.render.far_shadows import FarShadows
 from viewer.render.frame import FrameUniforms, Pass
 from viewer.render.gpu_rig import GpuRig
 from viewer.render.in_view import InView
@@ -36,6 +38,8 @@ from viewer.world.picking import Labels
 from viewer.world.world import Item, Paint
 
 _NO_LABEL = np.array([0, -1, -1, 0], np.float32)
+_LABEL_DEFINES = {"LABELS": 1, "ROBOT_SHADOWS": 0, "PROP_SHADOWS": 0, "FAR_SHADOWS": 0}
+_LEAST_POINT_SIZE = 16  # that blended dots and their shadows need
 
 
 class TooManyTriangles(Exception):
@@ -57,7 +61,7 @@ class Renderer:
             self.target, self.drawables = Target(self._device), Drawables(self._device)
             self._uniforms, self._backdrop = FrameUniforms(self._device.resources), Backdrop(self._device)
             self._shadows = Shadows(self._device, self._uniforms)
-            self._cascades = RobotCascades(self._device, self._uniforms)
+            self._cascades, self._far_shadows = RobotCascades(self._device, self._uniforms), FarShadows(self._device)
         self._last: InView | None = None
 
     def close(self) -> None:
@@ -119,7 +123,7 @@ class Renderer:
             self._label_target.resize(culled.view.size, 1)
             self._label_target.bind()
             GL.glClearBufferfv(GL.GL_COLOR, 0, _NO_LABEL)
-            defines = {"LABELS": 1, "ROBOT_SHADOWS": 0, "PROP_SHADOWS": 0, "AMONG_PROPS": bool(culled.props)}
+            defines = {**_LABEL_DEFINES, "AMONG_PROPS": bool(culled.props)}
             into = Pass("labels", self._label_target, self._uniforms.upload(culled.view.projection(1, 2)), defines)
             if culled.settings.scenery:
                 self._backdrop.draw(into)
@@ -140,11 +144,13 @@ class Renderer:
     def _cull(
         self, items: Sequence[Item], view: View, settings: Settings, paints: Mapping[Crowd, Paint], height: float
     ) -> InView:
-        culled = InView(view, settings)
+        culled = InView(view, settings, self.target.samples > 1 and self.capabilities.point_size >= _LEAST_POINT_SIZE)
         for place, item in enumerate(items):
             if isinstance(item, Crowd):
                 crowd = self.drawables.crowds[item]
-                culled.crowds[crowd] = crowd.prepare(place, view, settings, paints.get(item, Paint()))
+                culled.crowds[crowd] = crowd.prepare(
+                    place, view, settings, paints.get(item, Paint()), culled.blends_dots
+                )
             else:
                 prop = self.drawables.props[item]
                 culled.props[prop] = place, prop.cull(view, 0.005 * min(height, view.distance))
@@ -179,11 +185,15 @@ class Renderer:
             "LABELS": 0,
             "ROBOT_SHADOWS": ("robot_shadows" in shadows) * (1 if self.capabilities.is_software else ROBOT_CASCADES),
             "PROP_SHADOWS": "prop_shadows" in shadows,
+            "FAR_SHADOWS": 0,
             "AMONG_PROPS": bool(culled.props),
             "MAPS": settings.maps,
         }
         inputs = {**shadows, **self._uniforms.upload(culled.view.projection(1, 2))}
         into = Pass("color", target, inputs, defines, smooth=target.samples > 1)
+        dots = BlendedDots(culled) if culled.blends_dots else None
+        if dots and settings.scenery and settings.shadow_map and (far := self._far_shadows.draw(culled, into)):
+            into = replace(into, inputs={**inputs, **far}, defines={**defines, "FAR_SHADOWS": 1})
         target.bind()
         if not settings.scenery:
             GL.glClear(GL.GL_COLOR_BUFFER_BIT)
@@ -195,9 +205,9 @@ class Renderer:
         if settings.scenery and settings.contact_shadows:
             for crowd, robots in culled.crowds.items():
                 crowd.draw_contact_shadows(robots.contact_shadows.ids, into)
-        self._draw_items(culled, into)
+        self._draw_items(culled, into, dots)
 
-    def _draw_items(self, culled: InView, base: Pass) -> None:
+    def _draw_items(self, culled: InView, base: Pass, dots: BlendedDots | None = None) -> None:
         view, settings = culled.view, culled.settings
         shades_props = base.output == "color" and settings.scenery and settings.contact_shadows
         for near, far in culled.depth_ranges():
@@ -211,6 +221,8 @@ class Renderer:
                     crowd.draw_contact_shadows(robots.contact_shadows.ids, on_props)
             for crowd, robots in crowds:
                 crowd.draw(robots, into, settings)
+            if dots:
+                dots.draw(near, far, into)
 
 
 def _draw_props(culled: InView, near: float, far: float, into: Pass) -> bool:

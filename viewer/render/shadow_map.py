@@ -14,7 +14,7 @@ from viewer.render.meshes import GpuMesh
 from viewer.render.settings import Settings
 
 _ARRAY = GL.GL_TEXTURE_2D_ARRAY
-_DEFINES = {"LABELS": 0, "ROBOT_SHADOWS": 0, "PROP_SHADOWS": 0, "AMONG_PROPS": 0}
+_DEFINES = {"LABELS": 0, "ROBOT_SHADOWS": 0, "PROP_SHADOWS": 0, "FAR_SHADOWS": 0, "AMONG_PROPS": 0}
 _MOST_TRIANGLES = 1_000_000
 
 

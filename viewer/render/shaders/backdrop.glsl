@@ -32,6 +32,8 @@ void main() {
     per_pixel = max(per_pixel, 1e-9);
     vec2 at = position.xz + frame.eye_over_grid.xz;
     float lines = max(0.6 * grid(at, per_pixel, 1.0), max(grid(at, per_pixel, 10.0), grid(at, per_pixel, 100.0)));
+    // A line this far off is wider than a robot, and would show through a crowd as no painted line does.
+    lines *= exp(-12.0 * far_shadow_density());
     float above = float(frame.eye_over_grid.y > 0.0);
     float sunlit = max(sunlight_on_scenery(position, vec3(0.0, 1.0, 0.0)), 1.0 - above);
     vec3 light = SUN_LIGHT * (frame.sun.y * sunlit) + SKY_LIGHT;

@@ -1,5 +1,6 @@
 // A robot of about a pixel or less, as a square of its mean colour and its true area.
-// A point is at least a pixel, so a smaller robot is drawn or not by its dither value, with its area as the chance.
+// SMOOTH, it is blended into each pixel by the part that it covers. Otherwise it is opaque and at least a pixel, so a
+// smaller robot is drawn or not by a fixed random number, with its area as the chance.
 
 #include "frame.glsl"
 
@@ -8,36 +9,42 @@
 #include "page.glsl"
 #include "sunlight.glsl"
 #include "impostor.glsl"
+#include "thinning.glsl"
 
 uniform sampler2DArray mean_color;
 uniform sampler2DArray mean_surface;
 uniform sampler2DArray mean_material;
-uniform float kept_area;  // what culling.py has already thinned by, in the rig's square metres
-uniform float middle;  // the height that it measured depth at
 
 // The display curve is concave, so a body's mix of lit and unlit sides looks darker than one side in their mean light.
 const float SUNLIT = 0.72;
 
 flat out vec3 shade;
+#if SMOOTH
+flat out vec4 centre_reach_and_alpha;
+#endif
 #if LABELS || AMONG_PROPS
 flat out vec3 depth_soles_and_robot;
 #endif
 
 void main() {
     // Neighbours round the elevation differently, so that the crowd's mean area is true between the baked ones.
-    float threshold = dither();
-    Impostor impostor = find_impostor(fract(threshold * 4096.0));
+    Impostor impostor = find_impostor(fract(dither() * 4096.0));
     vec4 color = texelFetch(mean_color, impostor.cell, 0);
     vec4 surface = texelFetch(mean_surface, impostor.cell, 0) / max(color.a, 0.004);
     vec4 clip = frame.projection * vec4(impostor.centre, 1.0);
 
-    float scale = position_and_scale.w;
-    float depth = dot(position_and_heading().xyz + vec3(0.0, middle * scale, 0.0), frame.forward);
-    float pixels_a_metre = frame.focal * scale / depth;
-    float kept = min(kept_area * pixels_a_metre * pixels_a_metre, 1.0);
     float area = color.a * 4.0 * impostor.radius * impostor.radius * abs(determinant(screen_steps(impostor)));
-    gl_PointSize = sqrt(max(area / kept, 1.0));
-    gl_Position = threshold < area ? clip : vec4(2.0, 2.0, 2.0, 1.0);
+    float with_thinned = area / chance_of_drawing();  // it stands for those that are left out, too
+    float side = sqrt(max(with_thinned, 1.0));
+#if SMOOTH
+    vec2 centre = (clip.xy / clip.w + 1.0) * 0.5 * frame.picture_size;
+    centre_reach_and_alpha = vec4(centre, 0.5 * side + 0.5, min(with_thinned, 1.0));
+    gl_PointSize = ceil(side + 1.0);
+    gl_Position = kept_on_screen(clip);
+#else
+    gl_PointSize = side;
+    gl_Position = thinning_threshold() < area ? clip : vec4(2.0, 2.0, 2.0, 1.0);
+#endif
 
     // The normals seen on a rounded body spread about their mean, and some always catch the sun.
     vec3 normal = vec3(surface.xy * 2.0 - 1.0, 0.72);
@@ -60,6 +67,9 @@ void main() {
 
 #ifdef FRAGMENT
 flat in vec3 shade;
+#if SMOOTH
+flat in vec4 centre_reach_and_alpha;
+#endif
 #if LABELS || AMONG_PROPS
 flat in vec3 depth_soles_and_robot;
 #endif
@@ -71,6 +81,9 @@ void main() {
 #endif
 #if LABELS
     pixel = label(depth_soles_and_robot.x, depth_soles_and_robot.z);
+#elif SMOOTH
+    vec2 covered = clamp(centre_reach_and_alpha.z - abs(gl_FragCoord.xy - centre_reach_and_alpha.xy), 0.0, 1.0);
+    pixel = vec4(shade, 1.0) * (covered.x * covered.y * centre_reach_and_alpha.w);
 #else
     pixel = vec4(shade, 1.0);
 #endif

@@ -35,10 +35,13 @@ float time_of(vec4 slot, float duration) {
     return clamp(time - laps * duration, 0.0, duration);
 }
 
+uint hashed(uint number) {
+    uint bits = number * 0x9E3779B1u;
+    bits = (bits ^ (bits >> 15)) * 0x85EBCA6Bu;
+    return (bits ^ (bits >> 13)) * 0xC2B2AE35u;
+}
+
 // A fixed random number in 0..1 for each robot.
 float dither() {
-    uint bits = uint(gl_VertexID) * 0x9E3779B1u;
-    bits = (bits ^ (bits >> 15)) * 0x85EBCA6Bu;
-    bits = (bits ^ (bits >> 13)) * 0xC2B2AE35u;
-    return float(int(bits >> 8)) / 16777216.0;
+    return float(int(hashed(uint(gl_VertexID)) >> 8)) / 16777216.0;
 }
