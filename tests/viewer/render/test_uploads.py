@@ -83,7 +83,7 @@ def test_any_history_gives_the_picture_of_a_new_renderer(rig, open_renderer, dri
         )(ids)
         crowd.advance(random.uniform(0, 0.1))
         renderer.shot(Camera(random.uniform((-20, 1, -20), (20, 9, 20)), (0, 0, 0), 30))
-    fresh = open_renderer(crowd, scenery=True)
+    fresh = open_renderer(crowd, driver | {"compute_buffer_bytes": 0}, scenery=True)
     pictures.assert_same(renderer.shot(OVERVIEW, (240, 160)), fresh.shot(OVERVIEW, (240, 160)))
 
 
