@@ -38,6 +38,8 @@ def warm() -> None:
         for clip in ("idle", "wave"):
             crowds[1].play_animation(clip)
             screen.render()
+    with suppress(viewer.GraphicsError), viewer.Offscreen(crowds[1], (64, 64)) as screen:
+        screen.render()  # makes levels of detail
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ class Drawables:
 
     def plan_impostors(self) -> None:
         """Give each rig its part of the budget, for the clips that its crowds play."""
-        budgets = divide_budget(self.impostor_budget, [rig.impostor_frames for rig in self.rigs.values()])
+        budgets = divide_budget(self.impostor_budget, [int(rig.atlas.counts.sum()) for rig in self.rigs.values()])
         for rig, budget in zip(self.rigs.values(), budgets, strict=True):
             clips = {clip for crowd in self.crowds.values() if crowd.rig is rig for clip in crowd.clips_in_use.clips()}
             rig.atlas.replan(sorted(clips), budget)

@@ -11,10 +11,10 @@ from viewer.gl.device import Device
 from viewer.gl.resources import Resources
 from viewer.render.geometry import Geometry, full_geometry
 from viewer.render.impostors.atlas import Atlas
-from viewer.render.impostors.plan import CELLS, Plan, affordable_triangles, frame_counts
+from viewer.render.impostors.plan import Plan, affordable_triangles
 from viewer.render.lod.clustering import draft
-from viewer.render.lod.levels import Levels, Step, make_levels
-from viewer.render.lod.selection import Thresholds, full_thresholds, level_sizes, lod_thresholds
+from viewer.render.lod.levels import SOURCE_PIXELS, Levels, Step, make_levels
+from viewer.render.lod.selection import Thresholds, full_thresholds, lod_thresholds
 from viewer.render.meshes import GpuMesh
 from viewer.render.pose_bank import PoseBank
 from viewer.render.posing import PosePass, RigTables
@@ -35,10 +35,8 @@ class GpuRig:
         self._making: Generator[Step, None, Levels] | None = None
         self._step = Step(0.0, None)
         self._simplified: list[GpuMesh] = []
-        self._level_sizes: list[float] = []
         self._stand_ins: dict[Geometry, GpuMesh] = {}
         self.drafting = False  # whether the draft stands in for the levels that are not yet made
-        self.impostor_frames = int(frame_counts(rig.animations.durations).sum())
         with self._resources.filling(rig.name):
             self.tables = RigTables(device, self._resources, rig)
             self.bank = PoseBank(device, self._resources, rig)
@@ -49,7 +47,6 @@ class GpuRig:
             "middle": self.bounds.middle,
             "diameter": self.bounds.diameter,
             "sole": float(np.median([box[:, 0, 1].min() for box in self.bounds.boxes])),
-            "gloss": float(self.full.geometry.surfaces[:, 2].mean()),
         }
 
     def close(self) -> None:
@@ -77,7 +74,7 @@ class GpuRig:
         except StopIteration as finished:
             levels: Levels = finished.value
             self._simplified = [GpuMesh(self._device, self._resources, level.geometry) for level in levels.simplified]
-            self._levels, self._level_sizes = levels, level_sizes(levels, self.bounds.diameter)
+            self._levels = levels
 
     def meshes(self, settings: Settings) -> list[GpuMesh]:
         """Finest first."""
@@ -89,7 +86,7 @@ class GpuRig:
 
     def level_for(self, size: float) -> int:
         """The coarsest mesh that is good enough at `size` pixels a metre."""
-        return sum(size < limit for limit in self._level_sizes)
+        return sum(size < level.size for level in self._levels.simplified) if self._levels else 0
 
     def thresholds(self, settings: Settings) -> Thresholds:
         """With levels of detail, plan the atlas first."""
@@ -99,8 +96,8 @@ class GpuRig:
         full = full_thresholds(diameter, self.bank.largest if levels else 0.0, detail)  # the bank takes time to fill
         if not levels and not self.drafting:
             return full
-        area, point_size = levels.area if levels else _TYPICAL_COVER * diameter**2, self._device.capabilities.point_size
-        return lod_thresholds(full, self._level_sizes, area, diameter, self.atlas.plan, detail, point_size)
+        levels = levels or Levels((), _TYPICAL_COVER * diameter**2, (), (np.inf, np.inf))
+        return lod_thresholds(full, levels, diameter, self.atlas.plan, settings, self._device.capabilities.point_size)
 
     def _stand_in(self, geometry: Geometry) -> GpuMesh:
         if geometry not in self._stand_ins:
@@ -108,15 +105,11 @@ class GpuRig:
         return self._stand_ins[geometry]
 
     def _impostor_mesh(self, plan: Plan) -> GpuMesh:
-        """A page is 64 views of the mesh, so a finer one than the cells need is taken only while it is cheap.
-
-        Where even that one would take too long for all the pages, a coarser one has to do.
-        """
+        """The coarsest that is good enough for the cells, unless that one would take too long for all the pages."""
         if self._levels is None:
             return self._stand_in(draft(self.full.geometry))
         meshes, most = [self.full, *self._simplified], affordable_triangles(plan)
-        finer, enough = (self.level_for(cells * CELLS[0] / self.bounds.diameter) for cells in (2.5, 2.0))
-        for mesh in meshes[finer if meshes[finer].geometry.triangle_count < 1000 else enough :]:
+        for mesh in meshes[self.level_for(SOURCE_PIXELS / self.bounds.diameter) :]:
             if mesh.geometry.triangle_count <= most:
                 return mesh
         crude = next((geometry for geometry in self._levels.crude if geometry.triangle_count <= most), None)

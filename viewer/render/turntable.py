@@ -12,6 +12,7 @@ from viewer.gl.resources import Resources, attach, pointer, set_storage
 from viewer.render.meshes import GpuMesh
 from viewer.render.posing import PosePass, RigTables
 
+Turn = tuple[float, float]  # radians that are added to each view's heading and elevation
 _TEXTURES = 4  # shaders/views.glsl describes them
 
 
@@ -33,7 +34,9 @@ class Turntable:
         self.textures = [resources.texture() for _ in range(_TEXTURES)]
         self._pixels = 0
 
-    def draw(self, mesh: GpuMesh, clip: int, time: float, sphere: Floats, side: int, cell: int) -> None:
+    def draw(
+        self, mesh: GpuMesh, clip: int, time: float, sphere: Floats, side: int, cell: int, turn: Turn = (0.0, 0.0)
+    ) -> None:
         """Draw a pose into a square of `side` by `side` views, each `cell` pixels across the sphere."""
         robot = self._poses.pose_one(self._tables, clip, time)
         if self._pixels != side * cell:
@@ -42,15 +45,16 @@ class Turntable:
         GL.glViewport(0, 0, self._pixels, self._pixels)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         robot = replace(robot, defines={**robot.defines, "VIEWS": side, "MAPS": 1})
-        mesh.draw("turntable", robot, 0, 1, {"sphere": tuple(sphere.tolist())}, repeats=side * side)
+        inputs = {"sphere": tuple(sphere.tolist()), "more_heading": turn[0], "more_elevation": turn[1]}
+        mesh.draw("turntable", robot, 0, 1, inputs, repeats=side * side)
 
     def read(self) -> Image:
-        """(pixels, pixels, 8): colour and surface. It waits for the GPU, so it is for loading only."""
+        """(2, pixels, pixels, 4): colour and surface. It waits for the GPU, so it is for loading only."""
         layers = np.empty((2, self._pixels, self._pixels, 4), np.uint8)
         for index, layer in enumerate(layers):
             GL.glReadBuffer(GL.GL_COLOR_ATTACHMENT0 + index)
             GL.glReadPixels(0, 0, self._pixels, self._pixels, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pointer(layer))
-        return np.concatenate(list(layers), axis=-1)
+        return layers
 
     def _resize(self, pixels: int) -> None:
         self._pixels = 0

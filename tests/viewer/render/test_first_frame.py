@@ -3,7 +3,6 @@
 import threading
 import time
 
-import fast_simplification
 import numpy as np
 import pytest
 from support import dense, pictures, rigs
@@ -13,7 +12,7 @@ from viewer import Camera
 from viewer.render import meshes, progress
 from viewer.render.geometry import full_geometry
 from viewer.render.impostors import atlas, plan
-from viewer.render.lod import levels
+from viewer.render.lod import collapsing, levels
 from viewer.render.lod.simplify import Simplifier
 from viewer.render.turntable import Turntable
 
@@ -25,9 +24,9 @@ def pages(monkeypatch):
     """For each page that is baked, the triangles of its mesh."""
     baked, draw = [], Turntable.draw
 
-    def noting(turntable, mesh, clip, time, sphere, side, cell):
+    def noting(turntable, mesh, clip, time, sphere, side, *others):
         baked.extend([mesh.geometry.triangle_count] * (side == plan.SIDE))
-        draw(turntable, mesh, clip, time, sphere, side, cell)
+        draw(turntable, mesh, clip, time, sphere, side, *others)
 
     monkeypatch.setattr(Turntable, "draw", noting)
     return baked
@@ -44,22 +43,20 @@ def held_simplifier(monkeypatch):
 
 @pytest.mark.parametrize("shape", dense.SHAPES)
 def test_an_awkward_mesh_is_simplified_with_bounded_work(shape, tmp_path, monkeypatch):
-    handed, simplify = [], fast_simplification.simplify
+    handed, choose = [], collapsing._choose
 
-    def noting(points, triangles, **options):
-        around = np.bincount(triangles.ravel())
-        handed.append((len(triangles), int(around.max())))
-        return simplify(points, triangles, **options)
+    def noting(start, stop, surface, *others):
+        handed.append(len(surface.triangles))
+        choose(start, stop, surface, *others)
 
-    monkeypatch.setattr(fast_simplification, "simplify", noting)
-    rig = dense.column(shape, 200_000).load(tmp_path)
+    monkeypatch.setattr(collapsing, "_choose", noting)
+    rig = dense.column(shape, 60_000).load(tmp_path)
     simplifier, size = Simplifier(rig, full_geometry(rig)), np.ptp(rig.mesh.positions, axis=0)
-    for target in (24_000, 3000):
+    for target in (8000, 500):
         geometry = simplifier.reduce(target).geometry
         assert 100 < geometry.triangle_count <= 1.5 * target
         np.testing.assert_allclose(np.ptp(geometry.positions, axis=0), size, atol=0.06)
-    assert max((count for count, _ in handed), default=0) <= 150_000
-    assert max((around for _, around in handed), default=0) <= 2000
+    assert sum(handed) < 12 * 60_000
 
 
 def test_a_machine_gets_levels_that_look_like_it(tmp_path, open_renderer):
@@ -70,15 +67,15 @@ def test_a_machine_gets_levels_that_look_like_it(tmp_path, open_renderer):
 
 
 def test_a_poor_heavy_level_does_not_end_the_chain(open_renderer, monkeypatch):
-    compare, verdicts = levels._Judge.compare, [(1.0, 1.0)]
-    monkeypatch.setattr(levels._Judge, "compare", lambda *both: verdicts.pop() if verdicts else compare(*both))
+    size_for, verdicts = levels._size_for, [0.0]
+    monkeypatch.setattr(levels, "_size_for", lambda *all: verdicts.pop() if verdicts else size_for(*all))
     renderer = open_renderer(rigs.crowd_at(robots.load()))
     renderer.shot(FAR)
-    assert sum(level.name.endswith("triangles") for level in renderer.stats.levels) > 3
+    assert sum(level.name.endswith("triangles") for level in renderer.stats.levels) > 2
 
 
 def test_pages_are_cheap_even_if_no_simplified_mesh_is_good_enough(tmp_path, open_renderer, pages, monkeypatch):
-    monkeypatch.setattr(levels, "_BROKEN", -1.0)
+    monkeypatch.setattr(levels, "_size_for", lambda *_: 0.0)
     crowd = rigs.field(dense.column("tube", 10_000, seconds=1).load(tmp_path), 2, ["turn"])
     from_the_full_mesh = open_renderer(crowd).shot(FAR)
     monkeypatch.setattr(plan, "_MOST_TRIANGLES", most := 2_000_000)

@@ -5,7 +5,7 @@ import pytest
 from support import pictures, rigs
 
 from viewer import Camera
-from viewer.render.impostors.plan import CELLS, make_plan, page_bytes
+from viewer.render.impostors.plan import CELLS, Frames, frames_of, make_plan, page_bytes
 
 FAR = Camera((0, 6, 60), (0, 1, 0), 8)  # a robot is about 30 pixels across
 
@@ -81,6 +81,14 @@ def test_baking_is_spread_over_frames(rig, open_renderer):
 
 @pytest.mark.parametrize(("pages", "cell", "frames"), [(99, 32, 31), (20, 32, 16), (8, 16, 31), (1, 16, 3)])
 def test_a_plan_gives_up_frames_and_then_pixels(pages, cell, frames):
-    plan = make_plan([1], np.array([1, 31]), pages * page_bytes(32) + 99, 2048)
+    plan = make_plan([1], Frames(np.array([1, 31]), np.array([1, 1])), pages * page_bytes(32) + 99, 2048)
     assert (plan.cell, len(plan.frames[1])) == (cell, frames)
     assert {0, 30} <= set(plan.frames[1])
+
+
+def test_a_lively_clip_has_twice_the_frames_while_they_fit(rig):
+    frames, run, idle = frames_of(rig), rig.animations.index("run"), rig.animations.index("idle")
+    rates = (frames.counts[[run, idle]] - 1) / rig.animations.durations[[run, idle]]
+    np.testing.assert_allclose(rates, (30, 15), rtol=0.1)
+    tight = make_plan([run, idle], frames, (frames.counts[[run, idle]].sum() - 1) * page_bytes(32), 2048)
+    assert (len(tight.frames[run]), len(tight.frames[idle])) == (frames.counts[run] // 2 + 1, frames.counts[idle])

@@ -63,12 +63,16 @@ def test_a_floor_hides_nothing_that_stands_on_it(rig, open_renderer, level, elev
 
 @pytest.mark.parametrize("level", ["triangles", "impostors"])
 def test_a_low_wall_hides_the_legs_of_a_robot_just_behind_it(rig, open_renderer, level):
-    crowd, camera = rigs.crowd_at(rig), telephoto(SIZES[level], elevation=0.9)
+    # One robot's arm may fall on a column of pixels or between two, so there are several.
+    crowd, camera = (
+        rigs.crowd_at(rig, np.outer([-1.37, -0.11, 1.06], (1, 0, 0))),
+        telephoto(SIZES[level], elevation=0.9),
+    )
     shown = [crowd, props.box((-2, 0, 0.3), (2, 1.1, 0.35))]
     seen = []
     for renderer in (open_renderer(shown), open_renderer(shown, quality="full"), open_renderer(crowd)):
         renderer.shot(camera)
-        seen.append((renderer.read_labels().ids == 0).sum())
+        seen.append((renderer.read_labels().ids >= 0).sum())
     assert seen[0] == pytest.approx(seen[1], rel=0.2) and seen[0] < 0.85 * seen[2]
 
 

@@ -1,4 +1,4 @@
-"""Atlas: pages of baked poses in array textures, and the table from a clip's frames to those pages."""
+"""Atlas: which poses are baked into which pages, and the table from a clip's frames to those pages."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -12,16 +12,15 @@ from robots.crowd.playback import SLOTS
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices
 from viewer.gl.device import Device
-from viewer.gl.opengl import GL
 from viewer.gl.programs import Defines, GpuTexture, Inputs
-from viewer.gl.resources import Resources, allocating, edit
-from viewer.render.impostors.plan import CELLS, SIDE, Plan, frame_counts, make_plan, page_bytes
+from viewer.gl.resources import Resources
+from viewer.render.impostors.pages import Pages
+from viewer.render.impostors.plan import CELLS, SIDE, Plan, frames_of, make_plan, page_bytes
 from viewer.render.meshes import GpuMesh
 from viewer.render.progress import Progress
 from viewer.render.turntable import Turntable, pose_outline, sphere_around
 from viewer.world.camera import axes_along, direction_at
 
-_ARRAY = GL.GL_TEXTURE_2D_ARRAY
 _PAGES_A_FRAME = 8  # when baking is spread over frames; the clock sees only how long they take to submit
 # With no more than this left of a plan, all of it is baked, which spares later frames from finding what they need.
 _FEW_PAGES, _FEW_TRIANGLES = 256, 16_000_000
@@ -31,18 +30,6 @@ _CLOCK_SLACK = 0.002  # seconds by which a shader's clip time, in float32, may d
 _VIEW_AXES = np.array(
     [axes_along(-direction_at(view % 16 * np.pi / 8, 0.1 + 0.46 * (view // 16)))[:2] for view in range(SIDE * SIDE)]
 )
-
-
-# For each array texture: which of the turntable's it copies, and whether as one mean texel a view, for dots.
-_ARRAYS = {
-    "atlas_color": (0, False),
-    "atlas_surface": (3, False),
-    "atlas_depth": (2, False),
-    "mean_color": (0, True),
-    "mean_surface": (1, True),
-    "mean_material": (2, True),
-}
-
 
 _Key = tuple[int, int]  # a page's clip and frame
 
@@ -58,10 +45,10 @@ class Atlas:
         self, device: Device, resources: Resources, rig: Rig, turntable: Turntable, source: Callable[[Plan], GpuMesh]
     ) -> None:
         """`source` gives the mesh to bake from."""
-        self._device, self._rig, self._turntable, self._source = device, rig, turntable, source
-        self.counts = frame_counts(rig.animations.durations)
-        self._arrays = {name: resources.texture(_ARRAY) for name in _ARRAYS}
-        self._copy_from, self._box_table = resources.framebuffer(), resources.texture()
+        self._device, self._rig, self._source = device, rig, source
+        self._frames = frames_of(rig)
+        self.counts = self._frames.counts
+        self._textures, self._box_table = Pages(device, resources, turntable), resources.texture()
         self._frame_tables = {in_place: resources.texture() for in_place in (False, True)}
         self._filled_tables: dict[bool, GpuTexture] = {}
         self._boxes = np.zeros((0, SIDE * SIDE, 4))
@@ -83,7 +70,11 @@ class Atlas:
             texels = self._frame_texels(self.plan, in_place)
             self._filled_tables[in_place] = self._device.fill_table(self._frame_tables[in_place], texels)
         tables = {"boxes": self._box_table, "frames": self._filled_tables[in_place]}
-        return {**self._arrays, **tables, "mean_roughness": self._mesh.shading.roughness if self._mesh else 1.0}
+        return {
+            **self._textures.arrays,
+            **tables,
+            "mean_roughness": self._mesh.shading.roughness if self._mesh else 1.0,
+        }
 
     @property
     def defines(self) -> Defines:
@@ -93,7 +84,7 @@ class Atlas:
     def replan(self, clips: list[int], budget: int) -> None:
         """Choose the pages to hold. Memory beyond the budget is given up at once, but nothing is baked."""
         if self._planned_for != (clips, budget):
-            self.plan = make_plan(clips, self.counts, budget, self._device.capabilities.texture_layers)
+            self.plan = make_plan(clips, self._frames, budget, self._device.capabilities.texture_layers)
             self._planned_for, self._baked, self.pending = (clips, budget), None, 0
             if self.nbytes > budget:
                 self._allocate(0, 0)
@@ -153,11 +144,7 @@ class Atlas:
     def _allocate(self, cell: int, pages: int) -> None:
         self._pages.clear()
         self._baked, self._cell, self._capacity, self.pending = None, 0, 0, 0
-        with allocating("distant robots"):
-            for name, (_, is_mean) in _ARRAYS.items():
-                edit(self._arrays[name])
-                side, layout = SIDE * (1 if is_mean else cell), GL.GL_R8 if name == "atlas_depth" else GL.GL_RGBA8
-                GL.glTexImage3D(_ARRAY, 0, layout, side, side, pages, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None)
+        self._textures.allocate(cell, pages)
         self._boxes = np.zeros((pages, SIDE * SIDE, 4))
         self._cell, self._capacity = cell, pages
 
@@ -173,19 +160,7 @@ class Atlas:
         seen = _VIEW_AXES @ ((outline - sphere[:3]) / sphere[3]).T
         low, high = seen.min(-1), seen.max(-1)
         self._boxes[layer] = np.column_stack([(low + high) / 2, (high - low) / 2 + 1 / self._cell])
-        self._turntable.draw(mesh, clip, moment, sphere, SIDE, self._cell)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._copy_from)
-        for name, (source, is_mean) in _ARRAYS.items():
-            if name == "mean_material" and not (self.defines["METALS"] or self.defines["OCCLUDES"]):
-                continue
-            page, level = self._turntable.textures[source], is_mean * (self._cell.bit_length() - 1)
-            if is_mean:
-                edit(page)
-                GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
-            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, GL.GL_COLOR_ATTACHMENT0, GL.GL_TEXTURE_2D, page.handle, level)
-            edit(self._arrays[name])
-            side = SIDE * self._cell >> level
-            GL.glCopyTexSubImage3D(_ARRAY, 0, 0, 0, layer, 0, 0, side, side)
+        self._textures.fill(layer, self._cell, mesh, clip, moment, sphere)
         sphere[:3] -= self._rig.animations.travel(clip, moment)
         if evicted:  # only now, so that a bake that fails leaves no layer unaccounted for
             del self._pages[evicted]

@@ -1,46 +1,54 @@
-"""The chain of meshes for a rig, each with its measured error."""
+"""The chain of meshes for a rig, each with the size on screen up to which it looks like the full one."""
 
 import threading
 from collections.abc import Generator
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from robots.animation.manager import REST
+from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
-from robots.geometry.arrays import Floats, Image
 from viewer.gl.device import Device
 from viewer.gl.resources import Resources
 from viewer.render.geometry import Geometry
+from viewer.render.impostors.plan import CELLS
+from viewer.render.lod.judge import Judge
+from viewer.render.lod.poses import telling_moments
 from viewer.render.lod.simplify import Simplified, Simplifier
 from viewer.render.meshes import GpuMesh
-from viewer.render.turntable import Turntable, pose_outline, sphere_around
+from viewer.render.turntable import Turntable
 
-_FEWEST_TRIANGLES = 100
-_MOST_TRIANGLES = 24_000
-_STEP = 0.6  # of the level before
-_CRUDE_TRIANGLES = 900  # the chain goes on to this even once its meshes are too poor to draw
-_CELL = 160  # pixels across each of the views that a level is judged by
-# Shares of the full mesh's coverage that a level misplaces. Past the first it is rough, and past the second discarded.
-_ROUGH, _BROKEN = 0.17, 0.26
+_FEWEST_TRIANGLES = 80
+_MOST_TRIANGLES = 60_000
+_STEP = 0.66  # of the level before
+_POSES = 4  # in which each level is judged
+_ERROR_PIXELS = 1.2  # of the simplifier's own estimate; it decides for a robot too large for the judges' pictures
+
+SOURCE_PIXELS = 2 * CELLS[0]  # impostors are baked from a mesh that will do for a robot this many pixels across
+_IMPOSTOR_PIXELS = 16, 1.15 * CELLS[0]  # the least and the most across, at which an impostor takes over
+# How far a robot usually is from the nearest picture that was baked: seconds, and radians of heading and elevation.
+_USUALLY_LATE, _USUALLY_AROUND, _USUALLY_ABOVE = 0.017, 0.13, 0.15
+# Without multisampling, where a mesh is itself jagged and shimmers as it moves; and with it.
+_MOST_WRONG_IN_IMPOSTORS = 0.17, 0.07
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
     geometry: Geometry
-    error: float  # metres: how far its edges, of outline, colour or shading, lie from the full mesh's on average
-    rough: bool  # fit only for a robot that would be an impostor if it were not blending
+    size: float  # pixels a metre below which it will do
 
 
 @dataclass(frozen=True, eq=False)
 class Levels:
-    simplified: tuple[Level, ...]  # finest first; errors rise
+    simplified: tuple[Level, ...]  # finest first; sizes fall
     area: float  # square metres that the full mesh covers, averaged over views
-    crude: tuple[Geometry, ...]  # coarser still, for impostors whose pages would otherwise take minutes
+    crude: tuple[Geometry, ...]  # too poor to be seen, but quick: for shadows, and impostors that would take minutes
+    # Pixels a metre below which an impostor will do: without multisampling, and with it.
+    impostor_sizes: tuple[float, ...]
 
 
 class Step(NamedTuple):
@@ -68,36 +76,48 @@ def make_levels(rig: Rig, device: Device, full: GpuMesh, turntable: Turntable) -
         threading.Thread(
             target=_simplify, args=(rig, full.geometry, targets, results), name="simplifier", daemon=True
         ).start()
-        moments, views = _moments(rig), []
-        for moment in moments:  # a dense mesh takes a while to draw, so each pose is a step
-            views.append(_views(turntable, full, moment))
-            yield Step(0.0, None)
-        judge = _Judge(turntable, moments, views)
-        levels: list[Level] = []
-        crude: list[Geometry] = []
-        count, was_good, mesh = full.geometry.triangle_count, True, None
-        for done, result in enumerate(results if judge.area > 0 else [], 1):
+        judges = []
+        for k, moment in enumerate((telling_moments(rig, _POSES) * _POSES)[:_POSES]):
+            judges.append(Judge(rig, turntable, full, moment, heading=k * np.pi / 2 / _POSES))
+            yield Step(0.0, None)  # a dense mesh takes a while to draw
+        area = float(np.median([judge.area for judge in judges]))
+        trial, levels = GpuMesh(device, trials, full.geometry), Levels((), area, (), (np.inf, np.inf))
+        count = full.geometry.triangle_count
+        for done, result in enumerate(results if area > 0 else [], 1):
             yield Step(done / (len(results) + 1), result)
             if (simplified := result.result()) is None:
                 break
-            if simplified.geometry.triangle_count > 0.85 * count:
+            if (geometry := simplified.geometry).triangle_count > 0.85 * count:
                 continue
-            mesh = mesh or GpuMesh(device, trials, simplified.geometry)
-            mesh.replace(simplified.geometry)
-            # Simplifying cuts corners off, so push the surface out until it covers as much as before.
-            geometry = simplified.inflated(judge.shrinkage(mesh))
-            mesh.replace(geometry)
-            misplaced, error = judge.compare(mesh)
-            # A heavy mesh can be poorer than the next, where slivers that would not collapse took up its triangles.
-            if misplaced <= (_BROKEN if was_good else _ROUGH):
-                levels, crude = [level for level in levels if level.error < error and not level.rough], []
-                levels.append(Level(geometry, error, misplaced > _ROUGH))
-            elif count > _CRUDE_TRIANGLES:
-                crude.append(geometry)
-            count, was_good = geometry.triangle_count, misplaced <= _ROUGH
-            if not was_good and count <= _CRUDE_TRIANGLES:
-                break
-    return _LEVELS.setdefault(rig, Levels(tuple(levels), judge.area, tuple(crude)))
+            count = geometry.triangle_count
+            trial.replace(geometry)
+            # One poor mesh may be followed by a better one, but after two there is no need to look.
+            if len(levels.crude) < 2 and (size := _size_for(trial, simplified.error, judges)):
+                finer = (level for level in levels.simplified if level.size > size)
+                levels = replace(levels, simplified=(*finer, Level(geometry, size)), crude=())
+            else:
+                levels = replace(levels, crude=(*levels.crude, geometry))
+        diameter = rig_bounds(rig).diameter
+        good = [level.geometry for level in levels.simplified if level.size * diameter > SOURCE_PIXELS]
+        trial.replace(good[-1] if good else full.geometry)
+        return _LEVELS.setdefault(rig, replace(levels, impostor_sizes=_impostor_sizes(trial, judges, diameter)))
+
+
+def _size_for(mesh: GpuMesh, error: float, judges: list[Judge]) -> float:
+    size = np.inf
+    for judge in judges:
+        size = size and min(size, judge.size_for(mesh, size))
+    return size if size < np.inf else max(_ERROR_PIXELS / max(error, 1e-9), min(judge.largest for judge in judges))
+
+
+def _impostor_sizes(mesh: GpuMesh, judges: list[Judge], diameter: float) -> tuple[float, ...]:
+    """An impostor shows the nearest baked moment and view. That suits a plain, round figure best."""
+    sizes, shares = np.linspace(*_IMPOSTOR_PIXELS, 24) / diameter, []
+    for k, judge in enumerate(judges):
+        off = _USUALLY_LATE, _USUALLY_AROUND * (-1) ** (k // 2), _USUALLY_ABOVE * (-1) ** k
+        shares.append(judge.wrong_as_impostor(mesh, off, sizes))
+    wrong = np.maximum.accumulate(np.mean(shares, axis=0))
+    return tuple(float(sizes[wrong <= most].max(initial=sizes[0])) for most in _MOST_WRONG_IN_IMPOSTORS)
 
 
 def _targets(count: int) -> list[int]:
@@ -119,64 +139,3 @@ def _simplify(rig: Rig, full: Geometry, targets: list[int], results: list[Future
         except Exception as error:  # noqa: BLE001 - the future raises it again
             result.set_exception(error)
             return
-
-
-class _Moment(NamedTuple):
-    clip: int
-    time: float
-    sphere: Floats
-
-
-def _moments(rig: Rig) -> list[_Moment]:
-    durations = rig.animations.durations
-    clips = np.argsort(-durations, kind="stable")[:2].tolist() if durations.any() else [REST]
-    times = [0.4 * durations[clip] for clip in clips]
-    return [
-        _Moment(clip, time, sphere_around(pose_outline(rig, clip, time)))
-        for clip, time in zip(clips, times, strict=True)
-    ]
-
-
-def _views(turntable: Turntable, mesh: GpuMesh, moment: _Moment) -> Image:
-    turntable.draw(mesh, *moment, 2, _CELL)
-    return turntable.read()
-
-
-class _Judge:
-    """Compares meshes by their pictures from four sides, in two poses. `views` are the full mesh's."""
-
-    def __init__(self, turntable: Turntable, moments: list[_Moment], views: list[Image]) -> None:
-        self._turntable, self._moments = turntable, moments
-        self._pixel = float(np.mean([2 * moment.sphere[3] / _CELL for moment in moments]))  # metres
-        self._reference = _channels(views)
-        self._covered = float(self._reference[0].sum())
-        self._edges = [max(_edge_length(channels), 1.0) for channels in self._reference]
-        self.area = self._covered * self._pixel**2 / (4 * len(moments))
-
-    def shrinkage(self, mesh: GpuMesh) -> float:
-        """How far inside the full mesh's outline this one's lies, in metres."""
-        return (self._covered - float(self._pictures(mesh)[0].sum())) / self._edges[0] * self._pixel
-
-    def compare(self, mesh: GpuMesh) -> tuple[float, float]:
-        """The pixels that only one of the meshes covers, as a share of the full mesh's; and its error in metres."""
-        pictures = self._pictures(mesh)
-        shifts = [
-            float(np.abs(ours - theirs).sum()) / edges
-            for ours, theirs, edges in zip(pictures, self._reference, self._edges, strict=True)
-        ]
-        return shifts[0] * self._edges[0] / self._covered, max(shifts) * self._pixel
-
-    def _pictures(self, mesh: GpuMesh) -> list[Floats]:
-        return _channels([_views(self._turntable, mesh, moment) for moment in self._moments])
-
-
-def _channels(views: list[Image]) -> list[Floats]:
-    """Coverage, and then colour and tint under a light from above, each (channels, height, width)."""
-    channels = np.ascontiguousarray(np.moveaxis(np.concatenate(views), -1, 0)).astype(np.float32) / 255
-    return [channels[3:4], channels[[0, 1, 2, 6]] * (0.5 + 0.5 * channels[5])]
-
-
-def _edge_length(channels: Floats) -> float:
-    """The length of a picture's edges in pixels, each weighted by its contrast."""
-    down, across = np.diff(channels, axis=1)[:, :, 1:], np.diff(channels, axis=2)[:, 1:]
-    return float(np.sqrt(down * down + across * across).sum())

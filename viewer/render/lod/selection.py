@@ -4,14 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from viewer.render.impostors.plan import CELLS, Plan
+from viewer.render.impostors.plan import Plan
 from viewer.render.lod.levels import Levels
+from viewer.render.settings import Settings
 
-# How far a level's edges may lie from the full mesh's, on average, when the robot is _ERROR_AT pixels across. An
-# average hides the damage to small features, such as a face, which show on a larger robot; so it falls with size.
-_ERROR_PIXELS, _ERROR_AT, _ERROR_FALL = 0.45, 70.0, 0.8
 _VERTEX_LIT_PIXELS = 110  # a robot smaller than this across is lit at its vertices
-_SPRITE_CELLS = 1.15  # a sprite takes over when the robot's box is this many cells across its diagonal
+_SPRITE_CELLS = 1.15  # a robot is a sprite only while its box is at most this many cells across
 _DOT_PIXELS = 4.0  # and a dot when it covers fewer pixels than this
 _AREA_MARGIN = 1.2  # culling thins dots by the mean area; the shader finishes that by the pose's own
 CONTACT_SHADOW_PIXELS = 8.0  # a robot smaller than this across has no contact shadow; it fades in above
@@ -31,30 +29,22 @@ class Thresholds:
     area: float = np.inf  # square metres; where that is under a pixel, it is a robot's chance of being drawn
 
 
-def level_sizes(levels: Levels, diameter: float) -> list[float]:
-    """Pixels a metre below which each simplified mesh will do."""
-    allowance = _ERROR_PIXELS * _ERROR_AT**_ERROR_FALL
-    sizes = []
-    for level in levels.simplified:
-        pixels = (allowance * diameter / max(level.error, 1e-6 * diameter)) ** (1 / (1 + _ERROR_FALL))
-        sizes.append(min(pixels, CELLS[0] * _SPRITE_CELLS if level.rough else np.inf) / diameter)
-    return np.minimum.accumulate(sizes).tolist()
-
-
 def full_thresholds(diameter: float, bank: float, detail: float) -> Thresholds:
     """For drawing every robot with every triangle."""
     return Thresholds(_VERTEX_LIT_PIXELS / diameter / detail, bank / detail, CONTACT_SHADOW_PIXELS * 0.9 / diameter)
 
 
 def lod_thresholds(
-    full: Thresholds, sizes: list[float], area: float, diameter: float, plan: Plan, detail: float, point_size: float
+    full: Thresholds, levels: Levels, diameter: float, plan: Plan, settings: Settings, point_size: float
 ) -> Thresholds:
-    """`area` is what the rig covers on average, and `point_size` the largest point that the driver draws."""
-    meshes = tuple(size / detail for size in sizes)
+    """`point_size` is the largest point that the driver draws."""
+    detail = settings.detail
+    meshes = tuple(level.size / detail for level in levels.simplified)
     if not plan.frames:
         return Thresholds(full.vertex_lit, full.bank, full.contact_shadow, meshes)
-    area = max(area, 1e-4 * diameter**2)
-    sprite = min(plan.cell * _SPRITE_CELLS / max(detail, 0.5), point_size / 2) / diameter
+    area = max(levels.area, 1e-4 * diameter**2)
+    sprite = min(levels.impostor_sizes[settings.samples > 1], plan.cell * _SPRITE_CELLS / diameter)
+    sprite = min(sprite / max(detail, 0.5), point_size / 2 / diameter)
     dot = min((_DOT_PIXELS / area / max(detail, 1)) ** 0.5, sprite / 2)
     return Thresholds(
         full.vertex_lit, full.bank, full.contact_shadow, meshes, sprite, sprite / 2, dot, area * _AREA_MARGIN

@@ -1,134 +1,135 @@
-"""Simplified copies of a rig's mesh that keep its bone weights and colours."""
+"""Simplified copies of a rig's mesh that keep its bone weights, materials and textures."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats, Indices, blocks
-from robots.geometry.surface import boxes_by, face_normals, pieces, smooth_normals, sum_by, weld, whole_triangles
-from robots.geometry.transforms import normalized, to_model_space, transform_normals, transform_points
-from viewer.render.geometry import Finish, Geometry
-from viewer.render.lod.attributes import Attributes
-from viewer.render.lod.clustering import clusters, distinct_triangles
-from viewer.render.lod.collapsing import collapse, is_manageable
-from viewer.render.lod.seams import with_fins
-from viewer.render.surfaces import EMISSION, vertex_materials
+from robots.geometry.surface import distinct_rows, face_normals, sum_by, weld
+from robots.geometry.transforms import normalized, transform_normals, transform_points
+from viewer.render.geometry import Geometry
+from viewer.render.lod import quadrics
+from viewer.render.lod.clustering import distinct_triangles
+from viewer.render.lod.collapsing import Surface, collapse
+from viewer.render.lod.poses import model_space, showing_all, telling_moments
+from viewer.render.lod.wedges import BLUR, Wedges
 
-_MOST_STRETCH = 1.6
-_GLOW_EMPHASIS = 8.0
-_SMALL = 10_000  # triangles; see `collapse`
-_DENSE = 40_000  # triangles; a mesh with more is always clustered first, if only to be rid of slivers and repeats
-_LIGHT = 2000  # triangles; a mesh that collapsing cannot bring below this is clustered instead
+_POSES, _POSED_TRIANGLES = 6, 300_000  # a dense mesh gets fewer poses
+_INFLATION = 0.8  # of the lost volume; with all of it, a coarse mesh's corners would cover more than the original
+_CREASE = 0.55  # the cosine of the angle beyond which two corners keep separate normals
 
 
-@dataclass(frozen=True, eq=False)
-class Simplified:
+class Simplified(NamedTuple):
     geometry: Geometry
-    outward: Floats  # (V, 3) in bind space: the step that moves a vertex one metre out of the surface at rest
-
-    def inflated(self, metres: float) -> Geometry:
-        return replace(self.geometry, positions=self.geometry.positions + self.outward * metres)
+    error: float  # metres; the simplifier's own estimate
 
 
 class Simplifier:
-    """Works on the rest pose, welded within each rigid part."""
+    """Each call to `reduce` goes on from the last. Lengths within are shares of the rig's size."""
 
     def __init__(self, rig: Rig, full: Geometry) -> None:
-        mesh = rig.mesh
-        self._size = rig.animations.size
-        model = to_model_space(rig.skeleton.rest, rig.skeleton.parents)
-        self._palette, rest = mesh.palette(model), mesh.skin(model)
-        normals = [
+        mesh, model = rig.mesh, showing_all(rig)
+        self._full, self._palette, positions = full, mesh.palette(model), mesh.skin(model)
+        self._middle, self._size = positions.mean(0), rig.animations.size
+        turned = (
             transform_normals(mesh.vertex_matrices(self._palette, rows), mesh.normals[rows])
-            for rows in blocks(len(rest))
-        ]
-        self._attributes = Attributes(full, vertex_materials(mesh), rest, np.concatenate(normals))
-        first, self._weld = weld(rest, mesh.joints[:, 0])
-        self._middle = rest.mean(0)
-        # The library's error thresholds are absolute, so every mesh is brought to one size.
-        self._rest = (rest[first] - self._middle) / self._size
-        self._bones, self._glow = mesh.joints[first, 0], full.surfaces[first, EMISSION].max(1)
-        self._faces = self._weld[self._attributes.faces]
-        if len(self._faces) <= _DENSE and is_manageable(self._faces):
-            self._start(np.arange(len(first)), whole_triangles(self._faces))
-        else:
-            self._start_clustered(is_manageable)
+            for rows in blocks(len(positions))
+        )
+        posed = replace(full, positions=(positions - self._middle) / self._size, normals=np.concatenate(list(turned)))
+        # Rigid parts that touch stay apart, since they will move apart.
+        self._point_vertices, point_of = weld(posed.positions, mesh.joints[:, 0])
+        faces = np.concatenate(list(full.groups.values()))
+        groups = np.repeat(np.arange(len(full.groups)), [len(each) for each in full.groups.values()])
+        whole = _distinct(point_of[faces], groups)
+        self._groups, self._cost = groups[whole], 0.0
+        if not len(whole):
+            return
+        self._wedges = wedges = Wedges(full, faces[whole], self._groups, point_of, posed)
+        self._is_flat = wedges.is_flat
+        points, triangles = posed.positions[self._point_vertices], point_of[faces[whole]].astype(np.int64)
+        moments = telling_moments(rig, int(np.clip(_POSED_TRIANGLES // len(faces), 1, _POSES)))
+        moved = (mesh.skin(model_space(rig, moment), self._point_vertices) for moment in moments)
+        poses = [points, *((pose - pose.mean(0)) / self._size for pose in moved)]
+        self._surface = Surface(
+            triangles,
+            wedges.of_corners,
+            np.ascontiguousarray(np.stack(poses, 1)),
+            np.ascontiguousarray(np.stack([quadrics.of_faces(pose, triangles) for pose in poses], 1)),
+            quadrics.of_edges(points, triangles, wedges.edge_strengths(triangles)),
+            wedges.values,
+            quadrics.of_attributes(points[triangles], wedges.of_corners, wedges.values, wedges.emphases, BLUR),
+            wedges.salience(points, triangles),
+            lost_area=np.zeros(len(points)),
+            lost_volume=np.zeros(len(points)),
+        )
 
     def reduce(self, target: int) -> Simplified | None:
         """Simplify further, to about `target` triangles. None if nothing is left."""
-        self._collapse(target)
-        if len(self._triangles) > max(1.5 * target, _LIGHT):  # the library makes no slivers, and so keeps those it has
-            self._start_clustered(lambda triangles: len(triangles) <= 1.5 * target and is_manageable(triangles))
-            self._collapse(target)
-        return self._dressed() if len(self._survivors) and np.isfinite(self._points).all() else None
+        if len(self._groups):
+            self._surface, left, cost = collapse(self._surface, target)
+            self._groups, self._is_flat, self._cost = self._groups[left], self._is_flat[left], max(self._cost, cost)
+        return Simplified(self._geometry(), self._cost**0.5 * self._size) if len(self._groups) else None
 
-    def _start_clustered(self, fits: Callable[[Indices], bool]) -> None:
-        cluster = clusters(self._rest, self._bones, self._faces, fits)
-        self._start(cluster, distinct_triangles(cluster[self._faces]))
+    def _inflated(self) -> Floats:
+        """Merging points cuts corners off, so each moves out to make up for the volume that was lost around it."""
+        points, triangles = self._surface.positions[:, 0], self._surface.triangles
+        faces = face_normals(points, triangles)
+        thirds = np.repeat(np.column_stack([faces, np.linalg.norm(faces, axis=1)]) / 6, 3, axis=0)
+        around = sum_by(triangles.ravel(), thirds, len(points))  # each point's normal and area
+        steps = _INFLATION * self._surface.lost_volume / np.maximum(around[:, 3], 1e-30)
+        most = np.minimum(self._cost, 0.06 * around[:, 3]) ** 0.5  # or what is left of a small piece would be a spike
+        return points + normalized(around[:, :3] * 1e6) * steps.clip(-most, most)[:, None]
 
-    def _start(self, cluster: Indices, survivors: Indices) -> None:
-        """Begin with these of the faces, and with each cluster of welded points as one, at their mean."""
-        count = int(cluster.max()) + 1
-        self._welded, self._map = cluster[self._weld], np.arange(count)
-        self._original = sum_by(cluster, self._rest, count) / np.bincount(cluster)[:, None]
-        self._survivors, self._triangles = survivors, cluster[self._faces[survivors]]
-        self._pieces = pieces(self._triangles, count)
-        # Glowing pieces, such as eyes, are small but seen from afar. Enlarged, they keep more of their triangles.
-        glow = np.bincount(self._pieces[cluster], self._glow - 0.3, count)
-        self._emphasis = np.where(glow > 0, _GLOW_EMPHASIS, 1.0)[:, None]
-        self._enlarged: Floats = self._original * self._emphasis[self._pieces]
-        self._points: Floats = self._enlarged
-
-    def _collapse(self, target: int) -> None:
-        if len(self._triangles) <= target:
-            return
-        # A triangle with no area has no plane, and the library would never move a point that touches it.
-        with_area = face_normals(self._points, self._triangles).any(1)
-        used, compact = np.unique(self._triangles[with_area], return_inverse=True)
-        looks = self._attributes.looks[self._survivors[with_area]]
-        step = np.full(len(self._points) + 1, -1)  # the extra entry keeps -1 at -1
-        if len(used):
-            finned = with_fins(self._points[used], compact.reshape(-1, 3), looks)
-            self._points, merged = collapse(*finned, target, replay=len(self._faces) <= _SMALL)
-            step[used] = merged[: len(used)]
-        self._map, triangles = step[self._map], step[self._triangles]
-        whole = whole_triangles(triangles)
-        self._survivors, self._triangles = self._survivors[whole], triangles[whole]
-
-    def _refitted(self) -> Floats:
-        """The points, with each separate piece stretched back toward its original box, so that small ones last."""
-        alive = self._map >= 0
-        piece = np.zeros(len(self._points), np.intp)
-        piece[self._map[alive]] = self._pieces[alive]
-        # A quadric that is nearly singular can throw a point far out, so each stays among those it stands for.
-        points = (
-            np.clip(self._points, *boxes_by(self._map[alive], self._enlarged[alive], len(piece)))
-            / self._emphasis[piece]
+    def _geometry(self) -> Geometry:
+        """The triangles that are left, with their attributes, back in bind space."""
+        full, kept, points = self._full, _distinct(self._surface.triangles, self._groups), self._inflated()
+        triangles, wedges, groups = self._surface.triangles[kept], self._surface.wedges[kept], self._groups[kept]
+        faces = face_normals(points, triangles)
+        areas = np.repeat(np.linalg.norm(faces, axis=1), 3) + 1e-20
+        planes = normalized(faces * 1e6)[:, None]
+        normals = np.where(self._is_flat[kept, None, None], planes, self._wedges.normals[wedges]).reshape(-1, 3)
+        places = distinct_rows(np.column_stack([triangles.ravel(), self._wedges.looks[wedges.ravel()]]))[1]
+        # Numbering vertices in the order of their first use keeps a triangle's corners close in the vertex cache.
+        first, vertex_of = distinct_rows(_shared(places, normals, areas)[:, None])
+        normals = sum_by(vertex_of, normals * (areas / np.bincount(vertex_of, areas)[vertex_of])[:, None], len(first))
+        at, sources = triangles.ravel()[first], self._wedges.vertices[wedges.ravel()[first]]
+        joints, weights = full.joints[self._point_vertices[at]], full.weights[self._point_vertices[at]]
+        unskin = _inverse_skins(self._palette, joints, weights)
+        corners = vertex_of.reshape(-1, 3)
+        return replace(
+            full,
+            positions=transform_points(unskin, points[at] * self._size + self._middle),
+            normals=transform_normals(unskin, normals),
+            colors=full.colors[sources],
+            surfaces=full.surfaces[sources],
+            uvs=full.uvs[sources],
+            joints=joints,
+            weights=weights,
+            groups={finish: some for k, finish in enumerate(full.groups) if len(some := corners[groups == k])},
         )
-        used = np.unique(self._triangles)
-        before = boxes_by(self._pieces, self._original, len(self._pieces))[:, piece]
-        after = boxes_by(piece[used], points[used], len(self._pieces))[:, piece]
-        stretch = np.clip((before[1] - before[0]) / np.maximum(after[1] - after[0], 1e-9), 1, _MOST_STRETCH)
-        shift = np.clip(before.mean(0) - after.mean(0), -(after[1] - after[0]) / 4, (after[1] - after[0]) / 4)
-        return after.mean(0) + shift + (points - after.mean(0)) * stretch
 
-    def _dressed(self) -> Simplified:
-        """The simplified triangles with their attributes, back in bind space."""
-        triangles, at, means, joints, weights = self._attributes.merged(self._map[self._welded], self._survivors)
-        skin = np.einsum("vk,vkij->vij", weights, self._palette[joints])
-        unskin = np.linalg.pinv(skin)
-        outward = smooth_normals(self._points, self._triangles)[at]
-        two_sided = self._attributes.two_sided[self._survivors]
-        geometry = Geometry(
-            transform_points(unskin, self._refitted()[at] * self._size + self._middle),
-            transform_normals(unskin, normalized(means[:, -3:] + 0.1 * outward)),
-            np.column_stack([means[:, :3], np.ones(len(at))]),
-            means[:, 3:-3],
-            np.zeros((len(at), 2)),
-            joints,
-            weights,
-            {Finish(two_sided=side): triangles[two_sided == side] for side in np.unique(two_sided).tolist()},
-        )
-        return Simplified(geometry, np.einsum("vij,vj->vi", unskin[:, :3, :3], outward))
+
+def _distinct(triangles: Indices, groups: Indices) -> Indices:
+    """Like `distinct_triangles`, but one material may lie over another."""
+    return distinct_triangles(triangles + (groups[:, None].astype(np.int64) << 32))
+
+
+def _shared(places: Indices, normals: Floats, areas: Floats) -> Indices:
+    """For each corner, the one whose vertex it shares: the largest at its place that faces nearly the same way."""
+    shared, leaders = np.arange(len(places)), np.zeros(len(places), np.int64)
+    left = np.argsort(areas, kind="stable")
+    while len(left):
+        leaders[places[left]] = left
+        leader = leaders[places[left]]
+        joins = (np.einsum("ci,ci->c", normals[left], normals[leader]) > _CREASE) | (leader == left)
+        joins |= ~normals[left].any(1)  # a triangle with no area faces no way
+        shared[left[joins]], left = leader[joins], left[~joins]
+    return shared
+
+
+def _inverse_skins(palette: Floats, joints: Indices, weights: Floats) -> Floats:
+    """(V, 4, 4) from the pose to bind space. Inverting is slow, and many vertices have the same weights."""
+    first, same = distinct_rows(np.column_stack([joints, weights]))
+    return np.linalg.pinv(np.einsum("vk,vkij->vij", weights[first], palette[joints[first]]))[same]

@@ -33,6 +33,20 @@ vec2 packed_texel(Surface surface, float takes_tint, float glow) {
     return vec2(dot(first, vec3(64, 8, 1)), dot(second, vec2(16, 1))) / 255.0;
 }
 
+vec2 with_tint(vec2 bytes, float takes_tint) {
+    return vec2((mod(floor(bytes.x * 255.0 + 0.5), 64.0) + 64.0 * round(3.0 * takes_tint)) / 255.0, bytes.y);
+}
+
+// Alpha is over a half where the first of a texel's four samples is covered. A picture that is not multisampled goes
+// by that alone, as it would with a mesh. The rest of it counts the covered samples.
+float packed_coverage(float first, float samples) {
+    return (128.0 * first + 16.0 * samples) / 255.0;
+}
+
+float texel_coverage(float alpha) {
+    return float(int(alpha * 255.0 + 0.5) & 127) / 64.0;
+}
+
 float texel_tint(vec2 bytes) {
     return tint_or(floor(bytes.x * (255.5 / 64.0)) / 3.0);
 }

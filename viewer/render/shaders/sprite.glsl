@@ -11,7 +11,7 @@
 
 VARYING vec4 to_cell;  // a 2 x 2 matrix from pixels to the cell, which spans -1..1
 VARYING vec4 centre_and_cell;  // on screen; and in the page, in texels
-VARYING vec4 sun_and_page;  // directions are in the sprite's own axes
+VARYING vec4 sun_and_page;  // directions are in the axes of the cell's view
 VARYING vec3 zenith_and_haze;
 VARYING vec4 tint;
 #if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
@@ -32,8 +32,10 @@ void main() {
     // Filling pixels is the cost, so the point covers only the part of the cell that the robot does.
     int view = impostor.cell.z * 64 + impostor.cell.y * 8 + impostor.cell.x;
     vec4 box = fetch(boxes, view);
-    // A robot shortens fast as the eye rises, so the cell is stretched toward its height at the next elevation.
-    steps[1] *= mix(1.0, fetch(boxes, view + 16 * int(sign(impostor.tilt))).w / box.w, abs(impostor.tilt));
+    // An upright robot shortens fast as the eye rises, so the cell is stretched toward its height at the next
+    // elevation. A long one grows instead, but because more of it comes into view, which stretching cannot show.
+    float growth = (fetch(boxes, view + 16 * int(sign(impostor.tilt))).w / box.w - 1.0) * sign(impostor.tilt);
+    steps[1] *= 1.0 + min(growth, 0.4 * growth) * impostor.tilt;
     vec2 reach = abs(steps[0]) * box.z + abs(steps[1]) * box.w;
     gl_Position = kept_on_screen(clip + vec4(steps * box.xy / half_screen * clip.w, 0.0, 0.0));
     gl_PointSize = max(2.0 * max(reach.x, reach.y), 1.0);
@@ -41,8 +43,11 @@ void main() {
     mat2 inverse_steps = inverse(steps);
     to_cell = vec4(inverse_steps[0], inverse_steps[1]);
     centre_and_cell = vec4((clip.xy / clip.w + 1.0) * half_screen, (vec2(impostor.cell.xy) + 0.5) * CELL);
-    sun_and_page = vec4(frame.sun * impostor.axes, float(impostor.cell.z));
-    zenith_and_haze = vec3(impostor.axes[1].y, impostor.axes[2].y, haze_at(impostor.centre));
+#if !SMOOTH
+    centre_and_cell.zw += 0.25;  // a texel's first sample lies this far short of its middle
+#endif
+    sun_and_page = vec4(frame.sun * impostor.baked_axes, float(impostor.cell.z));
+    zenith_and_haze = vec3(impostor.baked_axes[1].y, impostor.baked_axes[2].y, haze_at(impostor.centre));
     tint = repainted(tint_of(color_and_flags));
 #if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
     to_depth = vec4(frame.forward * impostor.baked_axes * impostor.radius, clip.w);
@@ -65,9 +70,9 @@ out vec4 pixel;
 // true at any size; lighting a mipmap's mean normal, albedo and tint makes a robot far too bright.
 ivec3 texel_at(vec2 point) {
     vec2 within = mat2(to_cell.xy, to_cell.zw) * (point - centre_and_cell.xy);
-    // Every cell's corners are empty, so a point outside the cell is clamped to one.
-    within = dot(within, within) < 1.0 ? within : vec2(1.0);
-    return ivec3(centre_and_cell.zw + within * (0.499 * CELL), sun_and_page.w);
+    // The pose's sphere has a margin, so the corners are empty, and a point outside it is sent to one.
+    within = dot(within, within) < 0.93 ? within : vec2(0.95);
+    return ivec3(centre_and_cell.zw + within * (0.5 * CELL), sun_and_page.w);
 }
 
 #if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
@@ -108,7 +113,7 @@ const vec2 SAMPLES[4] = vec2[](vec2(-0.125, -0.375), vec2(0.375, -0.125), vec2(-
 void main() {
     ivec3 covered = texel_at(gl_FragCoord.xy);
 #if AMONG_PROPS || ROBOT_SHADOWS > 1
-    for (int k = 0; k < 4 && texelFetch(atlas_color, covered, 0).a < 0.5; k++) {
+    for (int k = 0; k < 4 && texelFetch(atlas_color, covered, 0).a == 0.0; k++) {
         covered = texel_at(gl_FragCoord.xy + SAMPLES[k]);
     }
 #endif
@@ -117,10 +122,12 @@ void main() {
     for (int k = 0; k < 4; k++) {
         ivec3 at = texel_at(gl_FragCoord.xy + SAMPLES[k]);
         vec4 color = texelFetch(atlas_color, at, 0);
-        sum += color.a * vec4(shade(color.rgb, texelFetch(atlas_surface, at, 0), sunlit), 1.0);
+        sum += texel_coverage(color.a) * vec4(shade(color.rgb, texelFetch(atlas_surface, at, 0), sunlit), 1.0);
     }
-    if (sum.a < 0.5) discard;
-    pixel = vec4(sum.rgb / sum.a, sum.a / 4.0);
+    // Drivers round alpha-to-coverage in different ways, so it is rounded here; a half goes up and down by turns.
+    float samples = floor(sum.a + 0.375 + 0.25 * mod(gl_FragCoord.x + gl_FragCoord.y, 2.0));
+    if (samples == 0.0) discard;
+    pixel = vec4(sum.rgb / sum.a, samples / 4.0);
 }
 #else
 void main() {

@@ -11,12 +11,14 @@ VARYING vec2 depth_and_tint;
 #include "views.glsl"
 
 uniform vec4 sphere;  // what a cell shows
+uniform float more_heading;
+uniform float more_elevation;
 
 void main() {
     int view = gl_InstanceID;
     mat3 axes = VIEWS == 8
         ? view_axes(float(view & 15) * TAU / 16.0, LOWEST_ELEVATION + ELEVATION_STEP * float(view >> 4))
-        : view_axes(0.3 + 1.75 * float(view), 0.15 + 0.2 * float(view));
+        : view_axes(more_heading + TAU / 4.0 * float(view), more_elevation + 0.1 + 0.06 * float(view * view));
     mat3x4 matrix = skin(0);
     vec3 seen = clamp((skinned_position(matrix) - sphere.xyz) * axes / sphere.w, -1.0, 1.0);
     gl_Position = vec4((seen.xy + 1.0 + 2.0 * vec2(view % VIEWS, view / VIEWS)) / VIEWS - 1.0, -0.9 * seen.z, 1.0);

@@ -1,5 +1,5 @@
 // The views of the turntable. An impostor page has 8 x 8: view v is heading v % 16 at elevation v / 16.
-// Its textures, which are 0 outside the robot, so that a view's mean comes multiplied by coverage:
+// The turntable's textures, which are 0 outside the robot, so that a view's mean comes multiplied by coverage:
 //   0  sRGB colour, and coverage
 //   1  the normal's x and y in the view, how much the surface takes the tint, and its glow
 //   2  depth, from 0 at the back of the pose's sphere to 1 at the front; then `to_average` of page.glsl
