@@ -25,6 +25,8 @@ from viewer.render.turntable import Turntable
 _FEWEST_TRIANGLES = 80
 _MOST_TRIANGLES = 60_000
 _STEP = 0.66  # of the level before
+# A heavy mesh gives way to the next before it is this dense, whatever the judges say, or a cloud of specks would stall.
+_LIGHT, _MOST_TRIANGLES_A_PIXEL = 4000, 30
 _POSES = 4  # in which each level is judged
 _ERROR_PIXELS = 1.2  # of the simplifier's own estimate; it decides for a robot too large for the judges' pictures
 
@@ -46,7 +48,7 @@ class Level:
 class Levels:
     simplified: tuple[Level, ...]  # finest first; sizes fall
     area: float  # square metres that the full mesh covers, averaged over views
-    crude: tuple[Geometry, ...]  # too poor to be seen, but quick: for shadows, and impostors that would take minutes
+    crude: tuple[Geometry, ...]  # too poor to be seen, but quick: for impostors whose pages would take minutes
     # Pixels a metre below which an impostor will do: without multisampling, and with it.
     impostor_sizes: tuple[float, ...]
 
@@ -89,10 +91,12 @@ def make_levels(rig: Rig, device: Device, full: GpuMesh, turntable: Turntable) -
                 break
             if (geometry := simplified.geometry).triangle_count > 0.85 * count:
                 continue
+            size = (count > _LIGHT) * (count / _MOST_TRIANGLES_A_PIXEL / area) ** 0.5
             count = geometry.triangle_count
-            trial.replace(geometry)
-            # One poor mesh may be followed by a better one, but after two there is no need to look.
-            if len(levels.crude) < 2 and (size := _size_for(trial, simplified.error, judges)):
+            if len(levels.crude) < 2:  # one poor mesh may be followed by a better one, but after two none will be
+                trial.replace(geometry)
+                size = max(size, _size_for(trial, simplified.error, judges))
+            if size:
                 finer = (level for level in levels.simplified if level.size > size)
                 levels = replace(levels, simplified=(*finer, Level(geometry, size)), crude=())
             else:

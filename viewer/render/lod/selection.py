@@ -43,9 +43,10 @@ def lod_thresholds(
     if not plan.frames:
         return Thresholds(full.vertex_lit, full.bank, full.contact_shadow, meshes)
     area = max(levels.area, 1e-4 * diameter**2)
-    sprite = min(levels.impostor_sizes[settings.samples > 1], plan.cell * _SPRITE_CELLS / diameter)
-    sprite = min(sprite / max(detail, 0.5), point_size / 2 / diameter)
+    largest = min(plan.cell * _SPRITE_CELLS / max(detail, 0.5), point_size / 2) / diameter
+    sprite = min(levels.impostor_sizes[settings.samples > 1] / max(detail, 0.5), largest)
+    blending = min(sprite, largest / 2)
     dot = min((_DOT_PIXELS / area / max(detail, 1)) ** 0.5, sprite / 2)
     return Thresholds(
-        full.vertex_lit, full.bank, full.contact_shadow, meshes, sprite, sprite / 2, dot, area * _AREA_MARGIN
+        full.vertex_lit, full.bank, full.contact_shadow, meshes, sprite, blending, dot, area * _AREA_MARGIN
     )
