@@ -18,7 +18,7 @@ def draw_effects(state: ViewerState) -> None:
     switches = (
         (True, "Ground and sky", "scenery", "Without them, robots stand on black."),
         (settings.scenery, "Haze", "haze", "Fade the distance into the sky."),
-        (robots, "Shadow map", "shadow_map", "The sun's shadows of near robots. Slow on a software renderer."),
+        (robots, "Shadow map", "shadow_map", "The sun's shadows of robots. Slow on a software renderer."),
         (robots, "Contact shadows", "contact_shadows", "A soft patch under each robot."),
         (props, "Prop shadows", "prop_shadows", "The sun's shadows of props."),
         (True, "Highlights", "highlights", "Reflections of the sun and the sky. Without them, metal is matt."),
