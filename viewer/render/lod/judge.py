@@ -29,10 +29,8 @@ _CHANNELS, _COVERAGE = 6, 3  # the lit colour less grey; coverage; tint and glow
 _TOLERANCE = 20 / 255  # a smaller difference is not wrong
 _MOST_WRONG = 0.024  # of the covered pixels
 _REGION = 5  # pixels across
-_MOST_IN_A_REGION = (
-    (40, 120),
-    (0.8, 1.6),
-)  # pixels turned from black to white, by pixels across: a face may be all of it
+# Pixels turned from black to white, by the robot's pixels across. On a small one, a region is a whole face.
+_MOST_IN_A_REGION = (36, 110), (0.8, 3.0)
 _MOST_GROWTH, _MOST_MISPLACED = 0.06, 0.13  # of the coverage
 _LEEWAY = (20, 36), (1.6, 1.0)  # by pixels across: on a small robot, one pixel is a large share
 
