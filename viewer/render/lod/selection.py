@@ -10,6 +10,8 @@ from viewer.render.settings import Settings
 
 _VERTEX_LIT_PIXELS = 110  # a robot smaller than this across is lit at its vertices
 _SPRITE_CELLS = 1.15  # a robot is a sprite only while its box is at most this many cells across
+# Without multisampling an edge lies up to half a pixel out anyway, so a simplified mesh takes banked poses for longer.
+_JAGGED_BANK = 2.6
 _DOT_PIXELS = 4.0  # and a dot when it covers fewer pixels than this
 _AREA_MARGIN = 1.2  # culling thins dots by the mean area; the shader finishes that by the pose's own
 CONTACT_SHADOW_PIXELS = 8.0  # a robot smaller than this across has no contact shadow; it fades in above
@@ -40,13 +42,12 @@ def lod_thresholds(
     """`point_size` is the largest point that the driver draws."""
     detail = settings.detail
     meshes = tuple(level.size / detail for level in levels.simplified)
+    bank = full.bank if settings.samples > 1 else max(full.bank, min(_JAGGED_BANK * full.bank, max(meshes, default=0)))
     if not plan.frames:
-        return Thresholds(full.vertex_lit, full.bank, full.contact_shadow, meshes)
+        return Thresholds(full.vertex_lit, bank, full.contact_shadow, meshes)
     area = max(levels.area, 1e-4 * diameter**2)
     largest = min(plan.cell * _SPRITE_CELLS / max(detail, 0.5), point_size / 2) / diameter
     sprite = min(levels.impostor_sizes[settings.samples > 1] / max(detail, 0.5), largest)
     blending = min(sprite, largest / 2)
     dot = min((_DOT_PIXELS / area / max(detail, 1)) ** 0.5, sprite / 2)
-    return Thresholds(
-        full.vertex_lit, full.bank, full.contact_shadow, meshes, sprite, blending, dot, area * _AREA_MARGIN
-    )
+    return Thresholds(full.vertex_lit, bank, full.contact_shadow, meshes, sprite, blending, dot, area * _AREA_MARGIN)
