@@ -232,13 +232,18 @@ class Crowd:
 
     def hold(self, ids: ArrayLike | None = None) -> None:
         """Take robots out of the controllers' hands: their commands pass these robots by."""
-        self._ownership.writable.held[select(ids, len(self))] = True
+        rows = select(ids, len(self))
+        self._ownership.writable.held[rows] = True
+        for observer in self._observers:
+            observer.handed_over(rows, True)
 
     def release(self, ids: ArrayLike | None = None) -> None:
         """Give held robots back to the controllers."""
         ownership, rows = self._ownership.writable, select(ids, len(self))
         ownership.releases[rows] += ownership.held[rows]
         ownership.held[rows] = False
+        for observer in self._observers:
+            observer.handed_over(rows, False)
 
     def playing(self, clip: str) -> Mask:
         """(N,) whether each robot's current clip is this one."""

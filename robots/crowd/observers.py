@@ -28,6 +28,12 @@ class Observer:
     def played(self, rows: Rows, changed: Mask) -> None:
         """`changed` says which of the rows have another clip, time, speed or loop flag."""
 
+    def scrubbed(self, robot: int) -> None:
+        """It follows `played`. A blend that was over may be under way again."""
+
+    def handed_over(self, rows: Rows, held: bool) -> None:
+        """`hold` or `release` was called for these rows, whether or not that changed them."""
+
     def advancing(self, seconds: float) -> None:
         """Time is about to pass."""
 

@@ -147,7 +147,8 @@ class Controls:
             sin, cos = math.sin(state.navigator.azimuth), math.cos(state.navigator.azimuth)
             direction = push @ np.array([(cos, 0, -sin), (-sin, 0, -cos)]) * ((driver.crowd, driver.robot) == chosen)
             before = driver.crowd.positions[driver.robot].copy()
-            driver.update(direction, running, seconds)
+            with state.player.holds.by_window(driver.crowd):
+                driver.update(direction, running, seconds)
             self._step_over_terrain(driver, before)
 
     def _step_over_terrain(self, driver: Driver, before: Floats) -> None:

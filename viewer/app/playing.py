@@ -11,6 +11,7 @@ from robots.crowd.observers import Observer
 from robots.crowd.table import Table
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices, Mask
+from viewer.app.holds import Holds
 
 TARGETS = ("All", "Selected", "Share")
 
@@ -51,6 +52,7 @@ class ClipPlayer:
         self.target = "All"
         self.share = 0.25
         self.filter = ""
+        self.holds = Holds()
         self._random = np.random.default_rng()
         self._returns: WeakKeyDictionary[Crowd, _Returns] = WeakKeyDictionary()
 
@@ -67,7 +69,8 @@ class ClipPlayer:
             self._play(crowd, ids[chosen == index], clip, stagger=True)
 
     def release(self, crowd: Crowd) -> None:
-        crowd.release()
+        with self.holds.by_window(crowd):
+            crowd.release()
         self._returns.pop(crowd, None)
 
     def update(self, crowd: Crowd) -> None:
@@ -82,7 +85,8 @@ class ClipPlayer:
             if (clip := crowd.rig.animations.names[index] or roles_of(crowd.rig).idle) is not None:
                 start = self._random.random(len(ids)) * crowd.rig.animations[clip].duration * loop
                 crowd.play_animation(clip, self.blend, bool(loop), ids=ids, speed=before.speed[ids], start=start)
-        crowd.release(done[~before.held[done]])
+        with self.holds.by_window(crowd):
+            crowd.release(done[~before.held[done]])
         before.waiting[done] = False
         if not before.waiting.any():
             del self._returns[crowd]
@@ -102,7 +106,8 @@ class ClipPlayer:
         restart = stagger or not self.loop
         crowd.play_animation(clip, self.blend, self.loop, ids=ids, speed=self.speed, start=start, restart=restart)
         if crowd.controllers:
-            crowd.hold(ids)
+            with self.holds.by_window(crowd):
+                crowd.hold(ids)
 
     def _remember(self, crowd: Crowd, ids: Indices) -> None:
         if crowd not in self._returns:

@@ -78,4 +78,5 @@ def run_window(
         )
         viewport = stack.enter_context(closing(Viewport(state, capabilities)))
         stack.callback(state.capture.finish)
+        stack.callback(state.player.holds.undo)
         stack.enter_context(closing(Window(native, state, viewport, on_frame, on_key))).run(on_shown)

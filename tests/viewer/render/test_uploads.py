@@ -5,6 +5,7 @@ import pytest
 from support import pictures, rigs
 
 import viewer
+from robots.crowd.scrubbing import scrub
 from robots.crowd.view import CrowdView
 from viewer import Camera
 from viewer.render.impostors.usage import ClipUsage
@@ -145,3 +146,18 @@ def test_several_offscreens_at_once(rig):
         second.close()
         pictures.assert_same(third.render(OVERVIEW), before)
         pictures.assert_same(first.render(OVERVIEW), expected)
+
+
+def test_a_blend_that_was_over_is_drawn_again_when_it_is_scrubbed_back(rig, open_renderer):
+    scrubbed, played = rigs.field(rig, 2), rigs.field(rig, 2)
+    usage, renderer = ClipUsage(CrowdView(scrubbed)), open_renderer(scrubbed, quality="full")
+    for crowd, seconds in ((scrubbed, 0.6), (played, 0.1)):
+        crowd.play_animation("dance", 0.4)
+        crowd.advance(seconds)
+    over = renderer.shot(OVERVIEW)
+    assert len(usage.clips()) == 1
+    for robot in range(len(scrubbed)):
+        scrub(scrubbed, robot, 0.1)
+    expected = open_renderer(played, quality="full").shot(OVERVIEW)
+    assert (renderer.shot(OVERVIEW) != expected).mean() < 0.1 * (over != expected).mean()
+    assert usage.clips() == ClipUsage(CrowdView(played)).clips()

@@ -39,6 +39,9 @@ class ClipUsage(Observer):
         self._counts -= np.bincount(left, minlength=len(self._counts))
         self._witnesses[left] = ids
 
+    def scrubbed(self, robot: int) -> None:
+        self._witnesses[self._crowd.playback.fading["clip"][robot]] = robot
+
     def clips(self) -> list[int]:
         """Every robot's current clip, and the clips that robots are still fading from."""
         crowd = self._crowd

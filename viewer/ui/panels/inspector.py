@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 
 from robots.crowd.crowd import Crowd
 from robots.crowd.poses import local_poses
+from robots.crowd.scrubbing import scrub
 from robots.crowd.view import CrowdView
 from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, rotation_matrices
 from viewer.app.state import ViewerState
@@ -61,8 +62,7 @@ class Inspector:
                 )
                 ui.tip("Drag to scrub through the clip.")
                 if changed:
-                    start = min(time, duration * (1 - 1e-6))  # the very end of a loop is its start
-                    robot.play_animation(robot.clip, 0, bool(loop), speed=float(speed), start=start, restart=True)
+                    scrub(crowd, chosen, time)
             else:
                 ui.bar(robot.time / duration if duration else 1, f"{robot.time:.2f} / {duration:.2f} s")
                 ui.tip("Pause to scrub.")
