@@ -14,6 +14,7 @@ from viewer.world.camera import View, direction_at
 SIZE, FINER = (40, 30), 24
 RED, BLUE = (1, 0, 0), (0, 0, 1)
 LEVEL = Camera((0, 40, 1000), (0, 40, 0), 3.5)  # a robot is 0.9 px tall
+SUN_BEHIND_THE_EYE = np.degrees(0.3), 60  # of `aloft(60)`
 
 
 def aloft(elevation):
@@ -65,6 +66,12 @@ def test_dots_darken_the_ground_as_their_shadows_would(field, open_renderer, sun
     assert darkening[0] == pytest.approx(darkening[1], rel=0.25) and darkening[1] > 2
 
 
+def test_dots_hide_their_own_shadows_with_the_sun_behind_the_eye(field, open_renderer):
+    renderer, look = open_renderer(field, scenery=True, samples=4), Look(sun=SUN_BEHIND_THE_EYE, grid=False)
+    before, renderer.settings.shadow_map = renderer.shot(aloft(60), SIZE, look=look), False
+    assert renderer.shot(aloft(60), SIZE, look=look).mean() - before.mean() < 0.2
+
+
 def test_far_shadows_fall_on_a_floor_but_not_on_a_roof(field, open_renderer):
     for top, shaded in ((0.01, True), (30, False)):
         renderer = open_renderer([field, props.box((-90, -1, -90), (90, top, 90))], scenery=True, samples=4)
@@ -79,13 +86,14 @@ def test_far_shadows_do_not_show_on_a_wall_that_hides_them(field, open_renderer)
     pictures.assert_same(renderer.shot(camera), before)
 
 
-def test_the_grid_fades_under_a_crowd(rig, field, open_renderer):
+@pytest.mark.parametrize(("sun", "left"), [((-47, 44), 0.2), (SUN_BEHIND_THE_EYE, 0.3)])  # higher, it shades less
+def test_the_grid_fades_under_a_crowd(rig, field, open_renderer, sun, left):
     def lines(crowd):
         renderer = open_renderer(crowd, scenery=True, samples=4)
-        with_grid, without = (renderer.shot(aloft(60), SIZE, look=Look(grid=grid)) for grid in (True, False))
+        with_grid, without = (renderer.shot(aloft(60), SIZE, look=Look(sun=sun, grid=grid)) for grid in (True, False))
         return np.abs(with_grid.astype(int) - without).sum()
 
-    assert lines(field) < 0.2 * lines(rigs.crowd_at(rig))
+    assert lines(field) < left * lines(rigs.crowd_at(rig))
 
 
 def test_a_lone_dot_keeps_its_area_wherever_it_falls_in_a_pixel(rig, open_renderer):

@@ -38,8 +38,6 @@ void main() {
     float pixels = diameter * position_and_scale.w * frame.focal / depth;
     float strength = clamp(2.0 - pixels / least_pixels, 0.0, 1.0);
     strength *= 1.0 - robot_shadow_strength(centre);
-    // With the sun behind the eye, a robot hides its own shadow.
-    strength *= smoothstep(0.0, 0.4, distance(normalize(-centre), frame.sun));
 
     float on_ground = texelFetch(mean_color, impostor.cell, 0).a * 4.0 * impostor.radius * impostor.radius / rise;
     float foreshortening = max(frame.eye_over_grid.y, 0.0) / depth;

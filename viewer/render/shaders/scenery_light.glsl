@@ -25,8 +25,11 @@ float sunlight_on_scenery(vec3 position, vec3 normal) {
     // They lie on the ground, and so on a floor laid over it. Where they fall by chance, exp(-density) is left bare.
     float slack = clamp(0.1 * frame.eye_over_grid.y, 1e-9, frame.robot_height);  // less for a low eye, or walls count
     float is_ground = 1.0 - smoothstep(0.2, 0.6, abs(position.y + frame.eye_over_grid.y) / slack);
+    // With the sun behind the eye, a robot hides its own shadow.
+    vec3 to_eye = -position * inversesqrt(max(dot(position, position), 1e-36));
+    float shows = is_ground * smoothstep(0.0, 0.4, distance(to_eye, frame.sun));
     // The display curve is concave, so blurred light looks brighter than the same light in patches; hence the factor.
-    past_robots *= exp(-1.3 * far_shadow_density() * is_ground);
+    past_robots *= exp(-1.3 * far_shadow_density() * shows);
 #endif
     return min(past_robots, sunlight_past_props(position, normal));
 }
