@@ -122,6 +122,13 @@ def test_a_simplified_ball_has_about_the_same_area():
     assert area == pytest.approx(4 * np.pi, rel=0.05)
 
 
+def test_a_wild_texture_coordinate_does_not_stop_the_simplifier():
+    part = balls.ball(replace(WHITE, texture=Texture("noise", np.arange(64, dtype=np.uint8).reshape(4, 4, 4))))
+    part.uvs[100] = 1e24  # the most that a file's coordinates and their transform can make
+    geometry = reduced(rigs.build([ROOT], [part]), 200)
+    assert geometry.triangle_count <= 204 and np.isfinite(geometry.positions).all()
+
+
 def test_a_mesh_with_no_whole_triangle_simplifies_to_nothing():
     rig = rigs.build([ROOT], [Part(0, np.array([[0, 0, 0], [0, 1e-9, 0], [1, 1, 1.0]]), np.array([[0, 1, 2]]), WHITE)])
     assert Simplifier(rig, full_geometry(rig)).reduce(100) is None

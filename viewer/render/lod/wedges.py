@@ -107,7 +107,8 @@ def _textures_of(finish: Finish) -> list[tuple[Texture, Floats]]:
 
 def _taps(texture: Texture, transform: Floats, uvs: Floats, corners: Floats) -> tuple[Floats, Floats]:
     """(T, 7, 4) a texture's colours at three places in each triangle and four around it; and how far out those are."""
-    span, size = (np.linalg.norm(np.ptp(each, axis=1), axis=1) for each in (uvs, corners))
+    # A stray texture coordinate may be so large that its square would overflow.
+    span, size = (np.hypot.reduce(np.ptp(each, axis=1), axis=1) for each in (uvs, corners))
     reach = np.maximum(span * np.clip(BLUR / np.maximum(size, 1e-12), 0.3, 30), 1 / max(texture.pixels.shape))
     places = np.concatenate([_TOWARD_CORNERS @ uvs, uvs.mean(1, keepdims=True) + _COMPASS * reach[:, None, None]], 1)
     return texture.texels(places @ transform[:, :2].T + transform[:, 2]) / np.float32(255), reach
