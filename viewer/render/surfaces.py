@@ -36,7 +36,7 @@ class Shading:
     def of(cls, surfaces: Floats, maps: Iterable[Maps]) -> "Shading":
         mapped = {kind for each in maps for kind, found in vars(each).items() if found}
         roughness = surfaces[:, ROUGHNESS] if len(surfaces) else np.ones(1)
-        metal = surfaces[:, METALLIC] * (1 - roughness**4)  # as `metal_share` in shaders/surface.glsl
+        metal = surfaces[:, METALLIC] * (1 - roughness**4)  # as `metal_share` in shaders/material.glsl
         varies = "metallic_roughness" in mapped or np.ptp(roughness) > _LEAST
         defines = {
             "METALS": "metallic_roughness" in mapped or bool((metal > _LEAST).any()),

@@ -14,6 +14,7 @@ BUDGET_BYTES = 128 * 2**20
 FRAME_RATE = 15
 SIDE = 8  # a page is 8 x 8 views of one pose: 16 headings at 4 elevations
 CELLS = (32, 16)  # pixels across a view: the usual size, and the one used when that leaves too few frames
+MOST_CELLS = 1.15  # a robot is an impostor only while it is at most this many cells across
 SAMPLES = 2  # across a texel as it is baked, so that a blade thinner than one fades and does not vanish
 _MOST_DRIFT = 0.6  # texels by which a robot may be off the nearest frame, before its clip gets more
 _MOST_FRAMES = 1024  # in a clip

@@ -29,10 +29,11 @@ _CHANNELS, _COVERAGE = 6, 3  # the lit colour less grey; coverage; tint and glow
 _TOLERANCE = 20 / 255  # a smaller difference is not wrong
 _MOST_WRONG = 0.024  # of the covered pixels
 _REGION = 5  # pixels across
-# Pixels turned from black to white, by the robot's pixels across. On a small one, a region is a whole face.
+# The error allowed in a region, in pixels turned from black to white, is less on a small robot, where a region is a
+# whole face. This and _LEEWAY are interpolated: first two sizes of robot, in pixels across, then the value at each.
 _MOST_IN_A_REGION = (36, 110), (0.8, 3.0)
 _MOST_GROWTH, _MOST_MISPLACED = 0.06, 0.13  # of the coverage
-_LEEWAY = (20, 36), (1.6, 1.0)  # by pixels across: on a small robot, one pixel is a large share
+_LEEWAY = (20, 36), (1.6, 1.0)  # multiplies the shares allowed, since one pixel is much of a small robot
 
 
 class _Texels(NamedTuple):
@@ -66,6 +67,7 @@ class Judge:
         for factor, expected in zip(_FACTORS, self._expected, strict=True):
             larger, worse = self.largest / factor, max(_fault(texels, factor, expected), 0.05)
             if worse > 1:
+                # The fault passes 1 between the last size and this one. It is taken to grow as a power of the size.
                 return size and size * (larger / size) ** (math.log(fault) / math.log(fault / worse))
             size, fault = larger, worse
             if size >= enough:

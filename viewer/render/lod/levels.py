@@ -15,7 +15,7 @@ from robots.character.rig import Rig
 from viewer.gl.device import Device
 from viewer.gl.resources import Resources
 from viewer.render.geometry import Geometry
-from viewer.render.impostors.plan import CELLS
+from viewer.render.impostors.plan import CELLS, MOST_CELLS
 from viewer.render.lod.judge import Judge
 from viewer.render.lod.poses import telling_moments
 from viewer.render.lod.simplify import Simplified, Simplifier
@@ -31,10 +31,10 @@ _POSES = 4  # in which each level is judged
 _ERROR_PIXELS = 1.2  # of the simplifier's own estimate; it decides for a robot too large for the judges' pictures
 
 SOURCE_PIXELS = 2 * CELLS[0]  # impostors are baked from a mesh that will do for a robot this many pixels across
-_IMPOSTOR_PIXELS = 16, 1.15 * CELLS[0]  # the least and the most across, at which an impostor takes over
+_IMPOSTOR_PIXELS = 16, MOST_CELLS * CELLS[0]  # the least and the most across, at which an impostor takes over
 # How far a robot usually is from the nearest picture that was baked: seconds, and radians of heading and elevation.
 _USUALLY_LATE, _USUALLY_AROUND, _USUALLY_ABOVE = 0.017, 0.13, 0.15
-# Without multisampling, where a mesh is itself jagged and shimmers as it moves; and with it.
+# The share of pixels: without multisampling, where a mesh is itself jagged and shimmers as it moves; and with it.
 _MOST_WRONG_IN_IMPOSTORS = 0.17, 0.07
 
 
@@ -91,7 +91,8 @@ def make_levels(rig: Rig, device: Device, full: GpuMesh, turntable: Turntable) -
                 break
             if (geometry := simplified.geometry).triangle_count > 0.85 * count:
                 continue
-            size = (count > _LIGHT) * (count / _MOST_TRIANGLES_A_PIXEL / area) ** 0.5
+            # In pixels a metre: where the mesh before this one would be too dense.
+            size = (count / _MOST_TRIANGLES_A_PIXEL / area) ** 0.5 if count > _LIGHT else 0.0
             count = geometry.triangle_count
             if len(levels.crude) < 2:  # one poor mesh may be followed by a better one, but after two none will be
                 trial.replace(geometry)
@@ -108,6 +109,7 @@ def make_levels(rig: Rig, device: Device, full: GpuMesh, turntable: Turntable) -
 
 
 def _size_for(mesh: GpuMesh, error: float, judges: list[Judge]) -> float:
+    """The pixels a metre up to which a mesh will do in every pose, or 0. Beyond the judges' sizes, `error` decides."""
     size = np.inf
     for judge in judges:
         size = size and min(size, judge.size_for(mesh, size))

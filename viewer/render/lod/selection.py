@@ -4,15 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from viewer.render.impostors.plan import Plan
+from viewer.render.impostors.plan import MOST_CELLS, Plan
 from viewer.render.lod.levels import Levels
 from viewer.render.settings import Settings
 
 _VERTEX_LIT_PIXELS = 110  # a robot smaller than this across is lit at its vertices
-_SPRITE_CELLS = 1.15  # a robot is a sprite only while its box is at most this many cells across
 # Without multisampling an edge lies up to half a pixel out anyway, so a simplified mesh takes banked poses for longer.
 _JAGGED_BANK = 2.6
-_DOT_PIXELS = 4.0  # and a dot when it covers fewer pixels than this
+_DOT_PIXELS = 4.0  # a robot is a dot when it covers fewer pixels than this
 _AREA_MARGIN = 1.2  # culling thins dots by the mean area; the shader finishes that by the pose's own
 CONTACT_SHADOW_PIXELS = 8.0  # a robot smaller than this across has no contact shadow; it fades in above
 
@@ -46,7 +45,7 @@ def lod_thresholds(
     if not plan.frames:
         return Thresholds(full.vertex_lit, bank, full.contact_shadow, meshes)
     area = max(levels.area, 1e-4 * diameter**2)
-    largest = min(plan.cell * _SPRITE_CELLS / max(detail, 0.5), point_size / 2) / diameter
+    largest = min(plan.cell * MOST_CELLS / max(detail, 0.5), point_size / 2) / diameter
     sprite = min(levels.impostor_sizes[settings.samples > 1] / max(detail, 0.5), largest)
     blending = min(sprite, largest / 2)
     dot = min((_DOT_PIXELS / area / max(detail, 1)) ** 0.5, sprite / 2)

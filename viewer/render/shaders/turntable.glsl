@@ -16,6 +16,7 @@ uniform float more_elevation;
 
 void main() {
     int view = gl_InstanceID;
+    // An impostor page's views; or the four sides of lod/judge.py, each from a little higher than the last.
     mat3 axes = VIEWS == 8
         ? view_axes(float(view & 15) * TAU / 16.0, LOWEST_ELEVATION + ELEVATION_STEP * float(view >> 4))
         : view_axes(more_heading + TAU / 4.0 * float(view), more_elevation + 0.1 + 0.06 * float(view * view));
