@@ -3,6 +3,7 @@
 // smaller robot is drawn or not by a fixed random number, with its area as the chance.
 
 #include "frame.glsl"
+#include "point_size.glsl"
 
 #ifdef VERTEX
 #include "surface.glsl"
@@ -21,6 +22,8 @@ const float SUNLIT = 0.72;
 flat out vec3 shade;
 #if SMOOTH
 flat out vec4 centre_reach_and_alpha;
+#elif WHOLE_POINTS
+flat out vec3 centre_and_half_side;
 #endif
 #if LABELS || AMONG_PROPS
 flat out vec3 depth_soles_and_robot;
@@ -36,13 +39,16 @@ void main() {
     float area = color.a * 4.0 * impostor.radius * impostor.radius * abs(determinant(screen_steps(impostor)));
     float with_thinned = area / chance_of_drawing();  // it stands for those that are left out, too
     float side = sqrt(max(with_thinned, 1.0));
-#if SMOOTH
     vec2 centre = (clip.xy / clip.w + 1.0) * 0.5 * frame.picture_size;
+#if SMOOTH
     centre_reach_and_alpha = vec4(centre, 0.5 * side + 0.5, min(with_thinned, 1.0));
     gl_PointSize = ceil(side + 1.0);
     gl_Position = kept_on_screen(clip);
 #else
-    gl_PointSize = side;
+#if WHOLE_POINTS
+    centre_and_half_side = vec3(centre, 0.5 * side);
+#endif
+    gl_PointSize = point_size(side);
     gl_Position = thinning_threshold() < area ? clip : vec4(2.0, 2.0, 2.0, 1.0);
 #endif
 
@@ -69,6 +75,8 @@ void main() {
 flat in vec3 shade;
 #if SMOOTH
 flat in vec4 centre_reach_and_alpha;
+#elif WHOLE_POINTS
+flat in vec3 centre_and_half_side;
 #endif
 #if LABELS || AMONG_PROPS
 flat in vec3 depth_soles_and_robot;
@@ -76,6 +84,10 @@ flat in vec3 depth_soles_and_robot;
 out vec4 pixel;
 
 void main() {
+#if WHOLE_POINTS && !SMOOTH
+    // The point is of whole pixels, so it is cut down to the dot's true area.
+    if (any(greaterThan(abs(gl_FragCoord.xy - centre_and_half_side.xy), centre_and_half_side.zz))) discard;
+#endif
 #if AMONG_PROPS
     gl_FragDepth = to_depth_buffer(above_floor(depth_soles_and_robot.x, depth_soles_and_robot.y));
 #endif

@@ -1,6 +1,7 @@
 // A distant robot as one point that shows a cell of the atlas, lit afresh. CELL: pixels across; SMOOTH: multisampled.
 
 #include "frame.glsl"
+#include "point_size.glsl"
 #include "surface.glsl"
 
 #ifdef VERTEX
@@ -38,7 +39,7 @@ void main() {
     steps[1] *= 1.0 + min(growth, 0.4 * growth) * impostor.tilt;
     vec2 reach = abs(steps[0]) * box.z + abs(steps[1]) * box.w;
     gl_Position = kept_on_screen(clip + vec4(steps * box.xy / half_screen * clip.w, 0.0, 0.0));
-    gl_PointSize = max(2.0 * max(reach.x, reach.y), 1.0);
+    gl_PointSize = point_size(max(2.0 * max(reach.x, reach.y), 1.0));
 
     mat2 inverse_steps = inverse(steps);
     to_cell = vec4(inverse_steps[0], inverse_steps[1]);

@@ -1,6 +1,7 @@
 // A distant robot in a shadow map: one point that shows the depths of the atlas's cell nearest to the sun's view.
 
 #include "frame.glsl"
+#include "point_size.glsl"
 
 #ifdef VERTEX
 #define VARYING flat out
@@ -30,7 +31,7 @@ void main() {
     vec2 reach = abs(steps[0]) * box.z + abs(steps[1]) * box.w;
     vec4 clip = frame.projection * vec4(impostor.centre, 1.0);
     gl_Position = clip + vec4(steps * box.xy / HALF_SIDE, 0.0, 0.0);
-    gl_PointSize = max(2.0 * max(reach.x, reach.y), 1.0);
+    gl_PointSize = point_size(max(2.0 * max(reach.x, reach.y), 1.0));
 
     mat2 inverse_steps = inverse(steps);
     to_cell = vec4(inverse_steps[0], inverse_steps[1]);
