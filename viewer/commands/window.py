@@ -4,6 +4,7 @@ import gc
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from viewer.commands.options import CONTEXT, count_option, crowd_options, make_spec, prop_option
 from viewer.commands.view_options import CameraOptions, view_options
@@ -36,6 +37,8 @@ def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptio
         require_display()
         items: list[Item] = [spec.build(), *spec.props]
         camera = None if placing == CameraOptions() else placing.applied_to(frame_items(items, size, placing.fov))
-        run_window(items, spec, size=size, quality=quality, camera=camera, look=look, on_shown=gc.enable)
+        # On a dense display, the default size in pixels would leave no room beside the panel.
+        pixels = None if click.get_current_context().get_parameter_source("size") is ParameterSource.DEFAULT else size
+        run_window(items, spec, size=pixels, quality=quality, camera=camera, look=look, on_shown=gc.enable)
     finally:
         gc.enable()

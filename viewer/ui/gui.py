@@ -13,7 +13,9 @@ from imgui_bundle.python_backends.opengl_backend_programmable import Programmabl
 from pyglet.window import key, mouse
 
 from viewer.ui.panels.theme import apply_theme, load_font
+from viewer.ui.workarounds import is_command, pixel_row, wheel_notches
 
+_DRAG_POINTS = 6  # a click may move this far before it is a drag
 _BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
 _KEY_NAMES = {
     **{
@@ -30,8 +32,7 @@ _KEYS = {getattr(key, theirs): getattr(imgui.Key, ours) for theirs, ours in _KEY
 _MODIFIERS = {
     imgui.Key.mod_ctrl: (key.LCTRL, key.RCTRL),
     imgui.Key.mod_shift: (key.LSHIFT, key.RSHIFT),
-    imgui.Key.mod_alt: (key.LALT, key.RALT),
-    imgui.Key.mod_super: (key.LCOMMAND, key.RCOMMAND),
+    imgui.Key.mod_alt: (key.LALT, key.RALT, key.LOPTION, key.ROPTION),
 }
 _KEYS |= {symbol: modifier for modifier, symbols in _MODIFIERS.items() for symbol in symbols}
 
@@ -60,6 +61,7 @@ class Gui:
         if self._scale != self._window.scale:
             self._scale = self._window.scale
             apply_theme(self._scale)
+            self._io.mouse_drag_threshold = self._io.mouse_double_click_max_dist = _DRAG_POINTS * self._scale
         now = time.perf_counter()
         self._io.delta_time, self._last = max(now - self._last, 1e-6), now
         self._io.display_size = imgui.ImVec2(*self._window.get_framebuffer_size())
@@ -70,7 +72,7 @@ class Gui:
         self._renderer.render(imgui.get_draw_data())
 
     def on_mouse_motion(self, x: float, y: float, *_: object) -> None:
-        self._io.add_mouse_pos_event(x, self._window.get_framebuffer_size()[1] - y)
+        self._io.add_mouse_pos_event(x, pixel_row(self._window, y))
 
     on_mouse_drag = on_mouse_enter = on_mouse_motion
 
@@ -91,15 +93,11 @@ class Gui:
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
         self.on_mouse_motion(x, y)
-        self._io.add_mouse_wheel_event(across, up)
+        self._io.add_mouse_wheel_event(across, wheel_notches(up))
 
-    def on_key_press(self, symbol: int, _: int) -> None:
-        if symbol in _KEYS:
-            self._io.add_key_event(_KEYS[symbol], True)
-
-    def on_key_release(self, symbol: int, _: int) -> None:
-        if symbol in _KEYS:
-            self._io.add_key_event(_KEYS[symbol], False)
+    def key_changed(self, symbol: int, down: bool) -> None:
+        if (ours := imgui.Key.mod_super if is_command(symbol) else _KEYS.get(symbol)) is not None:
+            self._io.add_key_event(ours, down)
 
     def on_text(self, text: str) -> None:
         if text.isprintable():

@@ -5,6 +5,8 @@ from typing import Any
 
 import pyglet
 
+from viewer.ui.workarounds import Signals, quit_by_closing
+
 
 def run_frames(window: Any, frame: Callable[[], bool]) -> None:
     """Call `frame` flat out until it returns False or the user closes the window, which stays open for clean-up.
@@ -12,6 +14,7 @@ def run_frames(window: Any, frame: Callable[[], bool]) -> None:
     It uses `app.run`, because polling for events by hand is unsafe on Apple silicon.
     """
     errors: list[BaseException] = []
+    signals = Signals()
     going = True
 
     def stop() -> bool:
@@ -22,15 +25,18 @@ def run_frames(window: Any, frame: Callable[[], bool]) -> None:
 
     def draw() -> None:
         try:
-            if going and not frame():
-                stop()
+            with signals.let_through():
+                if going and not frame():
+                    stop()
         except BaseException as error:  # noqa: BLE001 - raised again below; Cocoa's loop would swallow it
             errors.append(error)
             stop()
 
+    quit_by_closing()
     window.push_handlers(on_draw=draw, on_close=stop)
     try:
-        pyglet.app.run(0)
+        with signals.held():
+            pyglet.app.run(0)
     finally:
         # pyglet leaves its redraw scheduled, so a second run would draw every frame twice.
         pyglet.clock.unschedule(pyglet.app.event_loop._redraw_windows)

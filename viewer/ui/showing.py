@@ -11,6 +11,8 @@ from viewer.world.look import Look, checked_look
 from viewer.world.scene_spec import SceneSpec
 from viewer.world.world import OnFrame, Shown, World
 
+_POINTS = (1280, 720)
+
 
 def show(
     crowd: Shown,
@@ -34,11 +36,21 @@ def show(
     run_window(crowd, camera=camera, look=checked_look(look), on_frame=on_frame, on_key=on_key)
 
 
+def open_sized_window(pixels: tuple[int, int] | None, **options: Any) -> Any:
+    native = open_window(width=_POINTS[0], height=_POINTS[1], visible=pixels is None, **options)
+    if pixels:
+        from viewer.ui.workarounds import set_size_in_pixels
+
+        set_size_in_pixels(native, pixels)
+        native.set_visible()
+    return native
+
+
 def run_window(
     shown: Shown,
     spec: SceneSpec | None = None,
     *,
-    size: tuple[int, int] = (1280, 720),
+    size: tuple[int, int] | None = None,
     quality: str = "auto",
     camera: Camera | None = None,
     look: Look | None = None,
@@ -48,12 +60,13 @@ def run_window(
 ) -> None:
     """With the `spec` that made the crowd, the panel can make it again, and files can be dropped on the window.
 
+    `size` is in pixels; with none, the window grows with the display's scale.
     `on_shown` is called once the first frame is on screen.
     """
     require_display()
     with ExitStack() as stack:
         options = {"caption": "robot-crowd", "resizable": True, "vsync": True, "file_drops": spec is not None}
-        native = stack.enter_context(closing(open_window(width=size[0], height=size[1], **options)))
+        native = stack.enter_context(closing(open_sized_window(size, **options)))
         # OpenGL and ImGui need a context and libX11, so `import viewer` must not load them.
         from viewer.app.state import ViewerState
         from viewer.gl.capabilities import Capabilities

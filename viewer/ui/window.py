@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import pyglet
 from imgui_bundle import imgui
 from pyglet.window import key
 
@@ -18,6 +17,7 @@ from viewer.ui.input import Input
 from viewer.ui.loop import run_frames
 from viewer.ui.panels.layout import Panels
 from viewer.ui.viewport import Viewport
+from viewer.ui.workarounds import Keyboard, set_vsync
 from viewer.world.world import OnFrame
 
 
@@ -44,10 +44,12 @@ class Window:
         self._panels = Panels(state, viewport, self.editor, native.set_clipboard_text)
         self._keys_down: set[int] = set()  # those whose press the script was told of, so that it gets the release
         self._key_events: list[tuple[int, bool]] = []
-        self._vsync = True
+        self._keyboard = Keyboard(native, self._key_changed)
+        self._vsync: bool | None = None
         native.set_minimum_size(320, 240)
-        native.push_handlers(self)
-        native.push_handlers(self._gui)
+        self._handlers = (self, self._gui, self._keyboard)
+        for handlers in self._handlers:
+            native.push_handlers(handlers)
 
     def run(self, on_shown: Callable[[], None]) -> None:
         frames = itertools.count()
@@ -61,8 +63,9 @@ class Window:
         run_frames(self.native, frame)
 
     def close(self) -> None:
-        self.native.pop_handlers()
-        self.native.pop_handlers()
+        for _ in self._handlers:
+            self.native.pop_handlers()
+        self._keyboard.close()
         self._gui.close()
 
     def frame(self) -> None:
@@ -71,7 +74,7 @@ class Window:
         state.size = picture_size(self.native)
         if self._vsync != (vsync := state.pacing.vsync and not testing):
             self._vsync = vsync
-            self.native.set_vsync(vsync)
+            set_vsync(self.native, vsync)
         self._gui.begin()
         if not testing:
             self._run_script(seconds)
@@ -92,20 +95,14 @@ class Window:
             self._on_frame(shown, seconds)
         self.state.refresh()
 
-    def on_key_press(self, symbol: int, _: int) -> bool:
-        if not imgui.get_io().want_capture_keyboard:
+    def _key_changed(self, symbol: int, down: bool) -> None:
+        self._gui.key_changed(symbol, down)
+        if down and not imgui.get_io().want_capture_keyboard:
             self._keys_down.add(symbol)
             self._key_events.append((symbol, True))
-        return pyglet.event.EVENT_HANDLED  # or else Escape would close the window
-
-    def on_key_release(self, symbol: int, _: int) -> None:
-        if symbol in self._keys_down:
+        elif symbol in self._keys_down:
             self._keys_down.remove(symbol)
             self._key_events.append((symbol, False))
 
     def on_file_drop(self, _: int, __: int, paths: list[str]) -> None:
         self.editor.open_files([Path(path) for path in paths], busy=self.viewport.stress_running)
-
-    def on_deactivate(self) -> None:
-        for symbol in list(self._keys_down):
-            self.on_key_release(symbol, 0)
