@@ -46,6 +46,9 @@ class Rig:
             local = self.animations[clip].matrices(self.skeleton, np.array([time], float))[0]
         return self.mesh.skin(to_model_space(local, self.skeleton.parents))
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "Rig":
+        return self  # it never changes, so the copies of a crowd can share it
+
     def __repr__(self) -> str:
         counts = f"{len(self.skeleton)} bones, {len(self.mesh.triangles)} triangles, {len(self.animations)} clips"
         return f"<Rig {self.name!r}: {counts}>"

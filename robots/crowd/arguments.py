@@ -1,28 +1,25 @@
 """Checks on the arguments of Crowd's methods. Each raises ValueError before anything has changed."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from robots.compiled import Kernel
 from robots.crowd.table import Rows
-from robots.geometry.arrays import Array, Floats, read_only
+from robots.geometry.arrays import Array, Floats, as_floats, has_masked, read_only
 from robots.geometry.transforms import shortest_turn
 
 LARGEST = 1e12  # beyond it, squared distances overflow float32 on the GPU
 _LARGEST_HEADING = 1000.0  # radians; beyond it, float32 is too coarse for a smooth turn
 
 
-def _array(value: ArrayLike, name: str, dtype: type | None = float) -> Array:
+def floats(value: ArrayLike, name: str) -> Floats:
+    """float64, except that a simulator's float32 is taken as it is, which saves a copy. What is missing is NaN."""
+    if type(value) is float or (isinstance(value, np.ndarray) and value.dtype == np.float32 and not has_masked(value)):
+        return np.asarray(value)
     try:
-        return np.asarray(value, dtype)
+        return as_floats(value)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be numbers: {error}") from None
-
-
-def _floats(value: ArrayLike, name: str) -> Floats:
-    """float64, except that a simulator's float32 is taken as it is, which saves a copy."""
-    is_single = isinstance(value, np.ndarray) and value.dtype == np.float32
-    return np.asarray(value) if is_single else _array(value, name)
 
 
 def _within(values: Floats, low: float, high: float) -> bool:
@@ -45,7 +42,12 @@ def select(ids: ArrayLike | None, count: int) -> Rows:
     """The rows that None (all), an id, an array of ids or a mask stands for."""
     if ids is None:
         return slice(0, count)
-    chosen = _array(ids, "ids", None)
+    if has_masked(ids):
+        raise ValueError("ids has masked entries; say what they mean, with `filled` or `compressed`")
+    try:
+        chosen = np.asarray(ids)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"ids must be numbers: {error}") from None
     if chosen.size == 0:
         return np.zeros(0, np.intp)
     if chosen.dtype == bool:
@@ -53,7 +55,8 @@ def select(ids: ArrayLike | None, count: int) -> Rows:
             raise ValueError(f"a mask of ids needs one value for each of the {count} robots, not shape {chosen.shape}")
         return slice(0, count) if chosen.all() else np.flatnonzero(chosen)
     if chosen.dtype.kind not in "iu" or chosen.ndim > 1:
-        raise ValueError(f"ids must be an integer, a list of integers or a mask, not {chosen.dtype} {chosen.shape}")
+        wanted = "an integer, a list of integers or a mask, with none missing"
+        raise ValueError(f"ids must be {wanted}, not {chosen.dtype} {chosen.shape}")
     low, high = int(chosen.min()), int(chosen.max())
     if low < 0 or high >= count:
         raise ValueError(f"id {low if low < 0 else high} is out of range; the crowd has {count} robots")
@@ -65,7 +68,7 @@ def numbers(
     value: ArrayLike, name: str, count: int, *, width: int = 0, low: float = -LARGEST, high: float = LARGEST
 ) -> Floats:
     """One value for all, or one for each of `count` robots. A value is a number, or `width` numbers."""
-    values = _floats(value, name)
+    values = floats(value, name)
     one = (width,) if width else ()
     if values.size == 0 == count:
         return values.reshape(0, *one)
@@ -76,6 +79,8 @@ def numbers(
         raise ValueError(f"{name} must be {each}, or that for each of the {count} robots, not shape {values.shape}")
     if not _within(values, low, high):
         bad = values[~((values >= low) & (values <= high))].flat[0]
+        if np.isnan(bad):
+            raise ValueError(f"{name} must be finite, not nan or a missing value")
         bounds = f"from {low:g} to {high:g}" if np.isfinite(bad) else "finite"
         raise ValueError(f"{name} must be {'at least 0' if bad < low == 0 and high == LARGEST else bounds}, not {bad}")
     return values
@@ -105,3 +110,14 @@ def flag(value: bool, name: str) -> bool:
 
 def flags(value: ArrayLike, name: str, count: int) -> Array:
     return numbers(value, name, count, low=0, high=1).astype(bool)
+
+
+def column_row(dtype: DTypeLike, default: object) -> Array:
+    """The row that a user's column gives to each new robot."""
+    try:
+        if has_masked(default):
+            raise ValueError("a column holds no mask")
+        with np.errstate(invalid="raise"):  # an array's NaN would be cast to some whole number
+            return np.array(default, dtype)
+    except (TypeError, ValueError, ArithmeticError) as error:
+        raise ValueError(f"a column of {dtype!r} cannot have the default {default!r}: {error}") from None

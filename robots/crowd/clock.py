@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 _TOLERANCE = 1e-6  # of a step, so that sixty sixtieths of a second are sixty steps
 
@@ -15,6 +16,10 @@ class StepClock:
         self.serial = 0  # counts steps at every rate, so that each has a number of its own
         self._first_step, self._steps = 0.0, 0  # when this rate began, and the steps since
         self._carried = 0.0  # seconds that were given but are not yet in `time`, so that rounding never adds up
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy that a controller takes is not itself in the middle of a step."""
+        return vars(self) | ({"stepping": False, "fraction": 0.0} if self.stepping else {})
 
     def set_rate(self, rate: float) -> None:
         self.rate, self._steps = rate, 0

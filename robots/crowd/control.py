@@ -1,11 +1,12 @@
 """Who commands each robot.
 
 A held robot belongs to the user: controllers' commands pass it by. Any other belongs to the controllers, and its clip
-to the one that claims it, if one does. Controllers that merely choose clips, such as Gait, yield to a claim.
+to the state machine that claims it, if one does. Controllers that merely choose clips, such as Gait, yield to a claim.
 """
 
 from collections import UserList
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, SupportsIndex
 
 import numpy as np
@@ -16,6 +17,14 @@ if TYPE_CHECKING:
     from robots.crowd.crowd import Crowd
 
 Controller = Callable[["Crowd", float], None]
+
+
+class Turn(NamedTuple):
+    crowd: "Crowd"
+    controller: Controller  # as it is listed, which may be a user's function that calls a built-in controller
+
+
+TURN: ContextVar[Turn | None] = ContextVar("turn", default=None)  # who is being run by `advance` on this thread
 
 
 class Ownership(NamedTuple):
@@ -31,10 +40,6 @@ class BuiltInController:
 
     def listed_in(self, crowd: "Crowd") -> None:
         """It has been put among a crowd's controllers, and its first step is still to come."""
-
-    def claims(self, crowd: "Crowd", other_than: Indices) -> Mask | None:
-        """(N,) whom it has given a clip whose index is none of these. None claims no robot."""
-        return None
 
 
 class Controllers(UserList[Controller]):
@@ -67,10 +72,30 @@ class Controllers(UserList[Controller]):
         self.introduce()
 
 
+class Claim(NamedTuple):
+    """A state machine's hold on clips. It lasts while its caller is listed, however seldom that calls the machine."""
+
+    column: str  # of each robot's state
+    clips: tuple[str | None, ...]  # by state; the last is for robots that the machine has not seen
+    caller: Controller | None  # None where a script calls the machine between steps
+
+
+def standing_claims(crowd: "Crowd") -> dict[str, Claim]:
+    """By machine, less those whose callers have left the crowd's controllers."""
+    listed = {id(controller) for controller in (None, *crowd._controllers)}
+    return {key: claim for key, claim in crowd._claims.items() if id(claim.caller) in listed}
+
+
 def claimed_otherwise(crowd: "Crowd", clips: Indices) -> Mask | None:
-    """(N,) whose clip a controller has claimed, for a clip that is none of these. None if nobody claims any."""
-    found = None
-    for controller in crowd.controllers:
-        if isinstance(controller, BuiltInController) and (claimed := controller.claims(crowd, clips)) is not None:
-            found = claimed if found is None else found | claimed
+    """(N,) whose clip a machine has claimed, for a clip that is none of these. None if no machine claims any."""
+    crowd._claims = standing_claims(crowd)
+    if not crowd._claims:
+        return None
+    found = np.zeros(len(crowd), bool)
+    for claim in crowd._claims.values():
+        states = crowd.column(claim.column)
+        for state, clip in zip([*range(len(claim.clips) - 1), -1], claim.clips, strict=True):
+            if clip is not None and crowd.rig.animations.index(clip) not in clips:
+                # Nothing shows that a script has stopped calling its machine, so playing another clip ends that claim.
+                found |= (states == state) & crowd.playing(clip) if claim.caller is None else states == state
     return found

@@ -1,16 +1,19 @@
 """Crowd: N robots that share one rig and hold only placement and playback state."""
 
+import copy
 import operator
+import uuid
+import warnings
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from robots.character.rig import Rig
-from robots.crowd.arguments import angles, flag, flags, number, numbers, select
+from robots.crowd.arguments import angles, column_row, flag, flags, floats, number, numbers, select
 from robots.crowd.clock import StepClock
-from robots.crowd.control import UNHELD, Controller, Controllers
+from robots.crowd.control import TURN, UNHELD, Claim, Controller, Controllers, Turn, standing_claims
 from robots.crowd.observers import Observers
 from robots.crowd.placement import AT_ORIGIN, NO_STEP, PLAIN, Steps, place_rows
 from robots.crowd.playback import AT_REST, Command, play_rows
@@ -32,6 +35,7 @@ from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
 
 MAX_ROBOTS = 10_000_000
+_UNSAID: Any = ...  # `column` tells an argument that was left out from its usual value
 
 
 class Crowd:
@@ -54,6 +58,15 @@ class Crowd:
         self._own_columns: dict[str, Columns[tuple[Array]]] = {}
         self._observers = Observers()
         self._controllers: list[Controller] = []
+        self._claims: dict[str, Claim] = {}
+        self._lineage = uuid.uuid4()  # its copies have the same
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_claims": standing_claims(self)}
+
+    def __copy__(self) -> Self:
+        """Two crowds cannot share robots or a clock, so every copy is deep."""
+        return copy.deepcopy(self)
 
     def __len__(self) -> int:
         return self._table.count
@@ -112,7 +125,8 @@ class Crowd:
         self, positions: ArrayLike, headings: ArrayLike = 0.0, scales: ArrayLike = 1.0, colors: ArrayLike | None = None
     ) -> Indices:
         """Add robots at rest at (N, 3) positions, and return their ids."""
-        shape = np.shape(positions)
+        positions = floats(positions, "positions")
+        shape = positions.shape
         count = 1 if shape == (3,) else shape[0] if shape else 1
         require_room(len(self) + count)
         places, turns = numbers(positions, "positions", count, width=3), angles(headings, "headings", count)
@@ -217,18 +231,25 @@ class Crowd:
             observer.advancing(seconds)
         self._clock.advance(seconds, self._step)
 
-    def column(self, name: str, dtype: DTypeLike = float, default: Any = 0) -> Array:
+    def column(self, name: str, dtype: DTypeLike = _UNSAID, default: Any = _UNSAID) -> Array:
         """A writable array of your own, one row a robot, that grows and shrinks with the crowd.
 
-        The first call makes it; each row has the shape of `default`. Ask again after `spawn` or `truncate`.
+        The first call makes it, of floats unless `dtype` is given. Each row has the shape of `default`, which is 0 if
+        left out. Ask again after `spawn` or `truncate`; asking for another dtype or shape warns, and changes nothing.
         """
+        asked = float if dtype is _UNSAID else dtype, 0 if default is _UNSAID else default
         if (key := str(name)) not in self._own_columns:
-            try:
-                row = np.array(default, dtype)
-            except (TypeError, ValueError, OverflowError) as error:
-                raise ValueError(f"a column of {dtype!r} cannot have the default {default!r}: {error}") from None
-            self._own_columns[key] = self._table.add((row,))
-        return self._own_columns[key].writable[0]
+            self._own_columns[key] = self._table.add((column_row(*asked),))
+        column = self._own_columns[key].writable[0]
+        try:
+            row = column_row(column.dtype if dtype is _UNSAID else dtype, asked[1])
+            agrees = row.dtype == column.dtype and (row.shape == column.shape[1:] or default is _UNSAID)
+        except ValueError:
+            agrees = default is _UNSAID and dtype is _UNSAID
+        if not agrees:
+            made = f"column {key!r} was made as {column.dtype} with rows of shape {column.shape[1:]}, and stays so"
+            warnings.warn(f"{made}; for another dtype or shape, use another name", UserWarning, stacklevel=2)
+        return column
 
     def hold(self, ids: ArrayLike | None = None) -> None:
         """Take robots out of the controllers' hands: their commands pass these robots by."""
@@ -295,7 +316,11 @@ class Crowd:
     def _step(self) -> bool:
         """Run the controllers once. False if there are none, so that further steps would change nothing."""
         for controller in tuple(self._controllers):
-            controller(self, 1 / self.step_rate)
+            outer = TURN.set(Turn(self, controller))
+            try:
+                controller(self, 1 / self.step_rate)
+            finally:
+                TURN.reset(outer)
         return bool(self._controllers)
 
     def _resize(self, count: int) -> None:

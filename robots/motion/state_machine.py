@@ -1,6 +1,6 @@
 """One state machine for a whole crowd."""
 
-import itertools
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from robots.crowd.arguments import flag, number, select
-from robots.crowd.control import BuiltInController
+from robots.crowd.control import TURN, BuiltInController, Claim, Controller
 from robots.crowd.crowd import Crowd
 from robots.crowd.table import ids_of
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Floats, Indices, Mask
+from robots.geometry.arrays import Array, Floats, Indices, Mask, has_masked
 
 _NEW = -1  # the state of a robot that the machine has not seen yet
 _RESUME_BLEND = 0.3
-_machine_numbers = itertools.count()
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ class StateMachine(BuiltInController):
             self._number(transition.source)
             if transition.when is None and transition.after is None and self._states[transition.source].loop:
                 raise ValueError(f"state {transition.source!r} loops and never finishes; give `when` or `after`")
-        self._key = f"machine{next(_machine_numbers)}"
+        self._key = f"machine {uuid.uuid4().hex}"  # a count would meet those of a crowd pickled by another process
         self._crowd: Crowd | None = None  # fixed by its first use
         self._listed_in: Crowd | None = None
 
@@ -108,13 +107,17 @@ class StateMachine(BuiltInController):
 
     def listed_in(self, crowd: Crowd) -> None:
         self._listed_in = crowd
+        self._claim(crowd, self)
 
-    def claims(self, crowd: Crowd, other_than: Indices) -> Mask:
-        claimed = np.zeros(len(self._bound(crowd)), bool)
-        for name, state in self._states.items():
-            if state.clip is not None and crowd.rig.animations.index(state.clip) not in other_than:
-                claimed |= self.in_state(name)
-        return claimed
+    def _claim(self, crowd: Crowd, caller: Controller | None) -> None:
+        """Keep Gait off the states' clips. Where it had them while the machine was away, they are played again."""
+        current, clips = self.columns(crowd).state, [state.clip for state in self._states.values()]
+        if self._key not in crowd._claims:
+            for index in np.unique(current[current != _NEW]).tolist():
+                if (clip := clips[index]) is not None:
+                    lost = np.flatnonzero((current == index) & ~crowd.playing(clip) & ~crowd.held)
+                    self._enter(crowd, index, lost, _RESUME_BLEND)
+        crowd._claims[self._key] = Claim(f"{self._key}.state", (*clips, clips[self._initial]), caller)
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         self._bound(crowd)
@@ -122,6 +125,8 @@ class StateMachine(BuiltInController):
         for state in self._states.values():
             if state.clip is not None:
                 crowd.rig.animations.index(state.clip)
+        turn = TURN.get()
+        self._claim(crowd, turn.controller if turn and turn.crowd is crowd else None)
         current, entered, releases_seen = self.columns(crowd)
         free = ~crowd.held
         self._enter(crowd, self._initial, np.flatnonzero((current == _NEW) & free), 0)
@@ -163,13 +168,21 @@ class StateMachine(BuiltInController):
         )
 
     def _bound(self, caller: Crowd | None = None) -> Crowd:
+        """Its crowd, or the copy of that crowd which is being stepped.
+
+        Python does not copy functions, so those of a copied crowd still call and consult the original machine.
+        """
         if self._crowd is None:
             crowd = self._listed_in if caller is None else caller
             if crowd is None or (caller is None and self not in crowd.controllers):
                 raise RuntimeError("this StateMachine drives no crowd yet; append it to `crowd.controllers` first")
             self._crowd = crowd
-        if caller is not None and caller is not self._crowd:
-            raise RuntimeError("a StateMachine drives one crowd; make another for this one")
+        if caller is not None:
+            if caller._lineage != self._crowd._lineage:
+                raise RuntimeError("a StateMachine drives one crowd; make another for this one")
+            return caller
+        if (turn := TURN.get()) and turn.crowd._lineage == self._crowd._lineage and self._key in turn.crowd._claims:
+            return turn.crowd
         return self._crowd
 
     def _number(self, name: str) -> int:
@@ -179,6 +192,8 @@ class StateMachine(BuiltInController):
 
 
 def _checked(transition: Transition, result: ArrayLike, crowd: Crowd) -> Mask:
+    if has_masked(result):
+        raise ValueError(f"the condition from {transition.source!r} to {transition.target!r} returned masked values")
     mask = np.asarray(result)
     if mask.dtype != bool or mask.shape not in ((), (len(crowd),)):
         raise ValueError(

@@ -4,16 +4,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from robots.formats.limits import MAGNITUDE
-from robots.geometry.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices, as_floats, has_masked
 
 
 def floats(value: object, name: str) -> Floats:
-    """A float64 copy, of any shape."""
+    """A float64 copy, of any shape, with NaN for what is missing."""
     try:
-        given = np.asarray(value)
+        given = as_floats(value) if has_masked(value) else np.asarray(value)
         if value is None or given.dtype.kind not in "biufO":
             raise TypeError(f"it is {type(value).__name__ if given.ndim == 0 else given.dtype}")
-        return np.ma.filled(np.ma.array(value, float, copy=True), np.nan).view(np.ndarray)
+        return np.array(as_floats(value))
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be numbers: {error}") from None
 

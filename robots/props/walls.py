@@ -47,7 +47,7 @@ def _shapes(outline: Any) -> list[BaseGeometry]:
         return [shape for part in outline.geoms for shape in _shapes(part)] if hasattr(outline, "geoms") else [outline]
     if isinstance(outline, bytes | dict) or not np.iterable(outline):
         raise ValueError(f"outline must be WKT text, shapely geometry or (K, 2) points, not {type(outline).__name__}")
-    items = list(outline)
+    items = list(np.asanyarray(outline) if hasattr(outline, "__array__") else outline)  # a data frame lists columns
     if not items or _holds_shapes(items[0]):
         return [shape for item in items for shape in _shapes(item)]
     points = finite(items, "outline", (None, 2), "(K, 2) points of a plan, or a list of those")

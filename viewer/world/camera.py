@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.geometry.arrays import Floats, read_only
+from robots.geometry.arrays import Floats, as_floats, read_only
 
 UP = (0.0, 1.0, 0.0)
 
@@ -46,8 +46,8 @@ class Camera:
 def as_numbers(value: ArrayLike) -> Floats:
     """An argument as an array. What is not numbers becomes NaN, which the caller's own check then reports."""
     try:
-        return np.asarray(value, float)
-    except (TypeError, ValueError):
+        return as_floats(value)
+    except (TypeError, ValueError, OverflowError):
         return np.array(np.nan)
 
 

@@ -119,3 +119,15 @@ def test_a_copy_keeps_its_changes_when_it_is_resized(crowd):
     twin.spawn([(4, 5, 6)] * 2)
     assert twin.positions[:, 0].tolist() == [1, 1, 4, 4]
     assert not crowd.positions.any()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_column_asked_for_as_something_else_warns_and_stays(rig):
+    crowd = robots.Crowd(rig)
+    crowd.spawn(np.zeros((2, 3)))
+    crowd.column("goal", int, (1, 2))
+    for same in ({}, {"dtype": np.int_}, {"default": (5, 6)}):
+        assert crowd.column("goal", **same).tolist() == [[1, 2]] * 2
+    for other in ({"dtype": float}, {"default": 0}, {"dtype": int, "default": (1, 2, 3)}, {"dtype": "nonsense"}):
+        with pytest.warns(UserWarning, match=r"'goal' was made as int\d+ with rows of shape \(2,\)"):
+            assert crowd.column("goal", **other).tolist() == [[1, 2]] * 2

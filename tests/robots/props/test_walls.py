@@ -71,3 +71,16 @@ def test_a_bad_outline_is_named(outline, cause):
 def test_a_bad_height_is_named(height):
     with pytest.raises(ValueError, match="height must"):
         robots.Prop.walls(ROOM, height)
+
+
+def test_a_data_frame_is_read_by_rows():
+    points = np.array([(0.0, 1), (5, 2)])
+
+    class Frame:
+        def __array__(self, dtype=None, copy=None):
+            return points
+
+        def __iter__(self):
+            return iter(points.T)
+
+    assert np.array_equal(robots.Prop.walls(Frame()).bounds, robots.Prop.walls(points).bounds)
