@@ -17,7 +17,7 @@ from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import read_bytes
 from robots.formats.model import Model
-from robots.formats.references import References, is_url
+from robots.formats.references import References
 from robots.geometry.arrays import Image, read_only
 
 # Named, so that Pillow never hands a file to a plug-in that runs another program, as its EPS reader does.
@@ -80,8 +80,7 @@ class Images:
 
     def _read(self, reference: str) -> Image | None:
         if (path := self._references.find(reference)) is None:
-            cause = "is a URL, which is never opened" if is_url(reference) else "is not in the character's folder"
-            self._skip(reference, cause)
+            self._skip(reference, self._references.why_not_found(reference))
             return None
         if (real := path.resolve()) not in self._decoded.by_path:
             self._decoded.by_path[real] = self._decode(path, reference)

@@ -8,7 +8,7 @@ from robots.animation.clip import Clip
 from robots.formats.collada.kit_clips import is_clip_file, read_kit_clips
 from robots.formats.directx.reader import read_rigid_parts
 from robots.formats.errors import LoadError, listed
-from robots.formats.files import entries, folded, is_within_reach
+from robots.formats.files import Reach, entries, folded
 from robots.formats.hierarchy import read_hierarchy
 from robots.formats.model import Model
 
@@ -25,13 +25,14 @@ def read_kit(hierarchy: Path, data: bytes, character: Model | None = None) -> Mo
     """`data` is the content of hierarchy.txt. A kit is never a clip file, so `character` is unused."""
     folder = hierarchy.parent
     model = Model(hierarchy.name, read_hierarchy(hierarchy, data), unit=_UNIT)
-    files = _files(folder, model)
+    files = _files(hierarchy, model)
     meshes = {folded(path.stem): path for path in reversed(files) if path.suffix.lower() == ".x"}
     for bone, node in enumerate(model.nodes):
         if path := meshes.pop(folded(node.name), None):
             model.parts += read_rigid_parts(path, bone, _MESH_UNIT / _UNIT, model)
     if not model.parts:
-        raise LoadError(f"{hierarchy}: no bone has a mesh; put files named like {model.nodes[-1].name}.x beside it")
+        advice = model.warnings or [f"put files named like {model.nodes[-1].name}.x beside it"]
+        raise LoadError(f"{hierarchy}: no bone has a mesh; {advice[0]}")
     if unused := sorted(path.name for path in meshes.values() if path.parent == folder):
         model.warn(f"no bone is named like {listed(unused)}, so they are not drawn")
     if bare := [node.name for bone, node in enumerate(model.nodes) if all(p.node != bone for p in model.parts)]:
@@ -52,18 +53,17 @@ def _named(clips: list[Clip], name: str) -> list[Clip]:
     return [replace(clip, name=clip.name if len(clips) > 1 and clip.name else name) for clip in clips]
 
 
-def _files(folder: Path, model: Model) -> list[Path]:
+def _files(hierarchy: Path, model: Model) -> list[Path]:
     """The files in the folder, then those one level below that do not belong to another kit."""
-    found = entries(folder)
-    for below in [path for path in found if path.is_dir() and is_within_reach(path, folder)]:
+    found, reach = entries(hierarchy.parent), Reach(hierarchy)
+    for below in [path for path in found if path.is_dir() and path in reach]:
         try:
             found += [] if find_hierarchy(below) else entries(below)
         except LoadError as error:
             model.ignore(str(error))
-    found = [path for path in found if not path.is_dir()]
-    if outside := [path.name for path in found if not is_within_reach(path, folder)]:
+    if outside := [path.name for path in found if path not in reach]:
         model.warn(f"links that lead out of the kit's parent folder are not followed: {listed(outside)}")
-    return [path for path in found if is_within_reach(path, folder)]
+    return [path for path in found if path in reach and not path.is_dir()]
 
 
 def _add_clips(model: Model, files: list[Path]) -> None:

@@ -48,7 +48,7 @@ def load_quietly(
         standardize(model)
         for extra, clip_file in extras:
             bind_clips(model, extra, clip_file)
-        name = character.resolve().parent.name if kind is KIT else character.stem
+        name = character.parent.resolve().name if kind is KIT else character.stem
         rig = assemble(model, "robot" if path is None else name, report)
     return rig, model.distinct_warnings()
 

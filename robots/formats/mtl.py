@@ -86,7 +86,7 @@ class MaterialLibrary:
     def _read(self, name: str) -> None:
         try:
             if (path := self._finder.find(name)) is None:
-                raise LoadError("it is not in the model's folder")
+                raise LoadError(f"it {self._finder.why_not_found(name)}")
             text = decode(read_bytes(path))
         except LoadError as error:
             self._model.warn(f"material file {quoted(name)} cannot be read ({error}); its surfaces are drawn grey")

@@ -49,7 +49,7 @@ class Prop:
             raise ValueError(f'up must be "x", "y" or "z", not {up!r}')
         file = _path(path)
         model = load_at_rest(file, up and up.upper(), positive(scale, "scale"))
-        prop = cls._of(model.parts, file.resolve().stem)
+        prop = cls._of(model.parts, Path(os.path.abspath(file)).stem)
         prop.notes = model.notes()
         for message in model.distinct_warnings():
             warnings.warn(message, UserWarning, stacklevel=2)

@@ -1,19 +1,18 @@
-"""Open a Collada file as pycollada's XML tree, after the checks and repairs that it does not make itself.
+"""Open a Collada file as an XML tree, with limits, and repairs for the habits of exporters.
 
 `collada.Collada` is not given the whole file: it drops what it cannot read, fails on habits of common exporters,
-and follows instances without a bound.
+and follows instances without a bound. The tree is not pycollada's either, since that is lxml's wherever lxml happens
+to be installed, and the two kinds of element do not mix.
 """
 
-import io
+import codecs
 import re
 from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
-
-from collada.xmlutil import createElementTree
 
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
@@ -25,6 +24,8 @@ _VERBATIM = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _CONTROL_REFERENCES = r"&#(?:x0*(?:1?[\da-fA-F])|0*(?:[12]?\d|3[01]));"
 _BARE_AMPERSAND = r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)"
+# Windows programs declare the standard, and write their own larger character set.
+_SUPERSETS = {"shift_jis": "cp932", "shift-jis": "cp932", "windows-31j": "cp932", "gb2312": "gbk", "euc-kr": "cp949"}
 
 
 class Document:
@@ -113,12 +114,16 @@ def _repaired(text: str) -> str:
 
 def _open(data: bytes, source: str) -> tuple[Element, bool]:
     """The root element, and whether the file is only an excerpt. Well-formed XML is read as it declares itself."""
+    declared: list[str] = []
     with suppress(*_MALFORMED):
-        root = _parse(data, source)
+        root = _parse(data.lstrip(), source, declared)
         if _local_name(root) == "COLLADA":
             return root, False
-    # An excerpt may have several roots, and exporters leave names unescaped or declare the wrong encoding. Such a
-    # file is not an XML document, so it is read as plain text and made into one.
+    # An excerpt may have several roots, exporters leave names unescaped or declare the wrong encoding, and expat knows
+    # no multi-byte encoding but Unicode's. Such a file is read as text, and made into a document that expat takes.
+    with suppress(*_MALFORMED):
+        if declared and (text := data.decode(_SUPERSETS.get(declared[0], declared[0]))).lstrip().startswith("<?xml"):
+            data = text.encode()
     text = _repaired(decode(data))
     if is_excerpt := not re.search(r"<(\w+:)?COLLADA[\s>/]", text):
         if "<animation" not in text and "<library_animations" not in text:
@@ -127,7 +132,7 @@ def _open(data: bytes, source: str) -> tuple[Element, bool]:
     if re.search(r"<!(DOCTYPE|ENTITY)", text):
         raise _doctype_error(source)
     try:
-        return _parse(text.encode(errors="replace"), source), is_excerpt
+        return _parse(text.encode(errors="replace"), source, []), is_excerpt
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
         raise LoadError(f"{source}, line {error.lineno}: the XML is cut short or broken ({cause})") from error
@@ -135,27 +140,32 @@ def _open(data: bytes, source: str) -> tuple[Element, bool]:
         raise LoadError(f"{source}: the XML is broken ({error})") from error
 
 
-def _parse(data: bytes, source: str) -> Element:
-    """Refuses a DOCTYPE, whose entities pycollada would expand, and deep nesting."""
-    depth = 0
+def _parse(data: bytes, source: str, declared: list[str]) -> Element:
+    """Refuses a DOCTYPE, with its entities, and deep nesting. Adds the encoding that is declared to `declared`."""
+    builder, depth = TreeBuilder(), 0
 
-    def enter(*_: object) -> None:
+    def enter(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
         depth += 1
         if depth > limits.NESTING:
             limits.require_at_most(depth, limits.NESTING, "levels of nesting", source)
+        builder.start(tag, attributes)
 
-    def leave(_: str) -> None:
+    def leave(tag: str) -> None:
         nonlocal depth
         depth -= 1
+        builder.end(tag)
 
     def refuse(*_: object) -> None:
         raise _doctype_error(source)
 
-    parser = expat.ParserCreate(None, "}")
+    # An editor that saves as UTF-8 adds the mark and leaves the old declaration, which expat would follow.
+    parser = expat.ParserCreate("utf-8" if data.startswith(codecs.BOM_UTF8) else None, "}")
     parser.StartElementHandler, parser.EndElementHandler, parser.StartDoctypeDeclHandler = enter, leave, refuse
+    parser.CharacterDataHandler, parser.buffer_text = builder.data, True
+    parser.XmlDeclHandler = lambda version, encoding, standalone: declared.append((encoding or "utf-8").lower())
     parser.Parse(data, True)
-    return createElementTree(io.BytesIO(data)).getroot()
+    return builder.close()
 
 
 def _doctype_error(source: str) -> LoadError:

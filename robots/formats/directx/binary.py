@@ -7,7 +7,7 @@ import numpy as np
 
 from robots.formats.directx.blocks import Block, TreeBuilder
 from robots.formats.errors import LoadError
-from robots.formats.files import decode
+from robots.formats.files import decode, western_or_japanese
 
 _NAME, _STRING, _INTEGER, _GUID, _INTEGER_LIST, _FLOAT_LIST, _OPEN, _CLOSE = 1, 2, 3, 5, 6, 7, 10, 11
 _TEMPLATE = 31
@@ -77,4 +77,5 @@ class _Stream:
         return int.from_bytes(self.take(size), "little")
 
     def text(self) -> str:
-        return decode(bytes(self.take(self.integer(4))).partition(b"\0")[0])
+        data = bytes(self.take(self.integer(4))).partition(b"\0")[0]
+        return decode(data, western_or_japanese(data))

@@ -11,7 +11,7 @@ from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.mszip import inflate
 from robots.formats.directx.text import parse_text
 from robots.formats.errors import LoadError, quoted
-from robots.formats.files import decode, folded
+from robots.formats.files import decode, folded, western_or_japanese
 from robots.formats.model import Model
 
 _TEXT_HEADER = re.compile(r"\s*xof\s+\d{4}\s*txt\s*\d{4}", re.IGNORECASE)
@@ -68,8 +68,10 @@ def _parse(data: bytes, source: str) -> Block:
         if bits not in (b"0032", b"0064"):
             raise LoadError(f"{source}: the header gives {quoted(decode(bits))} bits a number, not 0032 or 0064")
         body = data[16:] if encoding == b"bin " else inflate(data[16:], source)
-        return parse_text(decode(body), source) if encoding == b"tzip" else parse_binary(body, int(bits) // 8, source)
-    text = decode(data)
+        if encoding == b"tzip":
+            return parse_text(decode(body, western_or_japanese(body)), source)
+        return parse_binary(body, int(bits) // 8, source)
+    text = decode(data, western_or_japanese(data))  # MikuMikuDance and its tools write Shift-JIS
     if not (header := _TEXT_HEADER.match(text)):
         raise LoadError(f'{source}: a DirectX file starts like "xof 0303txt 0032", with txt, bin, tzip or bzip')
     return parse_text(text[header.end() :], source)

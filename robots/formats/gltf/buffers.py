@@ -9,7 +9,9 @@ from robots.formats.errors import LoadError, quoted
 from robots.formats.files import read_bytes
 from robots.formats.gltf.container import ADVICE, MESHOPT
 from robots.formats.gltf.entry import Entry
-from robots.formats.references import References, is_url
+from robots.formats.references import References
+
+_FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
 
 class Buffers:
@@ -55,7 +57,7 @@ class Buffers:
 
     def _read_file(self, uri: str, buffer: Entry) -> bytes:
         if (path := self._references.find(uri)) is None:
-            cause = "is a URL, which is never opened" if is_url(uri) else "is not in the character's folder"
+            cause = self._references.why_not_found(uri)
             raise buffer.error(f"{quoted(uri)} {cause}; put the file beside the character, or export a .glb")
         try:
             content = read_bytes(path)
@@ -76,7 +78,10 @@ def decode_data_uri(uri: str) -> bytes | None:
     try:
         content = unquote_to_bytes(payload)
         if header.lower().endswith(";base64"):
-            return base64.b64decode(content + b"==", altchars=b"-_")  # some files lack padding; extra is harmless
+            # Either alphabet is taken. With `altchars`, Python 3.15 warns of the standard one.
+            return base64.b64decode(
+                content.translate(_FROM_URL_SAFE) + b"=="
+            )  # some files lack padding; extra is harmless
     except ValueError:
         return None
     return content

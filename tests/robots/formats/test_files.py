@@ -38,14 +38,26 @@ def test_any_bytes_are_text():
     [
         ("windows-1251", "cp1251", "Голова"),
         ("utf-16", "utf-16-le", "Голова"),
+        ("UTF-16BE", "utf-16-be", "Голова"),
+        ("UTF-32", "utf-32", "Голова"),
+        ("Shift_JIS", "cp932", "表ボーン①"),
+        ("EUC-JP", "euc_jp", "左腕"),
+        ("ISO-2022-JP", "iso2022_jp", "左腕"),
+        ("GB2312", "gbk", "头"),  # these two bytes are UTF-8 as well
+        ("GBK", "gbk", "頭"),
+        ("Big5", "big5", "功能"),
+        ("EUC-KR", "cp949", "머리"),
+        ("ISO-8859-1", "utf-8-sig", "tête"),
+        ("us-ascii", "utf-8", "tête"),
         ("utf-8", "cp1252", "tête"),
         ("utf-16", "utf-8", "左腕"),
         ("utf-8", "utf-16", "左腕"),
         ("no-such-encoding", "utf-8", "左腕"),
     ],
 )
-def test_collada_with_a_right_or_wrong_declaration(tmp_path, declared, encoding, name):
+@pytest.mark.parametrize("flaw", ["", " & ", "<!-- a -- b -->"])
+def test_collada_with_a_right_or_wrong_declaration(tmp_path, declared, encoding, name, flaw):
     text = dae.figure()
-    text = text[text.index("<COLLADA") :].replace("</visual_scene>", f'<node name="{name}"/></visual_scene>')
+    text = text[text.index("<COLLADA") :].replace("</visual_scene>", f'<node name="{name}"/>{flaw}</visual_scene>')
     (tmp_path / "a.dae").write_bytes(f'<?xml version="1.0" encoding="{declared}"?>{text}'.encode(encoding))
     assert name in robots.load(tmp_path / "a.dae").skeleton.names

@@ -1,10 +1,11 @@
 import os
 import socket
+from pathlib import PureWindowsPath
 
 import pytest
 from support.directx_files import write
 
-from robots.formats.references import References, is_url
+from robots.formats.references import References, is_url, paths_in
 
 
 @pytest.fixture
@@ -80,3 +81,10 @@ def test_a_url_is_never_opened_and_counts_for_its_name(folder):
         with pytest.raises(BlockingIOError):
             server.accept()
     assert not any(map(is_url, ("C:/a.png", "file:///a.png", "a.png")))
+
+
+@pytest.mark.parametrize(
+    "start", ["file:///C:", "file://C:", "file:/C:", "file://localhost/C:", "file:///C|", "/C:", "C:"]
+)
+def test_on_windows_a_drive_is_not_joined_to_another(start):
+    assert PureWindowsPath("D:/hero") / paths_in(f"{start}/my%20art/a.png")[0] == PureWindowsPath("C:/my art/a.png")

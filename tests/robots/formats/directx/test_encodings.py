@@ -110,3 +110,30 @@ def test_parsers_stop_at_their_limits(tmp_path, monkeypatch, what, encoding):
     monkeypatch.setattr(blocks, f"MOST_{what.upper()}", 10)
     with pytest.raises(robots.LoadError, match=f"{what} is more than the limit of 10"):
         x.load(tmp_path, x.character(), encoding)
+
+
+@pytest.mark.parametrize(
+    ("code_page", "name", "picture"),
+    [
+        ("cp932", "ボーン", "表.png"),  # second bytes { and \\
+        ("cp932", "マント", "テクスチャ.png"),  # and }
+        ("cp932", "センター", "ソード.png"),
+        ("cp932", "頭", "skin.png"),
+        ("cp1252", "tête", "épaule.png"),
+        ("cp1252", "Körper", "Fuß.png"),
+        ("cp1252", "café", "skin.png"),
+        ("utf-8", "ボーン", "tête.png"),
+        ("utf-16", "ボーン", "表.png"),
+    ],
+)
+def test_names_in_a_japanese_or_western_code_page(tmp_path, code_page, name, picture):
+    x.write(tmp_path / picture, x.image_bytes())
+    text = TEXT.replace("arm", name).replace("skin.png", picture).replace(" }", "}")
+    rig = x.load(tmp_path, text.encode(code_page))
+    assert rig.skeleton.names == ("root", name)
+    assert rig.mesh.materials[0].texture.name == picture
+
+
+def test_shift_jis_in_a_binary_file(tmp_path):
+    data = x.encode([x.frame("abcdef", x.mesh())], "bin ").replace(b"abcdef", "ボーン".encode("cp932"))
+    assert x.load(tmp_path, data).skeleton.names == ("ボーン",)

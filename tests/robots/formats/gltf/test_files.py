@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from support.gltf_files import arm, corners
 
 import robots
+from robots.formats.gltf.buffers import decode_data_uri
 
 BENT = [(0, 0, 0), (1, 0, 0), (-1, 1, 0)]
 
@@ -113,3 +114,9 @@ def test_draco_that_is_not_declared_is_still_named(tmp_path):
     del file.json["accessors"][primitive["attributes"]["POSITION"]]["bufferView"]
     with pytest.raises(robots.LoadError, match="Draco"):
         file.load(tmp_path)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("payload", ["++//AA==", "--__AA", "%2B%2B//AA%3D%3D"])
+def test_base64_in_either_alphabet(payload):
+    assert decode_data_uri(f"data:;base64,{payload}") == b"\xfb\xef\xff\0"
