@@ -11,6 +11,7 @@ from robots.geometry.arrays import Floats, Mask, read_only
 from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, compose, to_model_space
 
 _SAMPLES = 33  # keyframes measured in each clip
+_HIDDEN = 0.005  # of the rest pose's diameter; a smaller pose was scaled away, and says nothing of the rig's size
 
 
 class ClipSpheres(NamedTuple):
@@ -54,11 +55,16 @@ def _measure(rig: Rig) -> RigBounds:
         corners = np.concatenate([points.min(1), points.max(1)], axis=1)
         every = [np.interp(baked.times, baked.times[rows], column) for column in corners.T]
         boxes.append(np.stack(every, axis=1).reshape(-1, 2, 3))
-    played = boxes[1:] or boxes
-    diameter = float(np.median([np.linalg.norm(box[:, 1] - box[:, 0], axis=1).mean() for box in played]))
+    least = _HIDDEN * _diagonals(boxes[0]).max()
+    played = [shown for box in boxes[1:] if len(shown := box[_diagonals(box) > least])] or boxes[:1]
+    diameter = float(np.median([_diagonals(box).mean() for box in played]))
     middle = float(np.median([box[..., 1].mean() for box in played]))
     spheres = (_spheres(rig, boxes, middle, in_place) for in_place in (False, True))
     return RigBounds(tuple(boxes), max(diameter, 1e-9), middle, (next(spheres), next(spheres)))
+
+
+def _diagonals(boxes: Floats) -> Floats:
+    return np.linalg.norm(boxes[:, 1] - boxes[:, 0], axis=1)
 
 
 def _spheres(rig: Rig, boxes: list[Floats], middle: float, in_place: bool) -> ClipSpheres:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from support import rigs
-from support.chains import chain_rig, random_clip
+from support.chains import chain_rig, random_clip, root_clip
 
 import robots
 from robots.character.bounds import rig_bounds
@@ -50,3 +50,11 @@ def test_travel_widens_only_its_own_clips_sphere_and_not_in_place():
     travel, bend = (rig.animations.index(name) for name in ("travel", "bend"))
     assert moving.radius[travel] > moving.blending_radius[bend] + 3 and moving.stray[travel] > moving.stray[bend] + 3
     assert in_place.radius[travel] < 1.2 * in_place.radius[bend]
+
+
+@pytest.mark.parametrize("tiny", [0, 0.001])
+@pytest.mark.parametrize("shown", [[], [1]], ids=["never shown", "shown in one clip"])
+def test_poses_that_are_scaled_away_do_not_count_toward_a_rigs_size(tiny, shown):
+    clips = (root_clip(f"clip{k}", [0, 1], scale=np.full((2, 3), size)) for k, size in enumerate([tiny, tiny, *shown]))
+    bounds, expected = rig_bounds(chain_rig(*clips)), rig_bounds(chain_rig())
+    assert (bounds.diameter, bounds.middle) == pytest.approx((expected.diameter, expected.middle))
