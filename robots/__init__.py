@@ -6,11 +6,13 @@ from robots.character.rig import Rig
 from robots.crowd.crowd import Crowd
 from robots.crowd.robot import Robot
 from robots.formats.errors import LoadError
-from robots.formats.loading import load
+from robots.formats.loading import bundled, load
 from robots.motion.gait import Gait
 from robots.motion.state_machine import State, StateMachine, Transition
 from robots.motion.timer import FrameTimer
 from robots.props.prop import Prop
+from robots.replay.replay import Replay
+from robots.replay.tracks import Tracks
 from robots.scenes.catalog import scene
 
 __all__ = [
@@ -21,11 +23,14 @@ __all__ = [
     "Gait",
     "LoadError",
     "Prop",
+    "Replay",
     "Rig",
     "Robot",
     "State",
     "StateMachine",
+    "Tracks",
     "Transition",
+    "bundled",
     "load",
     "scene",
 ]

@@ -13,7 +13,7 @@ import numpy as np
 from robots.compiled import inlined
 from robots.crowd.crowd import Crowd
 from robots.crowd.placement import Placement, Steps, move_row, turn_row
-from robots.crowd.playback import Command, Playback, play_row
+from robots.crowd.playback import Command, Playback, Sample, mix_row, play_row
 from robots.crowd.table import each_row, row_count, unsigned
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices, Mask
@@ -41,8 +41,13 @@ class Commands(NamedTuple):
 
 
 @contextmanager
-def commanding(crowd: Crowd, rows: slice | None = None, *, moves: bool = True) -> Iterator[Commands]:
-    """Commands for these rows, or for all. `moves` is false for a kernel that only turns robots."""
+def commanding(
+    crowd: Crowd, rows: slice | None = None, *, moves: bool = True, mixes: tuple[int, ...] = ()
+) -> Iterator[Commands]:
+    """Commands for these rows, or for all.
+
+    `moves` is false for a kernel that only turns robots. `mixes` are the clips that it gives to `mix`.
+    """
     rows, clock = rows or slice(0, len(crowd)), crowd._clock
     if not 0 <= rows.start <= rows.stop <= len(crowd):
         raise IndexError(f"ids {rows.start} to {rows.stop - 1} are out of range; the crowd has {len(crowd)} robots")
@@ -63,6 +68,8 @@ def commanding(crowd: Crowd, rows: slice | None = None, *, moves: bool = True) -
         if played.any():
             for observer in crowd._observers:
                 observer.played(rows, played)
+                if mixes:
+                    observer.fading_from(mixes)
 
 
 @inlined
@@ -106,4 +113,11 @@ def turn(commands: Commands, robot: int, heading: float) -> None:
 def play(commands: Commands, robot: int, command: Command, speed: float, start: float) -> None:
     if obeys(commands, robot):
         changed = play_row(commands.playback, robot, command, speed, start, commands.now, commands.durations)
+        commands.played[robot] |= changed
+
+
+@inlined
+def mix(commands: Commands, robot: int, first: Sample, second: Sample, third: Sample) -> None:
+    if obeys(commands, robot):
+        changed = mix_row(commands.playback, robot, first, second, third, commands.now, commands.durations)
         commands.played[robot] |= changed

@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
+from numpy.typing import ArrayLike
+
 from robots.crowd.table import Rows
 from robots.geometry.arrays import Mask
 
@@ -28,8 +30,8 @@ class Observer:
     def played(self, rows: Rows, changed: Mask) -> None:
         """`changed` says which of the rows have another clip, time, speed or loop flag."""
 
-    def scrubbed(self, robot: int) -> None:
-        """It follows `played`. A blend that was over may be under way again."""
+    def fading_from(self, clips: ArrayLike) -> None:
+        """It follows `played`, where robots may now be fading from these clips without having just left them."""
 
     def handed_over(self, rows: Rows, held: bool) -> None:
         """`hold` or `release` was called for these rows, whether or not that changed them."""

@@ -21,6 +21,8 @@ SLOTS = 4
 # `weight` is the slot's part of whatever weight the current clip has not yet taken.
 FADING = np.dtype([("time", "f8"), ("speed", "f8"), ("weight", "f4"), ("clip", "i2"), ("loop", "?")], align=True)
 _TOLERANCE = 1e-9  # seconds; sixty sixtieths finish a one-second clip
+_UNSEEN = 1e-3  # of a pose; so light a weight is not worth a blend
+Sample = tuple[int, float, float]  # a looping clip, a time in it, and a weight
 
 
 class Playback(NamedTuple):
@@ -165,6 +167,33 @@ def play_row(
         return False
     playback.clip[robot], playback.loop[robot], playback.speed[robot] = command.clip, command.loop, speed
     playback.stamp[robot] = now
+    return True
+
+
+@inlined
+def mix_row(
+    playback: Playback, robot: int, first: Sample, second: Sample, third: Sample, now: float, durations: Floats
+) -> bool:
+    """Show a still mix of three clips, whose weights sum to 1, and return whether the robot may have changed.
+
+    It is stored as a blend toward the heaviest that is under way, so it holds while the crowd's clock stands still.
+    """
+    if second[2] > first[2]:
+        first, second = second, first
+    if third[2] > first[2]:
+        first, third = third, first
+    clip, time, rest = first[0], fitted(first[1], durations[first[0]], True), second[2] + third[2]
+    blends = rest > _UNSEEN
+    is_same = (playback.clip[robot] == clip) & (playback.time[robot] == time) & (playback.speed[robot] == 0)
+    if is_same and not blends and playback.blend_seconds[robot] == 0:
+        return False
+    playback.clip[robot], playback.loop[robot], playback.time[robot], playback.speed[robot] = clip, True, time, 0
+    playback.stamp[robot], playback.blend_seconds[robot] = now, blends
+    playback.blend_start[robot] = now - (1 - rest) * blends
+    for slot in range(SLOTS - 1 if blends else 0):
+        fading, sample = playback.fading[robot, slot], second if slot == 0 else third
+        fading["clip"], fading["time"] = sample[0], fitted(sample[1], durations[sample[0]], True)
+        fading["loop"], fading["speed"], fading["weight"] = True, 0, sample[2] / rest * (slot < 2)
     return True
 
 

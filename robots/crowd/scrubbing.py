@@ -23,4 +23,4 @@ def scrub(crowd: Crowd, robot: int, time: float) -> None:
         playback.blend_start[robot] -= shift / speed
     for observer in crowd._observers:
         observer.played(slice(robot, robot + 1), np.ones(1, bool))
-        observer.scrubbed(robot)
+        observer.fading_from(playback.fading["clip"][robot])

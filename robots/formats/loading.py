@@ -29,6 +29,10 @@ def load(path: PathLike | None = None, *clip_files: PathLike, progress: Progress
     return rig
 
 
+def bundled(name: str = "robot") -> Rig:
+    return load()
+
+
 def load_quietly(
     path: PathLike | None = None, *clip_files: PathLike, progress: Progress | None = None
 ) -> tuple[Rig, list[str]]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
 from robots.character.roles import Roles, roles_of
+from robots.character.stature import stature_of
 from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Indices
 from robots.motion.locomotion import Locomotion
@@ -36,19 +36,8 @@ class SceneSetup:
 
     @classmethod
     def of(cls, rig: Rig, height: float, ground: Ground) -> "SceneSetup":
-        roles, boxes = roles_of(rig), rig_bounds(rig).boxes
-        index = rig.animations.index(roles.idle) if roles.idle else 0
-        idle = boxes[index] - rig.animations.travels[index][:, None]
-        size, rest = np.median(idle[:, 1] - idle[:, 0], axis=0), boxes[0][0, 1, 1] - boxes[0][0, 0, 1]
-        # The rest pose is the one to measure, unless the file's clips stand the character up or scale it.
-        tall = rest if 0.75 * size[1] < rest < 1.33 * size[1] else size[1]
-        scale = height / max(float(tall), 0.2 * float(size.max()), 1e-9)
-        lift, width = -scale * float(np.median(idle[:, 0, 1])), scale * float(size[::2].max())
-        # A character that stands beside its origin swings round it when it turns, and so needs more room. A small
-        # offset is ignored, since a weapon that is held out causes one too.
-        aside = scale * float(np.linalg.norm(np.median(idle.mean(1), axis=0)[::2]))
-        width += 2.2 * aside * (aside > 0.4 * max(width, 0.5 * height))
-        return cls(rig, roles, height, scale, lift, width, Walker(Locomotion.of(rig), scale), ground)
+        scale, lift, width = stature_of(rig, height)
+        return cls(rig, roles_of(rig), height, scale, lift, width, Walker(Locomotion.of(rig), scale), ground)
 
     @property
     def body(self) -> float:

@@ -9,6 +9,7 @@ import viewer
 from robots.character.bounds import rig_bounds
 from robots.crowd.view import CrowdView
 from robots.motion.velocity import VelocityTracker
+from robots.replay.replay import ReplayView
 from robots.scenes.catalog import SCENES
 from viewer.render.casters import Casters, Light
 from viewer.render.dot_order import Dots, far_to_near
@@ -27,6 +28,9 @@ def warm() -> None:
             crowd.advance(0.11)
         crowd.bone_transforms()
     robots.scene("battle", rig, 2).advance(6)  # until the first robot falls
+    tracks = robots.Tracks([0, 1], [0, 0], [(0, 0), (1, 0)])
+    tracks.at(0)
+    ReplayView(robots.Replay(tracks, rig)).trail_points((0.0, 0.0))
     VelocityTracker(CrowdView(crowds[0])).measure()
     # A software renderer finds shadows' casters one way, and a graphics card the other.
     casters, view = Casters(CrowdView(crowds[1]), rig_bounds(rig), list), View(viewer.Camera(), (64, 64))

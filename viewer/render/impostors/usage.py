@@ -1,6 +1,7 @@
 """Which clips a crowd shows, kept up to date from the rows that change."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from robots.animation.manager import REST
 from robots.compiled import Kernel, inlined
@@ -39,8 +40,8 @@ class ClipUsage(Observer):
         self._counts -= np.bincount(left, minlength=len(self._counts))
         self._witnesses[left] = ids
 
-    def scrubbed(self, robot: int) -> None:
-        self._witnesses[self._crowd.playback.fading["clip"][robot]] = robot
+    def fading_from(self, clips: ArrayLike) -> None:
+        np.maximum.at(self._witnesses, np.asarray(clips), 0)  # any robot will do to start a search
 
     def clips(self) -> list[int]:
         """Every robot's current clip, and the clips that robots are still fading from."""

@@ -1,0 +1,1 @@
+"""Recorded motion, and playing it back on a crowd."""
