@@ -23,6 +23,11 @@ class Clip:
     def curves(self) -> list[Curve]:
         return [curve for track in self.tracks.values() for curve in track.curves()]
 
+    def lead_in(self) -> float:
+        """The seconds for which it holds still because no curve that moves has reached its first key."""
+        first = min((curve.times[0] for curve in self.curves() if not curve.is_constant), default=self.start)
+        return float(np.clip(first - self.start, 0, self.duration))
+
     def trs(self, skeleton: Skeleton, times: Floats) -> Floats:
         """(T, bones, 10) local transforms at (T,) clip times, which are clamped."""
         pose = np.tile(skeleton.rest_trs, (len(times), 1, 1))

@@ -6,7 +6,7 @@ import numpy as np
 
 from robots.animation.baking import ERROR_BOUND, BakedClip, bake
 from robots.animation.clip import Clip
-from robots.animation.travel import carrying_bones, root_path, travel_of
+from robots.animation.travel import travels_of
 from robots.geometry.arrays import Floats, read_only
 from robots.geometry.transforms import to_model_space
 from robots.rig.mesh import Mesh
@@ -35,10 +35,7 @@ class AnimationManager(Mapping[str, Clip]):
         self.names: tuple[str | None, ...] = (None, *self._clips)
         self.durations = read_only(np.array([clip.duration for clip in every]))
         self.baked = tuple(baked)
-        carriers = carrying_bones(skeleton, mesh)
-        self.travels: tuple[Floats, ...] = tuple(
-            travel_of(root_path(rows, carriers), rows.times, self.size) for rows in baked
-        )
+        self.travels = travels_of(baked, skeleton, mesh, self.size)
 
     def __getitem__(self, name: str) -> Clip:
         return self._clips[name]

@@ -1,5 +1,7 @@
 """Horizontal root travel: what playing a clip in place takes away."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from robots.animation.baking import BakedClip
@@ -7,6 +9,9 @@ from robots.geometry.arrays import Floats
 from robots.geometry.transforms import compose, to_model_space
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
+
+_SWAY = 0.15  # of the character's size: how far its root may stray without going anywhere
+_SAME_PLACE = 0.004  # of its size: one clip joins another if its root ends this near to where the other's starts
 
 
 def carrying_bones(skeleton: Skeleton, mesh: Mesh) -> list[int]:
@@ -20,22 +25,80 @@ def carrying_bones(skeleton: Skeleton, mesh: Mesh) -> list[int]:
 
 def root_path(baked: BakedClip, carriers: list[int]) -> Floats:
     """(R, 3) how far the root has moved over the ground since the clip's first row."""
+    positions = _root_positions(baked, carriers)
+    return (positions - positions[0]) * (1, 0, 1)
+
+
+def travels_of(clips: Sequence[BakedClip], skeleton: Skeleton, mesh: Mesh, size: float) -> tuple[Floats, ...]:
+    """For each clip, (R, 3) what playing in place subtracts from its rows. The first clip is the rest pose."""
+    carriers = carrying_bones(skeleton, mesh)
+    travels, ends = [], []
+    for baked in clips:
+        positions = _root_positions(baked, carriers)
+        path = (positions - positions[0]) * (1, 0, 1)
+        goes = _leaves_its_spot(baked, path, skeleton, mesh, size)
+        travels.append(_without_sway(path, baked.times, size) if goes else np.zeros_like(path))
+        ends.append(positions[[0, -1]])
+    return _joined(travels, np.array(ends), size)
+
+
+def _root_positions(baked: BakedClip, carriers: list[int]) -> Floats:
     if not carriers:
         return np.zeros((len(baked.times), 3))
     chain = to_model_space(compose(baked.poses[:, carriers].astype(float)), np.arange(len(carriers)) - 1)
-    return (chain[:, -1, :3, 3] - chain[0, -1, :3, 3]) * (1, 0, 1)
+    return chain[:, -1, :3, 3]
 
 
-def travel_of(path: Floats, times: Floats, size: float) -> Floats:
-    """(R, 3) the part of a root path that is travel. The rest is sway, which keeps planted feet still.
+def _leaves_its_spot(baked: BakedClip, path: Floats, skeleton: Skeleton, mesh: Mesh, size: float) -> bool:
+    """Whether the body has gone elsewhere, at the clip's end or on a trip from which it returns."""
+    distances = np.linalg.norm(path, axis=1)
+    for row, least in ((-1, 0.001 * size), (int(distances.argmax()), _SWAY * size)):
+        if distances[row] > least:
+            poses = to_model_space(compose(baked.poses[[0, row]].astype(float)), skeleton.parents)
+            before, after = mesh.skin(poses, mesh.outline)
+            if not _is_change_of_posture(before, after, float(distances[row])):
+                return True
+    return False
 
-    A root that stays near its start and returns to it only sways. One that advances steadily travels in a
-    straight line and sways about that. Any other path is all travel.
+
+def _is_change_of_posture(before: Floats, after: Floats, distance: float) -> bool:
+    """Whether sitting, falling, leaning or getting up explains a root's `distance` between two (n, 3) outlines.
+
+    They move the body up or down about as far as along, or less where a foot stays put, and never by its own length.
+    """
+    length = float(max(np.ptp(before, axis=0).max(), np.ptp(after, axis=0).max()))
+    moves = after - before
+    on_floor = before[:, 1] <= before[:, 1].min() + 0.05 * length
+    anchored = (np.linalg.norm(moves[on_floor, ::2], axis=1) < 0.1 * distance).any()
+    rise = float(np.sqrt(np.mean(moves[:, 1] ** 2)))
+    return distance < length and rise > (0.2 if anchored else 0.75) * distance
+
+
+def _without_sway(path: Floats, times: Floats, size: float) -> Floats:
+    """A root that advances steadily travels in a straight line, and sways about that to keep planted feet still.
+
+    Any other path is all travel.
     """
     net = float(np.linalg.norm(path[-1]))
-    if times[-1] == 0 or (net < 0.001 * size and np.linalg.norm(path, axis=1).max() < 0.15 * size):
-        return np.zeros_like(path)
     straight = path[-1] * (times / times[-1])[:, None]
     sway = np.linalg.norm(path - straight, axis=1).max()
-    steady = sway < 0.15 * min(net, size) or (net < 0.03 * size and sway < 0.15 * size)
+    steady = sway < _SWAY * min(net, size) or (net < 0.03 * size and sway < _SWAY * size)
     return straight if steady else path
+
+
+def _joined(travels: list[Floats], ends: Floats, size: float) -> tuple[Floats, ...]:
+    """Shift each clip that starts or ends where another does by as much as that one, so that the two still join.
+
+    A body that lies where a blow threw it is thus brought back with the blow. `ends` are (clips, 2, 3), of the root.
+    """
+    from_rest = np.linalg.norm((ends - ends[0, 0])[..., ::2], axis=2).min(1)
+    order = np.argsort(from_rest, kind="stable").tolist()  # so that those near the rest pose stay where they are
+    places, shifts = ends[order].reshape(-1, 3), np.zeros((2 * len(order), 3))
+    for done, clip in enumerate(order):
+        for end in (0, -1):
+            near = np.linalg.norm(places[: 2 * done] - ends[clip, end], axis=1) < _SAME_PLACE * size
+            if near.any():
+                travels[clip] = travels[clip] + shifts[near.argmax()] - travels[clip][end]
+                break
+        shifts[2 * done : 2 * done + 2] = travels[clip][[0, -1]]
+    return tuple(travels)
