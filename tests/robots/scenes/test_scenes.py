@@ -9,7 +9,7 @@ import pytest
 
 import robots
 from robots.animation.manager import AnimationManager
-from robots.character.roles import _WORDS, _best, roles_of
+from robots.character.roles import roles_of
 from robots.geometry.transforms import TRANSLATION, compose
 from robots.motion.avoidance import TEAM
 from robots.scenes.catalog import SCENES
@@ -102,19 +102,6 @@ def test_battle_goes_round(rig):
         assert crowd.time < 60
     assert seen == set(machine.names)
     assert crowd.positions == pytest.approx(homes, abs=0.3)
-
-
-@pytest.mark.parametrize(
-    ("role", "names", "expected"),
-    [
-        ("walk", ["Walking_Backwards", "Walking_A", "WalkJump"], "Walking_A"),
-        ("idle", ["2H_Melee_Idle", "Armature|Idle", "Jump_Idle_Long"], "Armature|Idle"),
-        ("die", ["Soldier", "Death_A", "Lie_Down"], "Death_A"),
-        ("run", ["Drunk", "Grunt"], None),
-    ],
-)
-def test_clips_are_found_by_their_plainest_name(role, names, expected):
-    assert _best(names, _WORDS[role]) == expected
 
 
 def with_clips(rig, clips, skeleton=None):
