@@ -1,6 +1,7 @@
 """Gait: a controller that makes robots step in time with however they are moved."""
 
 import math
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -31,9 +32,24 @@ class Gait(BuiltInController):
     It watches positions, so it serves robots moved by earlier controllers, or by `crowd.place` at any rate. A clip
     left at its default name is looked for by its likeness, so "Walking_A" will do for "walk". With `face_motion`,
     robots turn to face where they go. A robot keeps any other clip that a StateMachine's state gives it.
+
+    `walk_speed` and `run_speed` replace what is measured on those clips: the ground that each covers at playback speed
+    1, in metres a second for a robot of scale 1.
     """
 
-    def __init__(self, *, idle: str = "idle", walk: str = "walk", run: str = "run", face_motion: bool = True) -> None:
+    def __init__(
+        self,
+        *,
+        idle: str = "idle",
+        walk: str = "walk",
+        run: str = "run",
+        face_motion: bool = True,
+        walk_speed: float | None = None,
+        run_speed: float | None = None,
+    ) -> None:
+        self._speeds = slower, faster = _checked("walk_speed", walk_speed), _checked("run_speed", run_speed)
+        if slower and faster and faster <= slower:
+            raise ValueError(f"run_speed must be above walk_speed, which is {slower:g}, not {faster:g}")
         self._names = {"idle": idle, "walk": walk, "run": run}
         self._face_motion = face_motion
         self._locomotion: tuple[Rig, Locomotion] | None = None
@@ -56,12 +72,20 @@ class Gait(BuiltInController):
     def _locomotion_of(self, rig: Rig) -> Locomotion:
         if (known := self._locomotion) is None or known[0] is not rig:
             roles = roles_of(rig)
-            clips = {
-                role: getattr(roles, role) if name == role and name not in rig.animations else name
+            idle, walk, run = (
+                getattr(roles, role) if name == role and name not in rig.animations else name
                 for role, name in self._names.items()
-            }
-            known = self._locomotion = rig, Locomotion(rig, **clips)
+            )
+            known = self._locomotion = rig, Locomotion(rig, idle, walk, run, *self._speeds)
         return known[1]
+
+
+def _checked(name: str, speed: float | None) -> float | None:
+    if speed is None:
+        return None
+    if isinstance(speed, bool) or not isinstance(speed, Real) or not 0 < speed < math.inf:
+        raise ValueError(f"{name} must be a number of metres a second above 0, not {speed!r}")
+    return float(speed)
 
 
 def _tracker_of(crowd: Crowd) -> VelocityTracker:

@@ -47,21 +47,36 @@ class Gaits(NamedTuple):
 class Locomotion:
     """Any clip may be None, and several may be the same. Speeds here are in the rig's own metres a second."""
 
-    def __init__(self, rig: Rig, idle: str | None, walk: str | None, run: str | None) -> None:
+    def __init__(
+        self,
+        rig: Rig,
+        idle: str | None,
+        walk: str | None,
+        run: str | None,
+        walk_speed: float | None = None,
+        run_speed: float | None = None,
+    ) -> None:
+        """The speeds are those of the two clips at playback speed 1. Left out, they are measured."""
         walk = walk or idle
         run = run or walk
         walking = running = measure_stride(rig, walk) if walk else None
         if run and run != walk:
-            running = measure_stride(rig, run, walking.direction if walking else None)
+            running = measure_stride(rig, run, walking.direction if walking else 0.0)
+        else:  # one clip has one speed
+            walk_speed, run_speed = walk_speed or run_speed, None
+        self.facing = next((stride.direction for stride in (walking, running) if stride), 0.0)
+        walking = Stride(walk_speed, self.facing) if walk_speed else walking
+        running = Stride(run_speed, self.facing) if run_speed else walking if run == walk else running
         idle_clip, walk_clip, run_clip = (
             rig.animations.index(clip) if clip else _NO_CLIP for clip in (idle, walk, run)
         )
         self.indices = np.array([idle_clip, walk_clip, run_clip])
-        self.facing = next((stride.direction for stride in (walking, running) if stride), 0.0)
-        # The speeds to go at. They are the clips' own, unless a cartoon's stride would be a crawl or a blur.
+        # The speeds to go at. They are the clips' own, unless a cartoon's measured stride would be a crawl or a blur.
         size = rig_bounds(rig).diameter
-        self.walk_speed = float(np.clip(walking.speed / size if walking else 0.6, 0.3, 0.9)) * size
-        self.run_speed = max(min(running.speed if running else 0, 1.8 * size), 1.6 * self.walk_speed)
+        self.walk_speed = walk_speed or float(np.clip(walking.speed / size if walking else 0.6, 0.3, 0.9)) * size
+        if run_speed and not walk_speed:
+            self.walk_speed = min(self.walk_speed, run_speed / 1.6)
+        self.run_speed = run_speed or max(min(running.speed if running else 0, 1.8 * size), 1.6 * self.walk_speed)
         # A walk that also stands in for idle comes to a halt with the robot.
         halts = walking is not None and idle == walk
         self.gaits = Gaits(

@@ -191,3 +191,35 @@ def test_a_turn_ends_facing_exactly_along_the_way(rig):
     crowd.controllers += [lambda crowd, _: crowd.place(crowd.positions + np.array([0.02, 0, 0])), robots.Gait()]
     crowd.advance(2)
     assert crowd.headings[0] == pytest.approx(np.pi / 2, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("speeds", "ground", "clip", "rate"),
+    [
+        ({"walk_speed": 2}, 1, "walk", 0.5),
+        ({"walk_speed": 3, "run_speed": 8}, 3, "walk", 1),
+        ({"walk_speed": 3, "run_speed": 8}, 6, "run", 0.75),
+        ({"run_speed": 1.2}, 1.2, "run", 1),
+        ({"run": "walk", "run_speed": 2}, 1, "walk", 0.5),
+        ({"walk": "wave", "walk_speed": 0.5}, 0.75, "wave", 1.5),
+    ],
+)
+def test_speeds_may_be_given_by_hand(rig, speeds, ground, clip, rate):
+    crowd = crowd_with_gait(rig, scale=2, **speeds)
+    move(crowd, (0, 0, 2 * ground), 2, 60)
+    before = crowd[0].time
+    move(crowd, (0, 0, 2 * ground), 0.1, 60)
+    assert crowd[0].clip == clip
+    assert (crowd[0].time - before) % rig.animations[clip].duration == pytest.approx(0.1 * rate, rel=0.03)
+
+
+@pytest.mark.parametrize("name", ["walk_speed", "run_speed"])
+@pytest.mark.parametrize("speed", [0, -1, np.nan, np.inf, "1.3", True, [1]])
+def test_a_speed_must_be_a_positive_number(name, speed):
+    with pytest.raises(ValueError, match=f"{name} must be a number"):
+        robots.Gait(**{name: speed})
+
+
+def test_a_run_must_be_faster_than_the_walk():
+    with pytest.raises(ValueError, match="run_speed must be above walk_speed"):
+        robots.Gait(walk_speed=2, run_speed=1)
