@@ -1,6 +1,8 @@
 """`robot-crowd inspect`: what a character's files hold."""
 
 import json
+import math
+import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -10,12 +12,19 @@ import numpy as np
 
 from robots.animation.travel import carrying_bones, root_path
 from robots.character.rig import Rig
+from robots.character.roles import ordinary_gaits
+from robots.character.seams import seam_bone
+from robots.character.stride import measure_footwork
 from robots.character.variants import primitives_of
 from robots.formats.errors import printable
+from robots.geometry.transforms import to_model_space
+from robots.motion.locomotion import Locomotion
 from robots.rig.material import Material, linear_to_srgb
 from viewer.commands.options import CONTEXT, character_options, load_character
 from viewer.output.tables import aligned
 from viewer.world.part_choice import PartChoice
+
+_VISIBLE_SEAM, _NEARLY_CLOSED = 0.005, 0.05  # of the character's size
 
 
 @click.command(context_settings=CONTEXT)
@@ -45,7 +54,7 @@ def describe(choice: PartChoice) -> dict[str, Any]:
         ],
         "parts": _parts(rig),
         "materials": [_material(each, count) for each, count in zip(mesh.materials, faces, strict=True) if count],
-        "clips": [_clip(choice.whole, name) for name in rig.animations],
+        "clips": _clips(choice.whole),
         "notes": list(rig.notes),
     }
 
@@ -73,10 +82,22 @@ def _material(material: Material, triangles: int) -> dict[str, Any]:
     }
 
 
-def _clip(rig: Rig, name: str) -> dict[str, Any]:
+def _clips(rig: Rig) -> list[dict[str, Any]]:
+    gaits = {name for names in ordinary_gaits(rig).values() for name in names}
+    facing = Locomotion.of(rig).facing
+    return [_clip(rig, name, facing, is_gait=name in gaits) for name in rig.animations]
+
+
+def _clip(rig: Rig, name: str, facing: float, is_gait: bool) -> dict[str, Any]:
     clip, baked = rig.animations[name], rig.animations.baked[rig.animations.index(name)]
     travel = root_path(baked, carrying_bones(rig.skeleton, rig.mesh))[-1]
-    seam = rig.vertices(name, clip.duration) - travel - rig.vertices(name, 0)
+    ends = clip.matrices(rig.skeleton, np.array([0, clip.duration]))
+    first, last = rig.mesh.skin(to_model_space(ends, rig.skeleton.parents))
+    gap = float(np.linalg.norm(last - travel - first, axis=1).max())
+    stride, slip = measure_footwork(rig, name, facing)
+    # No format says which clips loop. A gait does, as does one that is named so, and so may one that nearly closes.
+    share = gap / rig.animations.size
+    loops = is_gait or share < _NEARLY_CLOSED or bool(re.search("(?i)loop|cycle", name))
     return {
         "name": name,
         "duration": clip.duration,
@@ -84,8 +105,13 @@ def _clip(rig: Rig, name: str) -> dict[str, Any]:
         "baked_rows": len(baked.times),
         "baked_bytes": baked.nbytes,
         "baked_error_m": round(baked.error, 7),
-        "seam_gap_m": round(float(np.linalg.norm(seam, axis=1).max()), 6),  # with the root's travel taken off
+        "seam_gap_m": round(gap, 6),  # with the root's travel taken off
         "root_travel_m": round(float(np.linalg.norm(travel)), 6),
+        "speed_m_s": round(stride.speed, 6) if stride else 0.0,
+        "facing_deg": round(math.degrees(stride.direction), 1) if stride else None,
+        "foot_slip_m_s": round(slip, 6),
+        "seam_bone": seam_bone(rig, *ends) if share > _VISIBLE_SEAM else None,
+        "loop_jumps": loops and share > _VISIBLE_SEAM,
     }
 
 
@@ -98,6 +124,22 @@ def _parts_as_text(parts: list[dict[str, Any]]) -> list[str]:
     return [f"{line}  {names}" for line, names in zip(lines, ["materials", *materials], strict=True)]
 
 
+def _clips_as_text(clips: list[dict[str, Any]]) -> list[str]:
+    rows = [["clip", "seconds", "bones", "baked kB", "error mm", "seam mm", "travel m", "m/s", "facing", "slip m/s"]]
+    for clip in clips:
+        millimetres = (f"{1000 * clip[key]:.1f}" for key in ("baked_error_m", "seam_gap_m"))
+        timing = [f"{clip['duration']:.3f}", str(clip["animated_bones"]), f"{clip['baked_bytes'] / 1000:.0f}"]
+        stride = [f"{clip['speed_m_s']:.2f}", f"{clip['facing_deg']:.0f}"] if clip["speed_m_s"] else ["-", "-"]
+        ground = [f"{clip['root_travel_m']:.2f}", *stride, f"{clip['foot_slip_m_s']:.2f}"]
+        rows.append([clip["name"], *timing, *millimetres, *ground])
+    seams = [
+        f"  {clip['name']}: {1000 * clip['seam_gap_m']:.0f} mm, most of all from the bone {clip['seam_bone']}"
+        for clip in clips
+        if clip["loop_jumps"]
+    ]
+    return aligned(rows, names=1) + (["", "Loops that jump at their seam:", *seams] if seams else [])
+
+
 def _as_text(report: dict[str, Any]) -> str:
     size = " x ".join(f"{side:.3g}" for side in report["size_m"])
     counts = f"{report['triangles']:,} triangles, {report['vertices']:,} vertices"
@@ -105,17 +147,12 @@ def _as_text(report: dict[str, Any]) -> str:
     for material in report["materials"]:
         texture = material["texture"] and "{} ({}x{})".format(material["texture"]["name"], *material["texture"]["size"])
         materials.append([material["name"], f"{material['triangles']:,}", material["color"], texture or "-"])
-    clips = [["clip", "seconds", "bones", "baked kB", "error mm", "seam mm", "travel m"]]
-    for clip in report["clips"]:
-        millimetres = (f"{1000 * clip[key]:.1f}" for key in ("baked_error_m", "seam_gap_m"))
-        timing = [f"{clip['duration']:.3f}", str(clip["animated_bones"]), f"{clip['baked_bytes'] / 1000:.0f}"]
-        clips.append([clip["name"], *timing, *millimetres, f"{clip['root_travel_m']:.2f}"])
     sections = [
         [f"{report['name']}: {counts}, {size} m, {report['weights_per_vertex']} weights a vertex at most"],
         [f"{len(report['bones'])} bones", *("  " * (bone["depth"] + 1) + bone["name"] for bone in report["bones"])],
         _parts_as_text(report["parts"]),
         aligned(materials, names=1),
-        aligned(clips, names=1) if report["clips"] else ["There are no clips, so it is drawn still."],
+        _clips_as_text(report["clips"]) if report["clips"] else ["There are no clips, so it is drawn still."],
         ["Ignored or not bound:", *(f"  {note}" for note in report["notes"] or ["nothing"])],
     ]
     return "\n\n".join("\n".join(map(printable, lines)) for lines in sections)

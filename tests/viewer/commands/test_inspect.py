@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from support.bipeds import HIPS, LEFT, biped, moves, steps
 from support.outfits import dressed
 
 from viewer.commands.main import main
@@ -30,3 +31,25 @@ def test_parts_are_listed_as_the_flags_leave_them(tmp_path, capsys):
     ]
     assert main(arguments) == 0
     assert ["Cape", "2", "cloth", "(tinted)"] in [line.split() for line in capsys.readouterr().out.splitlines()]
+
+
+def test_clips_show_their_speed_facing_slip_and_seam(tmp_path, capsys):
+    crooked = (HIPS, "rotation", [0, 1], [(0, 0, 0, 1), (0.1, 0, 0, 0.995)])
+    clips = {
+        "strafe": steps(way=(-1, 0, 0)),
+        "skate": [moves(HIPS, [(0, 0, 0), (0, 0, 2)])],
+        "idle": [crooked, moves(LEFT, [(0, 0, 0), (0.02, 0, 0)])],
+        "bow": [(HIPS, "rotation", [0, 1], [(0, 0, 0, 1), (0.6, 0, 0, 0.8)])],
+        "walk": [moves(HIPS, [(0, 0, 0), (0, 0, 2)]), moves(LEFT, [(0, 0, 0), (0, 0.2, 0)])],
+    }
+    arguments = ["inspect", str(biped(**clips).write(tmp_path))]
+    assert main([*arguments, "--json"]) == 0
+    strafe, skate, idle, bow, walk = json.loads(capsys.readouterr().out)["clips"]
+    fields = ("speed_m_s", "facing_deg", "foot_slip_m_s")
+    assert [strafe[key] for key in fields] == pytest.approx([1.2, -90, 0], abs=0.05)
+    assert [skate[key] for key in fields] == pytest.approx([2, 0, 2], abs=0.05)
+    assert (idle["speed_m_s"], idle["facing_deg"]) == (0, None)
+    seams = [(clip["seam_bone"], clip["loop_jumps"]) for clip in (strafe, skate, idle, bow, walk)]
+    assert seams == [(None, False), (None, False), ("Hips", True), ("Hips", False), ("LeftLeg", True)]
+    assert main(arguments) == 0
+    assert "  walk: 200 mm, most of all from the bone LeftLeg\n" in capsys.readouterr().out
