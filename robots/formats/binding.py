@@ -1,11 +1,13 @@
 """Adding the clips of an extra file to a character, by matching the names of nodes."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from robots.animation.tracks import TrsTrack
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import folded
 from robots.formats.model import Model, Node, ancestry
@@ -19,6 +21,8 @@ _KEYS: tuple[Callable[[Node], list[str]], ...] = (
     lambda node: [_bare(name) for name in (node.name, *node.aliases)],
 )
 _MOST_COMPARED = 64  # nodes of one name; past that they pair up in file order
+_NUMBERED = re.compile(r"(?!Object_)(?P<stem>.+)_(?P<number>[0-9]+)")  # Sketchfab names its meshes Object_7 and so on
+_MOST_LEG_MISFIT = 0.05
 
 
 def bind_clips(model: Model, extra: Model, path: Path) -> None:
@@ -26,7 +30,7 @@ def bind_clips(model: Model, extra: Model, path: Path) -> None:
     animated = sorted({node for clip in extra.clips for node in clip.tracks})
     if not animated:
         raise LoadError(f"{extra.source}: there is no animation in it to add to {model.source}")
-    matches = _match(model.nodes, extra.nodes, animated)
+    matches = _match_numbered(model.nodes, extra.nodes, animated)
     unbound = [extra.nodes[node].name for node in animated if node not in matches]
     if 2 * len(matches) < len(animated):
         raise LoadError(
@@ -41,6 +45,12 @@ def bind_clips(model: Model, extra: Model, path: Path) -> None:
             f"its bones have other lengths or directions than those of {model.source}, and nothing is retargeted; "
             "export the clip from the same character"
         )
+    elif abs((legs := spaces.leg_ratio()) - 1) > _MOST_LEG_MISFIT and _keys_translations(extra):
+        extra.warn(
+            f"it was made for legs {abs(legs - 1):.0%} {'longer' if legs > 1 else 'shorter'} than those of "
+            f"{model.source}, and nothing is retargeted, so the feet may miss the floor or the bones stretch; export "
+            "the clip from the same character"
+        )
     for clip in extra.clips:
         tracks = {matches[node]: spaces.fitted(node, track) for node, track in clip.tracks.items() if node in matches}
         model.clips.append(
@@ -48,6 +58,42 @@ def bind_clips(model: Model, extra: Model, path: Path) -> None:
         )
     model.warnings += extra.warnings
     model.ignored += extra.ignored
+
+
+def _keys_translations(extra: Model) -> bool:
+    """Rotations alone fit bones of any length."""
+    tracks = (track for clip in extra.clips for track in clip.tracks.values())
+    return any(not isinstance(track, TrsTrack) or track.translation is not None for track in tracks)
+
+
+def _match_numbered(ours: list[Node], theirs: list[Node], wanted: list[int]) -> dict[int, int]:
+    """Sketchfab appends a count to every name, as in `Hips_01`, but a bone may really be named `spine_01`.
+
+    So the numbers of one file, or of both, are dropped only if more nodes then bind.
+    """
+    matches = _match(ours, theirs, wanted)
+    if len(matches) == len(wanted):
+        return matches
+    (our_stems, ours_counted), (their_stems, theirs_counted) = _unnumbered(ours), _unnumbered(theirs)
+    readings = [(our_stems, theirs), (ours, their_stems)]
+    if ours_counted and theirs_counted:
+        readings.append((our_stems, their_stems))
+    return max([matches, *(_match(*reading, wanted) for reading in readings)], key=len)
+
+
+def _unnumbered(nodes: list[Node]) -> tuple[list[Node], bool]:
+    """The nodes with such numbers dropped, and whether these look like a count that runs through the whole file.
+
+    If they do not, names that differ only in their number keep it.
+    """
+    found = {index: split for index, node in enumerate(nodes) if (split := _NUMBERED.fullmatch(node.name))}
+    stems = Counter(found[index]["stem"] if index in found else node.name for index, node in enumerate(nodes))
+    unique = {index: split for index, split in found.items() if stems[split["stem"]] == 1}
+    counted = len({split["number"] for split in unique.values()}) > max(1, len(found) / 2)
+    renamed = list(nodes)
+    for index, split in (found if counted else unique).items():
+        renamed[index] = replace(nodes[index], name=split["stem"], aliases=(split[0], *nodes[index].aliases))
+    return renamed, counted
 
 
 def _match(ours: list[Node], theirs: list[Node], wanted: list[int]) -> dict[int, int]:

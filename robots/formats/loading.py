@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from robots.formats.binding import bind_clips
 from robots.formats.errors import LoadError, listed, printable
 from robots.formats.files import entries, read_bytes
 from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy
+from robots.formats.misfits import warn_of_gaits_off_the_floor, warn_of_late_keys
 from robots.formats.model import UP_TURNS, Model
 from robots.formats.table import COLLADA, DIRECTX, KIT, Use, detect, formats_for
 
@@ -44,17 +46,20 @@ def load_quietly(
         data = read_bytes(character)
         kind = detect(character, data, "character")
         model = kind.read(character, data, None)
-        extras = []
+        own_clips, extras = len(model.clips), []
         for index, clip_file in enumerate(map(Path, clip_files)):
             report(f"Reading {printable(clip_file.name)}", 0.15 + 0.15 * index / len(clip_files))
             if extra := _read_clips(clip_file, model, into_kit=kind is KIT):
                 extras.append((extra, clip_file))
         standardize(model)
+        warn_of_late_keys(model)
         for extra, clip_file in extras:
+            warn_of_late_keys(extra)
             bind_clips(model, extra, clip_file)
         name = character.parent.resolve().name if kind is KIT else character.stem
         rig = assemble(model, "robot" if path is None else name, report)
-    return rig, model.distinct_warnings()
+        warn_of_gaits_off_the_floor(model, rig, added=list(rig.animations)[own_clips:])
+    return replace(rig, notes=model.notes()), model.distinct_warnings()
 
 
 def load_at_rest(path: Path, up: str | None = None, scale: float = 1.0) -> Model:

@@ -49,6 +49,22 @@ class Spaces:
         misfits = (np.linalg.norm(ours - scale * theirs, axis=1) / np.linalg.norm(ours, axis=1) for scale in scales)
         return all(np.median(misfit) > _MOST_MISFIT for misfit in misfits)
 
+    def leg_ratio(self) -> float:
+        """The extra file's legs over the character's, in length; 1 if either shows none.
+
+        Legs are the bones that point down in the lower half of the character at rest.
+        """
+        heights = {node: _world(self._ours, self._matches[node])[1, 3] for node in self._tops}
+        middle = (min(heights.values(), default=0) + max(heights.values(), default=0)) / 2
+        ours = theirs = 0.0
+        for node, height in heights.items():
+            our, their = self._ours[self._matches[node]], self._theirs[node]
+            drop = _world(self._ours, our.parent)[1, 3] - height
+            lengths = np.linalg.norm([our.matrix[:3, 3], their.matrix[:3, 3]], axis=1)
+            if node != self._tops[node] and height <= middle and drop > 0 and lengths.min() > 1e-6:
+                ours, theirs = ours + drop, theirs + drop * self._change(node)[0] * lengths[1] / lengths[0]
+        return float(theirs / ours) if ours else 1.0
+
     def _change(self, node: int) -> tuple[float, Floats]:
         """The factor for a node's translation, and the turn that follows its transform."""
         if (top := self._tops.get(node)) is None:
@@ -56,6 +72,7 @@ class Spaces:
         if top not in self._changes:
             ours = _world(self._ours, self._ours[self._matches[top]].parent)
             theirs = _world(self._theirs, self._theirs[top].parent)
+            ours[:3, 3] = theirs[:3, 3] = 0
             between = np.linalg.pinv(ours) @ theirs
             self._changes[top] = self._scale(between), self._turn(top, between, ours[1])
         scale, turn = self._changes[top]
@@ -83,9 +100,8 @@ class Spaces:
 
 
 def _world(nodes: list[Node], node: int) -> Floats:
-    """A node's turn and scale in the world, at rest. One too large to draw, which is refused later, is left out."""
+    """A node's transform in the world, at rest. One too large to draw, which is refused later, is left out."""
     world = np.eye(4)
     for above in ancestry(nodes, node):
         world = nodes[above].matrix @ world
-    world[:3, 3] = 0
     return world if np.abs(world).max() < 1e30 else np.eye(4)

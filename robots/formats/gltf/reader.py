@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from robots.formats.gltf.accessors import Accessors
 from robots.formats.gltf.blending import mask_blended
 from robots.formats.gltf.buffers import Buffers
@@ -11,7 +13,8 @@ from robots.formats.gltf.materials import Materials
 from robots.formats.gltf.parts import read_parts
 from robots.formats.gltf.scene import read_scene
 from robots.formats.gltf.textures import Textures
-from robots.formats.model import Model
+from robots.formats.model import Model, Node
+from robots.geometry.transforms import compose
 
 
 def read_gltf(path: Path, data: bytes, character: Model | None = None) -> Model:
@@ -29,4 +32,14 @@ def read_gltf(path: Path, data: bytes, character: Model | None = None) -> Model:
         if root.array("cameras"):
             model.ignore("cameras")
     read_clips(root, scene, accessors, model)
+    if meshes and root.extension("VRM") is not None and root.extension("VRMC_vrm") is None:
+        _turn_about(model)
     return model
+
+
+def _turn_about(model: Model) -> None:
+    """A VRM 0.x avatar faces -Z. A new root turns it to +Z, and leaves its bones as clip files expect them."""
+    for node in model.nodes:
+        node.parent = len(model.nodes) if node.parent < 0 else node.parent
+    half_turn = np.array([0, 0, 0, 0, 1, 0, 0, 1, 1, 1], float)
+    model.nodes.append(Node("VRM half turn", -1, compose(half_turn), half_turn))

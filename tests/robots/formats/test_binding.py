@@ -82,3 +82,32 @@ def test_what_is_not_animated_stays_as_the_character_has_it():
     character.nodes[0].matrix[1, 3] = 2
     standardize(character)
     assert_allclose(bind(character.nodes, nodes("arm")).clips[0].tracks[0].trs(np.zeros(1))[0, :3], (0, 2, 0))
+
+
+BONES = ["Hips", "Spine", "Spine1", "spine_01", "spine_02", "neck_01"]
+
+
+def counted(first, prefix=""):
+    return [f"{prefix}{name}_0{number}" for number, name in enumerate(BONES, first)]
+
+
+@pytest.mark.parametrize("ours", [BONES, counted(1), counted(0, "mixamorig:")])
+@pytest.mark.parametrize("theirs", [BONES, counted(2), counted(7, "mixamorig:"), [*BONES[:3], *counted(3)[3:]]])
+def test_sketchfab_s_numbers_do_not_matter(ours, theirs):
+    model = bind(nodes(*ours, "Object_4", "Object_5"), nodes(*theirs))
+    assert (pairs(model), model.warnings) == ({node: node for node in range(len(BONES))}, [])
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (["Hips", "spine_01"], ["Hips", "spine_02"]),
+        (["Hips", "spine"], ["Hips", "spine", "spine_01"]),
+        (["Hips", "Head", "spine_01", "spine_02"], ["Hips", "Head", "spine_02", "spine_03"]),
+        (["Hips", "Head", "spine"], ["Hips", "Head", "spine_01", "spine_02"]),
+    ],
+)
+def test_a_bone_s_own_number_does(ours, theirs):
+    model = bind(nodes(*ours), nodes(*theirs))
+    assert pairs(model) == {node: ours.index(name) for node, name in enumerate(theirs) if name in ours}
+    assert len(model.warnings) == 1

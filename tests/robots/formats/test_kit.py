@@ -9,6 +9,7 @@ import robots
 from robots.formats.kit import clip_names
 
 LIFT = animation("root/translate.Y", [1, 2], [100, 300])
+pytestmark = pytest.mark.filterwarnings("ignore:.*is keyed from 1 s")
 
 
 def heights(rig, clip, *times):
@@ -95,7 +96,7 @@ def test_stray_meshes_and_nodes_are_warned_of(tmp_path):
     clip = collada(LIFT, animation("tail/rotateX.ANGLE", [0], [9], name="wag"))
     with pytest.warns(UserWarning) as caught:
         robots.load(write_kit(tmp_path, {"leg.x": SQUARE, "lift.dae": clip}))
-    assert [re.findall(r'"(.*?)"', str(warning.message)) for warning in caught] == [["leg.x"], ["tail"]]
+    assert [re.findall(r'"(.*?)"', str(warning.message)) for warning in caught] == [["leg.x"], ["tail"], ["lift"]]
 
 
 @pytest.mark.parametrize(
