@@ -16,6 +16,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
+from PIL import ImageGrab
+
 TIMEOUT = 90
 
 
@@ -38,6 +40,8 @@ class Report(NamedTuple):
     window_id: int
     size: tuple[int, int]  # of the picture that was drawn
     widgets: dict[str, tuple[float, float]]  # the middle of each that is shown, by its label
+    captions: dict[str, str]  # of the buttons whose names come from a file
+    panels: dict[str, tuple[float, float, float, float]]  # left, top, right and bottom
     notice: str | None
     paused: bool
     visible: int
@@ -48,6 +52,7 @@ class Report(NamedTuple):
     selected: list[int]
     chosen: int | None
     chosen_time: float | None
+    chosen_weight: float | None
     blend: float
     stress_rows: int
     full_detail: bool
@@ -99,6 +104,15 @@ class LiveWindow:
             assert time.monotonic() < deadline, f"it never came true; the last report was {report}"
         return report
 
+    def picture(self):
+        """What the screen shows, panels and all."""
+        return ImageGrab.grab((0, 0, *self.report().size), xdisplay=self._environment["DISPLAY"])
+
+    def resize(self, *size):
+        self.x("windowsize", self.id, *size)
+        self.until(lambda report: report.size == size)
+        self.frames(3)
+
     def clipboard(self):
         """As another program gets it."""
         paste = "import pyglet; print(pyglet.window.Window(visible=False).get_clipboard_text(), end='')"
@@ -130,18 +144,20 @@ class LiveWindow:
         self.point_at(label)
         self.x("keydown", "ctrl", "click", 1, "key", "a", "keyup", "ctrl")
         self.frames(4)
-        self.x("type", text)
+        self.x("type", "--", text)
         self.frames(2 * len(text))
         self.x("key", "Return")
 
 
-def _report(window, widgets):
+def _report(window, widgets, captions, panels):
     state, viewport = window.state, window.viewport
     crowds, robot = state.world.crowds, state.selection.robot
     return Report(
         window.native._window,
         viewport.renderer.target.size,
         widgets,
+        captions,
+        panels,
         state.notice and state.notice.text,
         state.pacing.paused,
         viewport.renderer.stats.visible,
@@ -155,6 +171,7 @@ def _report(window, widgets):
         state.selection.mask.nonzero()[0].tolist(),
         state.selection.chosen,
         robot and robot[0][robot[1]].time,
+        robot and robot[0][robot[1]].blend_progress,
         state.player.blend,
         len(viewport.stress.report.runs) if viewport.stress else 0,
         state.settings.quality == "full",
@@ -173,7 +190,7 @@ def _serve(pipe, arguments):
     from viewer.ui.panels import widgets
     from viewer.ui.window import Window
 
-    places = {}
+    places, captions, panels = {}, {}, {}
 
     def note_places(owner, name, label_at=0):
         original = getattr(owner, name)
@@ -182,6 +199,8 @@ def _serve(pipe, arguments):
             result = original(*arguments, **options)
             low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
             places[arguments[label_at].removeprefix("##")] = ((low.x + high.x) / 2, (low.y + high.y) / 2)
+            if "shown" in options:
+                captions[arguments[label_at]] = options["shown"]
             return result
 
         setattr(owner, name, noting)
@@ -194,17 +213,25 @@ def _serve(pipe, arguments):
         note_places(imgui, name)
     note_places(imgui, "checkbox_flags")
     note_places(imgui, "input_text_with_hint")
-    frame = Window.frame
+    note_places(imgui, "input_int")
+    note_places(imgui, "color_edit3")
+    frame, end = Window.frame, imgui.end
+
+    def noting_end():
+        panel = imgui.internal.get_current_window()
+        panels[panel.name] = (*panel.pos, *(panel.pos + panel.size))
+        end()
 
     def reporting(window):
-        places.clear()
+        for notes in (places, captions, panels):
+            notes.clear()
         frame(window)
         if pipe.poll():
             if paths := pipe.recv():
                 window.native.dispatch_event("on_file_drop", 0, 0, paths)
-            pipe.send(tuple(_report(window, places)))
+            pipe.send(tuple(_report(window, places, captions, panels)))
 
-    Window.frame = reporting
+    Window.frame, imgui.end = reporting, noting_end
     if arguments[:1] == ["--script"]:
         runpy.run_path(arguments[1], run_name="__main__")
     else:

@@ -67,6 +67,8 @@ class Capture:
     def _add_frame(self, picture: Image) -> None:
         width, height = size = (picture.shape[1] // 2 * 2, picture.shape[0] // 2 * 2)
         if self._video is None:
+            if not width or not height:
+                raise OutputError("The window is too small to record.")
             path = self._open.enter_context(new_file(Path(), "recording", ".mp4" if can_write_mp4() else ".gif"))
             self._video = path, size, self._open.enter_context(frame_writer(path, size, FPS, range(1)))
         path, first_size, write = self._video

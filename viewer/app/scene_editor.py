@@ -64,9 +64,9 @@ class SceneEditor:
             self._refuse(error)
 
     def open_files(self, paths: list[Path], busy: bool = False) -> None:
-        """Start to load dropped files, as a character or as more clips."""
+        """Start to load files, as a character or as more clips."""
         if self.loading or busy:
-            self._state.tell("Wait for the load or the stress test that is under way, then drop the files again.")
+            self._state.tell("Wait for the load or the stress test that is under way, then try again.")
         elif self._state.spec and paths:
             self.loading, self._state.notice = Loading(paths, self._state.spec), None
 

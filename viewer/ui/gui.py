@@ -12,7 +12,8 @@ from imgui_bundle import imgui, implot
 from imgui_bundle.python_backends.opengl_backend_programmable import ProgrammablePipelineRenderer
 from pyglet.window import key, mouse
 
-from viewer.ui.panels.theme import apply_theme, load_font
+from viewer.ui.panels.fonts import load_font, update_fonts
+from viewer.ui.panels.theme import apply_theme
 from viewer.ui.workarounds import is_command, pixel_row, wheel_notches
 
 _DRAG_POINTS = 6  # a click may move this far before it is a drag
@@ -65,6 +66,7 @@ class Gui:
         now = time.perf_counter()
         self._io.delta_time, self._last = max(now - self._last, 1e-6), now
         self._io.display_size = imgui.ImVec2(*self._window.get_framebuffer_size())
+        update_fonts()
         imgui.new_frame()
 
     def end(self) -> None:

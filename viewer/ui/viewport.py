@@ -42,16 +42,21 @@ class Viewport:
 
     def draw(self) -> None:
         if self.stress and self.stress_running:
-            if self.stress.step():
+            if self.stress.plan.size != self._state.size:  # times at two sizes could not be compared
+                self.stop_stress("the window changed size")
+                self._state.tell("The window changed size, which ends a stress test.")
+            elif self.stress.step():
                 return
             self.stop_stress()
         state, target = self._state, self.renderer.target
-        bake_seconds = None if state.capture.wants_picture else _BAKE_SECONDS
         items, self._drawn = state.world.items, ()
         try:
-            self._draw(items, state.paints(), bake_seconds)
-            if state.capture.wants_picture:
+            paints, saving = state.paints(), state.capture.wants_picture
+            if saving:  # the selection's glow belongs to the window, like the panels
+                self._draw(items, {crowd: Paint(paint.colors) for crowd, paint in paints.items()}, None)
                 state.capture.save(target.read())
+            if not saving or state.selection.count:
+                self._draw(items, paints, _BAKE_SECONDS)
             target.present()
             self._drawn = items
         except GraphicsError as error:
@@ -87,7 +92,7 @@ class Viewport:
     def start_stress(self, plan: StressPlan) -> None:
         self.stress, self.stress_running = StressTest(plan), True
 
-    def stop_stress(self) -> None:
+    def stop_stress(self, reason: str = "cancelled") -> None:
         if self.stress and self.stress_running:
-            self.stress.stop("cancelled")
+            self.stress.stop(reason)
             self.stress_running = False

@@ -137,3 +137,40 @@ def test_hundreds_of_parts_are_filtered_and_ticked_whatever_their_names(launch, 
 
         window.report(dropping=[arm().write(tmp_path, "arm.glb")])
         assert "Parts" not in window.until(lambda report: report.parts == [("sleeve",)]).widgets
+
+
+def test_the_open_dialog_loads_chosen_or_typed_files_and_keeps_keys_to_itself(launch, tmp_path):
+    (tmp_path / "%s##folder").mkdir()
+    for name in ("hello.dae", "goodbye.dae"):
+        shutil.copy(KIT / "wave.dae", tmp_path / "%s##folder" / name)
+    arm().write(tmp_path, "p h.glb")
+    with launch("-n", 1, "--size", "640x480") as window:
+        for label in ("Open…", "%s##folder/", "hello.dae"):
+            window.click(label)
+        window.x("keydown", "ctrl")
+        window.click("goodbye.dae")
+        window.x("keyup", "ctrl")
+        window.click("Open")
+        window.until(lambda report: {"hello", "goodbye"} <= report.widgets.keys())
+
+        window.click("Open…")
+        window.click("Up")
+        window.enter("path", "p h.glb")
+        report = window.until(lambda report: "bend" in report.widgets)
+        assert not report.paused and not list(tmp_path.glob("*.png"))
+        window.click("Open…")
+        window.x("key", "Escape")
+        assert "path" not in window.report().widgets
+
+
+def test_the_timeline_scrubs_a_blend_and_nan_changes_nothing(launch):
+    with launch("-n", 1, "--clip", "idle", "--size", "800x480") as window:
+        window.click("Pause")
+        window.click("dance")
+        for typed, time, weight in (("0.6", 0.6, 1), ("0.15", 0.15, 0.5), ("nan", 0.15, 0.5), ("-1e99", 0, 0)):
+            window.enter("timeline", typed)
+            report = window.report()
+            assert (report.chosen_time, report.chosen_weight) == pytest.approx((time, weight), abs=1e-5)
+        for typed, blend in (("nan", 0.3), ("inf", 2)):
+            window.enter("Blend", typed)
+            assert window.report().blend == pytest.approx(blend)

@@ -106,3 +106,27 @@ def test_one_robot_among_10_000_plays_alone(launch, rig):
 def test_a_wrong_argument_is_named_before_a_window_opens(arguments, options, words):
     with pytest.raises((TypeError, ValueError), match=words):
         viewer.show(*arguments, **options)
+
+
+HOLDS = """
+import contextlib, sys, robots, viewer
+
+crowd = robots.scene("wander", robots.load(), 3)
+crowd.hold(1)
+
+def on_key(crowd, key, pressed):
+    if key == "x":
+        raise LookupError
+
+with contextlib.suppress(LookupError):
+    viewer.show(crowd, on_key=on_key)
+sys.exit(crowd.held.tolist() != [False, True, False])
+"""
+
+
+def test_the_windows_holds_end_when_show_raises(launch):
+    with launch(script=HOLDS) as window:
+        window.x("key", "2")
+        assert window.report().held == 3
+        window.send("key", "x")
+        assert window.process.wait(60) == 0

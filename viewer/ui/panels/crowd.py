@@ -1,5 +1,7 @@
 """Which crowd the panel acts on; its scene, count and scale; and the clock that all crowds share."""
 
+from collections.abc import Callable
+
 from imgui_bundle import imgui
 
 from robots.crowd.crowd import MAX_ROBOTS, Crowd
@@ -7,8 +9,10 @@ from robots.scenes.catalog import SCENES
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.sliders import bare_slider, slider
 from viewer.world.scene_spec import parse_count
 
+_BESIDE = 5.6  # font heights, for a row's second control
 _SLIDER_END = 1_000_000
 _LIVE = 20_000  # robots; a larger crowd is slow to make, so it waits until the slider is let go
 
@@ -35,14 +39,13 @@ def draw_clock(state: ViewerState) -> None:
         pacing.step_once()
     imgui.same_line()
     imgui.set_next_item_width(-1)
-    flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.always_clamp
-    pacing.time_scale = imgui.slider_float("##time", pacing.time_scale, 0.02, 1.0, "Time %.2fx", flags)[1]
-    ui.tip("Slow motion.")
+    scale = bare_slider("time", pacing.time_scale, (0.02, 1.0), "Time %.2fx", "Slow motion.", log=True)
+    pacing.time_scale = scale or pacing.time_scale
 
 
 class CrowdPanel:
-    def __init__(self, editor: SceneEditor) -> None:
-        self._editor = editor
+    def __init__(self, editor: SceneEditor, ask_for_files: Callable[[], None]) -> None:
+        self._editor, self._ask_for_files = editor, ask_for_files
         self._wanted: int | None = None  # while the slider is dragged
         self._typed = ""
         self.scale = 1.0
@@ -53,21 +56,21 @@ class CrowdPanel:
         if state.spec is None:
             ui.pair("Robots, placed by your script", f"{len(crowd):,}")
         else:
-            if scene := ui.dropdown("Scene", state.spec.scene, list(SCENES), "What the crowd does."):
+            if scene := ui.dropdown("Scene", state.spec.scene, list(SCENES), "What the crowd does.", _BESIDE):
                 self._editor.rebuild(scene=scene, clip=None)
+            imgui.same_line()
+            if ui.button("Open\u2026", "Load a character, or more clips. You can also drop files on the window.", -1):
+                self._ask_for_files()
             self._count(state, len(crowd))
         self.scale = state.scales.get(crowd, 1.0)
-        if ui.slider("Scale", self, "scale", (0.25, 4.0), "%.2fx", "The size of this crowd's robots.", log=True):
+        if slider("Scale", self, "scale", (0.25, 4.0), "%.2fx", "The size of this crowd's robots.", log=True):
             state.rescale(crowd, self.scale)
 
     def _count(self, state: ViewerState, current: int) -> None:
         count = self._wanted or current
         ui.label("Robots")
-        imgui.set_next_item_width(-ui.em(5.6))
-        flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.no_input
-        dragged, value = imgui.slider_int("##count", min(count, _SLIDER_END), 1, _SLIDER_END, "", flags)
-        ui.tip("How many robots, from one to a million.")
-        if dragged:
+        imgui.set_next_item_width(-ui.em(_BESIDE))
+        if value := bare_slider("count", count, (1, _SLIDER_END), "", "How many robots, up to a million.", log=True):
             self._wanted = count = int(float(f"{value:.2g}"))
         if self._wanted and (count <= _LIVE or not imgui.is_item_active()):
             self._wanted = None

@@ -11,6 +11,10 @@ from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, rotation_ma
 from viewer.app.state import ViewerState
 from viewer.ui.panels import overlay
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fonts import labels
+from viewer.ui.panels.sliders import bare_slider
+
+_BESIDE_CLIP = 6.5  # font heights, for the words beside a clip's name
 
 
 class Inspector:
@@ -51,17 +55,15 @@ class Inspector:
         view, animations = CrowdView(crowd), crowd.rig.animations
         loop, speed = view.playback.loop[chosen], view.playback.speed[chosen]
         manner = "finished" if robot.finished else f"{'looping' if loop else 'once'}, {speed:.2f}x"
-        ui.pair(robot.clip or "At rest", manner if robot.clip else "")
+        names = labels(list(animations), imgui.get_content_region_avail().x - ui.em(_BESIDE_CLIP))
+        shown: dict[str | None, str] = dict(zip(animations, names, strict=True))
+        ui.pair(shown.get(robot.clip, "At rest"), manner if robot.clip else "")
         if robot.clip:
             duration = animations[robot.clip].duration
             if paused:
                 imgui.set_next_item_width(-1)
-                flags = imgui.SliderFlags_.always_clamp
-                changed, time = imgui.slider_float(
-                    "##timeline", robot.time, 0, duration, f"%.2f / {duration:.2f} s", flags
-                )
-                ui.tip("Drag to scrub through the clip.")
-                if changed:
+                pattern, hint = f"%.2f / {duration:.2f} s", "Drag to scrub through the clip and its blend."
+                if (time := bare_slider("timeline", robot.time, (0.0, duration), pattern, hint)) is not None:
                     scrub(crowd, chosen, time)
             else:
                 ui.bar(robot.time / duration if duration else 1, f"{robot.time:.2f} / {duration:.2f} s")
@@ -70,14 +72,17 @@ class Inspector:
         if len(fades) == 1:
             ui.note("Not blending")
         for index, (clip, weight) in enumerate(fades if len(fades) > 1 else []):
-            ui.bar(weight, f"{weight:4.0%}  {'leaving' if index else 'blending to'} {animations.names[clip] or 'rest'}")
+            ui.bar(weight, f"{weight:4.0%}  {'from' if index else 'to'} {shown.get(animations.names[clip], 'rest')}")
 
     def _bones(self, crowd: Crowd, chosen: int) -> None:
         skeleton, view = crowd.rig.skeleton, CrowdView(crowd)
         imgui.begin_child("bones", (0, ui.em(12)))
-        for bone, (name, depth) in enumerate(zip(skeleton.names, skeleton.depths(), strict=True)):
-            if ui.selectable(bone, name, bone == self._bone, indent=ui.em(0.6) * min(depth, 14)):
+        indents = ui.em(0.45) * np.minimum(skeleton.depths(), 10)
+        names = labels(skeleton.names, imgui.get_content_region_avail().x - float(indents.max()))
+        for bone, (name, indent) in enumerate(zip(names, indents.tolist(), strict=True)):
+            if ui.selectable(bone, name, bone == self._bone, indent):
                 self._bone = bone
+            ui.tip("" if name == skeleton.names[bone] else skeleton.names[bone])
         imgui.end_child()
         local = local_poses(view, np.array([chosen]), np.array([self._bone]))[0][0, 0]
         (xx, _, _), (yx, _, _), (zx, zy, zz) = rotation_matrices(local[ROTATION])

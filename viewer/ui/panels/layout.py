@@ -12,14 +12,18 @@ from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
 from viewer.ui.panels import crowd, overlay, performance, picture, playing, view
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fonts import FONT_SIZE
 from viewer.ui.panels.inspector import Inspector
+from viewer.ui.panels.opening import OpenDialog
 from viewer.ui.panels.parts import PartsPanel
 from viewer.ui.panels.stress import StressPanel
-from viewer.ui.panels.theme import ERROR, FONT_SIZE
+from viewer.ui.panels.theme import ERROR
 from viewer.ui.viewport import Viewport
 
 Part = Callable[[ViewerState], None]
 WIDTH = 21.0  # of the main panel, in font heights
+_INSPECTOR_WIDTH, _LEGEND_WIDTH, _NOTICE_WIDTH = 17.0, 14.0, 32.0
+_LEAST_GAP = 14.0  # between the main panel and the inspector, for the picture
 _MARGIN = 0.55
 _NOTICE_SECONDS = 5
 _PATIENCE = 0.4  # seconds; a bar for shorter work would only flash
@@ -34,6 +38,15 @@ _FIXED = (
 def covered_points() -> float:
     """How much of the picture's left side the main panel covers."""
     return (WIDTH + _MARGIN) * FONT_SIZE
+
+
+class _Area(NamedTuple):
+    """In pixels."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 class _Section(NamedTuple):
@@ -51,12 +64,14 @@ class Panels:
     ) -> None:
         self._state, self._viewport, self._editor = state, viewport, editor
         self._inspector, self._parts, self._stress = Inspector(), PartsPanel(editor), StressPanel(viewport)
+        self._opening = OpenDialog(editor)
         self._testing, self._idle_at = False, time.monotonic()
         self._just_opened, self._opened_in_frame = "", 0
         detail = partial(performance.draw_detail, renderer=viewport.renderer)
+        scene = crowd.CrowdPanel(editor, self._opening.show).draw
         self._sections = [
             _Section("Play a clip", [playing.draw], starts_open=True, needs_crowd=True),
-            _Section("Crowd", [crowd.CrowdPanel(editor).draw, crowd.draw_clock], starts_open=True, needs_crowd=True),
+            _Section("Crowd", [scene, crowd.draw_clock], starts_open=True, needs_crowd=True),
             _Section("View", [view.draw], starts_open=True),
             _Section("Camera and look", [picture.LookPanel(copy).draw]),
             _Section("Picture", [picture.draw_effects]),
@@ -71,19 +86,36 @@ class Panels:
         imgui.set_next_window_pos((ui.em(WIDTH + 2 * _MARGIN), ui.em(_MARGIN)), imgui.Cond_.first_use_ever)
 
     def draw(self) -> None:
-        state, testing = self._state, self._viewport.stress_running
-        if state.show_panels or testing:
-            self._window("robot-crowd", (0, 0), WIDTH, self._main, imgui.WindowFlags_.no_title_bar)
-        if state.show_panels and not testing and state.crowd is not None:
-            self._window("Inspector", (1, 0), 17, self._inspect)
-            if view.has_legend(state):
-                self._window("legend", (1, 1), 12, view.draw_legend, imgui.WindowFlags_.no_title_bar)
-            if robot := state.selection.robot:
-                overlay.draw_marker(state.view, state.parts.as_drawn(robot[0]), robot[1])
+        """Each window takes its room from what the ones before have left, so that none lies over another."""
+        state, testing, margin = self._state, self._viewport.stress_running, ui.em(_MARGIN)
+        main = side = _Area(margin, margin, state.size[0] - margin, state.size[1] - margin)
+        has_main = state.show_panels or testing
+        inspects = state.show_panels and not testing and state.crowd is not None
+        if has_main and self._is_wide:
+            side = side._replace(left=ui.em(WIDTH) + 2 * margin)
         if self._viewport.under_way is None:
             self._idle_at = time.monotonic()
         if state.notice or self._waiting:
-            self._window("notice", (0.55, 1), 32, self._notice, imgui.WindowFlags_.no_title_bar)
+            middle = side._replace(right=side.right - ui.em(_INSPECTOR_WIDTH) - margin)
+            if middle.right - middle.left >= ui.em(_NOTICE_WIDTH):
+                self._window("notice", middle, (0.5, 1), _NOTICE_WIDTH, self._notice)
+            else:
+                side = self._at_bottom("notice", side, 0.5, _NOTICE_WIDTH, self._notice)
+                main = main if self._is_wide else side
+        if has_main:
+            self._window("robot-crowd", main, (0, 0), WIDTH, self._main)
+        if inspects and self._is_wide:
+            if view.has_legend(state):
+                side = self._at_bottom("legend", side, 1, _LEGEND_WIDTH, view.draw_legend)
+            self._window("Inspector", side, (1, 0), _INSPECTOR_WIDTH, self._inspect, titled=True)
+        if inspects and (robot := state.selection.robot):
+            overlay.draw_marker(state.view, state.parts.as_drawn(robot[0]), robot[1])
+        self._opening.draw()
+
+    @property
+    def _is_wide(self) -> bool:
+        """Otherwise the inspector and the legend become sections of the main panel."""
+        return self._state.size[0] >= ui.em(WIDTH + _LEAST_GAP + _INSPECTOR_WIDTH)
 
     def _main(self, state: ViewerState) -> None:
         self._testing |= self._viewport.stress_running
@@ -99,6 +131,10 @@ class Panels:
         for section in self._sections:
             if not section.needs_crowd or state.crowd is not None:
                 self._section(section)
+        if state.crowd is not None and not self._is_wide:
+            self._section(_Section("Inspector", [self._inspect]))
+            if view.has_legend(state):
+                self._section(_Section("Legend", [view.draw_legend]))
 
     def _inspect(self, state: ViewerState) -> None:
         # Parts come first: the robot's rows grow with each blend, and would move the boxes from under the pointer.
@@ -134,15 +170,25 @@ class Panels:
             if expired or (notice.stays and ui.button("Dismiss")):
                 state.notice = None
 
-    def _window(self, title: str, corner: tuple[float, float], width: float, content: Part, flags: int = 0) -> None:
-        """A window of a fixed width in a corner, as tall as its content or the picture allows."""
-        size, margin = self._state.size, ui.em(_MARGIN)
-        x, y = (margin + at * (side - 2 * margin) for at, side in zip(corner, size, strict=True))
-        imgui.set_next_window_pos((x, y), imgui.Cond_.always, corner)
-        imgui.set_next_window_size_constraints((ui.em(width), 0), (ui.em(width), max(size[1] - 2 * margin, 50)))
-        if imgui.begin(title, None, _FIXED | flags)[0]:
+    def _at_bottom(self, title: str, area: _Area, across: float, width: float, content: Part) -> _Area:
+        """A window that takes at most the lower half of an area. Returns what is left above it."""
+        height = self._window(title, area._replace(top=(area.top + area.bottom) / 2), (across, 1), width, content)
+        return area._replace(bottom=area.bottom - height - ui.em(_MARGIN))
+
+    def _window(
+        self, title: str, area: _Area, corner: tuple[float, float], width: float, content: Part, titled: bool = False
+    ) -> float:
+        """A window in a corner of an area, as tall as its content or the area allows. Returns its height."""
+        across, down = max(area.right - area.left, 1), max(area.bottom - area.top, 1)
+        width = min(ui.em(width), across)
+        place = area.left + corner[0] * across, area.top + corner[1] * down
+        imgui.set_next_window_pos(place, imgui.Cond_.always, corner)
+        imgui.set_next_window_size_constraints((width, 0), (width, down))
+        if imgui.begin(title, None, _FIXED | (0 if titled else imgui.WindowFlags_.no_title_bar))[0]:
             content(self._state)
+        height = imgui.get_window_height()
         imgui.end()
+        return height
 
 
 def _keys(state: ViewerState) -> None:

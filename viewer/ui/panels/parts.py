@@ -8,9 +8,11 @@ from robots.character.variants import Primitive
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fonts import labels
 from viewer.world.part_choice import PartChoice
 
 _ROWS = 9.5  # the half row shows that the list scrolls
+_COLUMN = 2.6  # font heights
 _FILTER_FROM = 13  # parts
 _NONE, _SOME, _ALL = 0b00, 0b01, 0b11  # ImGui draws a box half ticked while only some of its bits are set
 
@@ -30,14 +32,17 @@ class PartsPanel:
         parts = self._listed(choice.whole.parts)
         self._heading(choice)
         imgui.push_style_var_y(imgui.StyleVar_.frame_padding, 1)
-        self._row(choice, "all", "All that match" if self._filter else "All", parts)
+        self._boxes(choice, "all", parts)
+        ui.one_line("All that match" if self._filter else "All")
         imgui.separator()
         imgui.begin_child("parts", (0, imgui.get_frame_height_with_spacing() * min(len(choice.whole.parts), _ROWS)))
+        shown = labels(parts, imgui.get_content_region_avail().x - ui.em(2 * _COLUMN))
         clipper = imgui.ListClipper()
         clipper.begin(len(parts))
         while clipper.step():
             for row in range(clipper.display_start, clipper.display_end):
-                self._row(choice, str(row), parts[row], parts[row : row + 1])
+                self._boxes(choice, str(row), parts[row : row + 1])
+                ui.one_line(parts[row], shown[row])
         imgui.end_child()
         imgui.pop_style_var()
         imgui.separator()
@@ -46,9 +51,8 @@ class PartsPanel:
         if parts != self._filtered:
             self._filter, self._filtered = "", parts
         if len(parts) >= _FILTER_FROM:
-            imgui.set_next_item_width(-1)
-            self._filter = imgui.input_text_with_hint("##part filter", "Filter by name", self._filter)[1]
-            ui.tip("List only the parts whose names contain this.")
+            hint = "List only the parts whose names contain this."
+            self._filter = ui.filter_box("part filter", "Filter by name", self._filter, hint)
         return [part for part in parts if self._filter.casefold() in part.casefold()]
 
     def _heading(self, choice: PartChoice) -> None:
@@ -61,7 +65,7 @@ class PartsPanel:
             if ui.button("Reset", "Show and tint the parts as the character has them.", ui.em(4)):
                 self._editor.choose_parts(PartChoice(choice.whole))
 
-    def _row(self, choice: PartChoice, key: str, caption: str, parts: Sequence[str]) -> None:
+    def _boxes(self, choice: PartChoice, key: str, parts: Sequence[str]) -> None:
         primitives = choice.primitives(parts)
         if (on := _box(f"##show {key}", primitives, choice.shown, "Draw it.")) is not None:
             self._editor.choose_parts(choice.showing(primitives, on))
@@ -69,11 +73,10 @@ class PartsPanel:
         if (on := _box(f"##tint {key}", primitives, choice.colored, "Give it each robot's colour.")) is not None:
             self._editor.choose_parts(choice.tinting(primitives, on))
         imgui.same_line(_column(2))
-        ui.one_line(caption)
 
 
 def _column(index: int) -> float:
-    return imgui.get_cursor_start_pos().x + ui.em(2.6) * index
+    return imgui.get_cursor_start_pos().x + ui.em(_COLUMN) * index
 
 
 def _box(label: str, primitives: Set[Primitive], ticked: Set[Primitive], hint: str) -> bool | None:

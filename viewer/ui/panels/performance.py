@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 from viewer.app.state import ViewerState
 from viewer.render.renderer import Renderer
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.sliders import slider
 
 
 def draw_statistics(state: ViewerState, renderer: Renderer) -> None:
@@ -22,7 +23,7 @@ def draw_detail(state: ViewerState, renderer: Renderer) -> None:
     settings, stats = state.settings, renderer.stats
     full = settings.quality == "full"
     imgui.begin_disabled(full)
-    ui.slider("Quality", settings, "detail", (0.25, 4.0), "%.2f", "Higher keeps finer meshes farther away.", log=True)
+    slider("Quality", settings, "detail", (0.25, 4.0), "%.2f", "Higher keeps finer meshes farther away.", log=True)
     imgui.end_disabled()
     if imgui.checkbox("Full detail", full)[0]:
         settings.quality = "auto" if full else "full"
@@ -40,10 +41,10 @@ def draw_rates(state: ViewerState) -> None:
     pacing = state.pacing
     ui.checkbox("Vsync", pacing, "vsync", "Wait for the display between frames.")
     cap = "%d a second" if pacing.frame_cap else "none"
-    ui.slider("Frame cap", pacing, "frame_cap", (0, 360), cap, "The most frames to draw a second. 0 is no cap.")
+    slider("Frame cap", pacing, "frame_cap", (0, 360), cap, "The most frames to draw a second. 0 is no cap.")
     pacing.frame_cap = pacing.frame_cap and max(pacing.frame_cap, 5)
     if state.crowd is not None:
-        ui.slider("Step rate", state.crowd, "step_rate", (5, 240), "%d a second", "How often the controllers run.")
-    ui.slider(
+        slider("Step rate", state.crowd, "step_rate", (5, 240), "%d a second", "How often the controllers run.")
+    slider(
         "Delay", pacing, "delay_ms", (0, 200), "%d ms", "Slow every frame down, and see the robots keep their speed."
     )

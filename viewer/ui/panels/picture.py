@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 from viewer.app.snippets import as_flags, as_python
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.sliders import slider
 from viewer.world.look import Look
 
 
@@ -60,14 +61,14 @@ class LookPanel:
         for name, point in (("Eye", camera.eye), ("Target", camera.target)):
             ui.pair(name, "   ".join(f"{value:z.2f}" for value in point))
             ui.tip("X, Y and Z in metres.")
-        ui.slider("Lens", state.navigator, "fov", (5.0, 120.0), "%.0f\u00b0 field of view", "From top to bottom.")
+        slider("Lens", state.navigator, "fov", (5.0, 120.0), "%.0f\u00b0 field of view", "From top to bottom.")
 
     def _look(self, state: ViewerState) -> None:
         look = state.look
         self.azimuth, self.elevation = math.remainder(look.sun[0], 360), look.sun[1]
         hint = "Where the sun stands: toward +Z at 0, and toward +X at 90."
-        turned = ui.slider("Sun", self, "azimuth", (-180.0, 180.0), "%.0f\u00b0 azimuth", hint)
-        raised = ui.slider("Sun height", self, "elevation", (0.0, 90.0), "%.0f\u00b0 elevation", "Above the horizon.")
+        turned = slider("Sun", self, "azimuth", (-180.0, 180.0), "%.0f\u00b0 azimuth", hint)
+        raised = slider("Sun height", self, "elevation", (0.0, 90.0), "%.0f\u00b0 elevation", "Above the horizon.")
         if turned or raised:
             look = replace(look, sun=(self.azimuth, self.elevation))
         sky = ui.color("Sky", look.sky, "The colour overhead, which also lights the shade.")

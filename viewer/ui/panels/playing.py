@@ -9,8 +9,10 @@ from robots.crowd.crowd import Crowd
 from viewer.app.playing import TARGETS
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fonts import labels, legible
+from viewer.ui.panels.sliders import slider
 
-_UNFILTERED = 12  # clips; more get a filter box and a list that scrolls
+_UNFILTERED = 12  # clips; more get a filter box
 
 
 def draw(state: ViewerState) -> None:
@@ -18,7 +20,7 @@ def draw(state: ViewerState) -> None:
     if crowd is None:
         return
     if not crowd.rig.animations:
-        advice = " Drop clip files on the window to add some." if state.spec else ""
+        advice = " Open or drop clip files to add some." if state.spec else ""
         ui.note(f"This character has no clips, so it stands still.{advice}")
         return
     _clip_buttons(state, crowd)
@@ -30,11 +32,11 @@ def draw(state: ViewerState) -> None:
             state.select(crowd, np.arange(len(crowd)) == state.selection.chosen)
             player.target = target
     if player.target == "Share":
-        ui.slider("Share", player, "share", (0.01, 1.0), "%.2f", "The share of robots, drawn anew at each click.")
+        slider("Share", player, "share", (0.01, 1.0), "%.2f", "The share of robots, drawn anew at each click.")
     elif player.target == "Selected" and not state.selection.count:
         ui.note("Click a robot, or Shift-drag a box.")
-    ui.slider("Blend", player, "blend", (0.0, 2.0), "%.2f s", "Seconds to fade to the new clip. 0 cuts.")
-    ui.slider("Speed", player, "speed", (0.0, 3.0), "%.2fx", "The speed of the next clip that you play.")
+    slider("Blend", player, "blend", (0.0, 2.0), "%.2f s", "Seconds to fade to the new clip. 0 cuts.")
+    slider("Speed", player, "speed", (0.0, 3.0), "%.2fx", "The speed of the next clip that you play.")
     ui.checkbox("Loop", player, "loop", "Off: play once, and hold the last pose.")
     imgui.same_line()
     if player.loop:
@@ -58,22 +60,25 @@ def _clip_buttons(state: ViewerState, crowd: Crowd) -> None:
     player, animations = state.player, crowd.rig.animations
     many = len(animations) > _UNFILTERED
     if many:
-        imgui.set_next_item_width(-1)
-        player.filter = imgui.input_text_with_hint("##filter", f"Filter {len(animations)} clips", player.filter)[1]
-        rows = 3.5 if state.size[1] > ui.em(50) else 2.5  # fewer where the panel would not fit otherwise
-        imgui.begin_child("clips", (0, rows * imgui.get_frame_height_with_spacing()))
+        hint = "List only the clips whose names contain this."
+        player.filter = ui.filter_box("filter", f"Filter {len(animations)} clips", player.filter, hint)
     else:
         player.filter = ""
     clips = player.listed_clips(crowd)
-    widest = max((imgui.calc_text_size(name).x for name in clips), default=0) + ui.em(1.7)
+    widest = max((imgui.calc_text_size(legible(name)).x for name in clips), default=0) + ui.em(1.7)
     columns = min(max(math.floor(imgui.get_content_region_avail().x / widest), 2), 4, max(len(clips), 1))
+    # The list scrolls where the panel would not fit otherwise. A half row shows that it does.
+    rows = 6.5 if state.size[1] > ui.em(55) else 3.5 - many
+    if scrolls := many or math.ceil(len(clips) / columns) > rows:
+        imgui.begin_child("clips", (0, rows * imgui.get_frame_height_with_spacing()))
     width, chosen = ui.share_of_line(columns), state.selection.chosen
+    shown = labels(clips, ui.caption_room(width, keyed=True))
     for index, name in enumerate(clips):
         if index % columns:
             imgui.same_line()
         lit = chosen is not None and crowd[chosen].clip == name
         key = str((index + 1) % 10) if index < 10 else ""
-        if ui.button(name, f"{name}: {animations[name].duration:.2f} s", width, lit=lit, key=key):
+        if ui.button(name, f"{name}: {animations[name].duration:.2f} s", width, lit=lit, key=key, shown=shown[index]):
             state.play(name)
-    if many:
+    if scrolls:
         imgui.end_child()

@@ -13,6 +13,7 @@ from viewer.stress.plan import CAMERAS, MOTIONS, StressPlan
 from viewer.stress.report import Report
 from viewer.stress.saving import save_report
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.sliders import slider
 from viewer.ui.viewport import Viewport
 from viewer.world.scene_spec import SceneSpec
 
@@ -43,7 +44,7 @@ class StressPanel:
         hint = "Time a range of crowds, or search for the largest that holds a frame rate."
         self.mode = ui.choice("Test", self.mode, ("Sweep", "Search"), hint) or self.mode
         if self.mode == "Search":
-            ui.slider("Target", self, "target_fps", (10, 240), "%d a second", "The frame rate to hold at p95.")
+            slider("Target", self, "target_fps", (10, 240), "%d a second", "The frame rate to hold at p95.")
         self.camera = ui.choice("View", self.camera, CAMERAS, "See the whole crowd, or stand in it.") or self.camera
         if spec.scene == "grid":
             hint = "Robots stand, are placed by a script at every frame, or are placed and walk with Gait."

@@ -1,13 +1,12 @@
-"""The panels' font, colours and spacing."""
-
-from importlib.resources import files
+"""The panels' colours and spacing."""
 
 from imgui_bundle import imgui
 
 ACCENT = (0.30, 0.62, 1.0, 1.0)
 SELECTION = (1.0, 0.78, 0.24, 1.0)
 ERROR = (1.0, 0.48, 0.42, 1.0)
-FONT_SIZE = 15.0
+LIT, LIT_HOVERED = (0.20, 0.45, 0.80, 1.0), (0.26, 0.53, 0.92, 1.0)  # of a button or a row that is switched on
+SLIDER_FILL = (0.19, 0.36, 0.62, 1.0)
 _COLORS = {
     "window_bg": (0.085, 0.095, 0.12, 0.95),
     "popup_bg": (0.11, 0.125, 0.155, 0.98),
@@ -17,17 +16,11 @@ _COLORS = {
     "header title_bg_active": (0.17, 0.20, 0.26, 1),
     "button frame_bg_hovered separator": (0.22, 0.26, 0.335, 1),
     "button_hovered header_hovered frame_bg_active": (0.27, 0.35, 0.48, 1),
-    "button_active header_active plot_histogram": (0.20, 0.45, 0.80, 1),
-    "slider_grab": (0.22, 0.50, 0.92, 0.6),  # faint enough to read a value through
-    "check_mark slider_grab_active plot_lines": ACCENT,
+    "button_active header_active plot_histogram": LIT,
+    "modal_window_dim_bg": (0, 0, 0, 0.45),
+    "check_mark slider_grab slider_grab_active plot_lines": ACCENT,
     "scrollbar_bg": (0, 0, 0, 0),
 }
-
-
-def load_font() -> None:
-    font = files("imgui_bundle") / "assets" / "fonts" / "Roboto" / "Roboto-Regular.ttf"
-    if font.is_file():
-        imgui.get_io().fonts.add_font_from_file_ttf(str(font), FONT_SIZE)
 
 
 def apply_theme(scale: float) -> None:

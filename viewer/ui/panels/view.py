@@ -6,6 +6,7 @@ from viewer.app import coloring, navigation
 from viewer.app.capture import FPS
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fonts import labels
 
 _LEGEND_ROWS = 12
 
@@ -57,8 +58,8 @@ def draw_legend(state: ViewerState) -> None:
         shown = legend
         if len(shown) > _LEGEND_ROWS:
             shown = sorted(shown, key=lambda entry: -entry.robots)[:_LEGEND_ROWS]
-        for entry in shown:
-            ui.legend(entry.color, entry.name, f"{entry.robots:,}")
+        for entry, name in zip(shown, _fitted([entry.name for entry in shown]), strict=True):
+            ui.legend(entry.color, name, f"{entry.robots:,}")
         if len(shown) < len(legend):
             ui.note(f"and {len(legend) - len(shown)} rarer ones")
     if mode == "State":
@@ -66,5 +67,10 @@ def draw_legend(state: ViewerState) -> None:
             ui.text("No crowd here has a state machine. The battle scene does.")
     elif counts := coloring.state_counts(state.world.crowds):
         ui.note("Robots in each state")
-        for name, count in counts.items():
+        for name, count in zip(_fitted(list(counts)), counts.values(), strict=True):
             ui.pair(name, f"{count:,}")
+
+
+def _fitted(names: list[str]) -> list[str]:
+    """They leave room for a swatch and a count."""
+    return labels(names, imgui.get_content_region_avail().x - ui.em(5.5))

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from imgui_bundle import imgui
 
-from robots.formats.errors import printable
+from viewer.ui.panels.fonts import labels, legible
+from viewer.ui.panels.theme import LIT, LIT_HOVERED
 
 _LABEL_WIDTH = 5.0
 
@@ -18,7 +19,7 @@ def tip(text: str) -> None:
     """A tooltip for the last item."""
     if text and imgui.begin_item_tooltip():
         imgui.push_text_wrap_pos(em(22))
-        imgui.text_unformatted(text)
+        imgui.text_unformatted(legible(text[:500]))
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
 
@@ -28,7 +29,7 @@ def text(value: str, color: Sequence[float] | None = None) -> None:
         imgui.Col_.text, imgui.ImVec4(*color) if color else imgui.get_style_color_vec4(imgui.Col_.text)
     )
     imgui.push_text_wrap_pos(0)
-    imgui.text_unformatted("\n".join(printable(line) for line in value.splitlines()))
+    imgui.text_unformatted("\n".join(legible(line) for line in value.splitlines()))
     imgui.pop_text_wrap_pos()
     imgui.pop_style_color()
 
@@ -37,12 +38,11 @@ def note(value: str) -> None:
     text(value, tuple(imgui.get_style_color_vec4(imgui.Col_.text_disabled)))
 
 
-def one_line(value: str) -> None:
-    """Text that is cut to fit the rest of the line. Its tooltip then has more."""
-    value = printable(value)
-    shown = _shortened(value, imgui.get_content_region_avail().x - em(0.35))
+def one_line(value: str, shown: str | None = None) -> None:
+    """Text that is cut to fit the rest of the line, unless its label is given. Its tooltip then has the whole."""
+    shown = labels([value], imgui.get_content_region_avail().x)[0] if shown is None else shown
     imgui.text_unformatted(shown)
-    tip("" if shown == value else value[:500])
+    tip("" if shown == value else value)
 
 
 def label(name: str) -> None:
@@ -58,18 +58,24 @@ def share_of_line(count: int) -> float:
     return (imgui.get_content_region_avail().x - (count - 1) * imgui.get_style().item_spacing.x) / count
 
 
-def button(name: str, hint: str = "", width: float = 0, *, lit: bool = False, key: str = "") -> bool:
-    """A button whose caption may hold anything: in an ImGui label, `##` would hide the rest."""
-    name, style = printable(name), imgui.get_style()
-    color = imgui.Col_.button_active if lit else imgui.Col_.button
-    imgui.push_style_color(imgui.Col_.button, imgui.get_style_color_vec4(color))
-    imgui.push_id(name.encode().hex())
-    if width > 0:
-        name = _shortened(name, width - 2 * style.frame_padding.x - em(0.8) * bool(key))
+def caption_room(width: float, keyed: bool = False) -> float:
+    """How wide the caption of a button may be."""
+    return width - 1.5 * imgui.get_style().frame_padding.x - em(0.8) * keyed
+
+
+def button(name: str, hint: str = "", width: float = 0, *, lit: bool = False, key: str = "", shown: str = "") -> bool:
+    """A button whose caption may hold anything: in an ImGui label, `##` would hide the rest.
+
+    `shown` is the caption, where that is a shortened name.
+    """
+    style = imgui.get_style()
+    imgui.push_id(ascii(name).encode().hex())
+    name = shown or legible(name)
     size = imgui.calc_text_size(name)
+    colors = _push_lit(lit, imgui.Col_.button, imgui.Col_.button_hovered)
     clicked = imgui.button("", (width or size.x + 2 * style.frame_padding.x, 0))
+    imgui.pop_style_color(colors)
     imgui.pop_id()
-    imgui.pop_style_color()
     low, high, canvas = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
     left, top = low.x + style.frame_padding.x, low.y + style.frame_padding.y
     canvas.push_clip_rect(low, (high.x - style.frame_padding.x / 2, high.y), True)
@@ -82,13 +88,12 @@ def button(name: str, hint: str = "", width: float = 0, *, lit: bool = False, ke
     return clicked
 
 
-def _shortened(name: str, room: float) -> str:
-    """Long clip names tend to differ at the end, so the start is what goes."""
-    shown, kept = name, min(len(name), 40)
-    while kept > 1 and imgui.calc_text_size(shown).x > room + em(0.35):
-        kept -= 1
-        shown = "\u2026" + name[-kept:]
-    return shown
+def _push_lit(lit: bool, plain: imgui.Col_, hovered: imgui.Col_) -> int:
+    """What is switched on stays blue under the pointer. Returns how many colours to pop."""
+    if lit:
+        imgui.push_style_color(plain, imgui.ImVec4(*LIT))
+        imgui.push_style_color(hovered, imgui.ImVec4(*LIT_HOVERED))
+    return 2 * lit
 
 
 def choice(name: str, current: str, options: Sequence[str], hint: str) -> str | None:
@@ -105,10 +110,12 @@ def choice(name: str, current: str, options: Sequence[str], hint: str) -> str | 
     return clicked
 
 
-def dropdown(name: str, current: str, options: Sequence[str], hint: str) -> str | None:
+def dropdown(name: str, current: str, options: Sequence[str], hint: str, spare: float = 0) -> str | None:
+    """`spare` font heights are left free on its right."""
     label(name)
+    imgui.set_next_item_width(-max(em(spare), 1))
     chosen, corner, padding = None, imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
-    room, canvas = imgui.get_content_region_avail().x - imgui.get_frame_height(), imgui.get_window_draw_list()
+    room, canvas = imgui.calc_item_width() - imgui.get_frame_height(), imgui.get_window_draw_list()
     if imgui.begin_combo(f"##{name}", ""):
         for index, option in enumerate(options):
             if selectable(index, option, option == current):
@@ -117,18 +124,28 @@ def dropdown(name: str, current: str, options: Sequence[str], hint: str) -> str 
     tip(hint)
     canvas.push_clip_rect(corner, (corner.x + room, corner.y + imgui.get_frame_height()), True)
     color = imgui.get_color_u32(imgui.Col_.text)
-    canvas.add_text((corner.x + padding.x, corner.y + padding.y), color, printable(current))
+    canvas.add_text((corner.x + padding.x, corner.y + padding.y), color, legible(current))
     canvas.pop_clip_rect()
     return chosen if chosen != current else None
 
 
-def selectable(index: int, caption: str, selected: bool, indent: float = 0) -> bool:
+def selectable(index: int, caption: str, selected: bool, indent: float = 0, keeps_popup: bool = False) -> bool:
     """A row of a list, whose caption may hold anything."""
-    left = imgui.get_cursor_pos_x()
-    clicked = imgui.selectable(f"##{index}", selected)[0]
+    left, flags = imgui.get_cursor_pos_x(), imgui.SelectableFlags_.no_auto_close_popups if keeps_popup else 0
+    colors = _push_lit(selected, imgui.Col_.header, imgui.Col_.header_hovered)
+    clicked = imgui.selectable(f"##{index}", selected, flags)[0]
+    imgui.pop_style_color(colors)
     imgui.same_line(left + 1 + indent)
-    imgui.text_unformatted(printable(caption))
+    imgui.text_unformatted(legible(caption))
     return clicked
+
+
+def filter_box(key: str, placeholder: str, typed: str, hint: str) -> str:
+    imgui.set_next_item_width(-1)
+    typed = imgui.input_text_with_hint(f"##{key}", placeholder, typed)[1]
+    tip(hint)
+    legible(typed)  # asks for the glyphs that it needs
+    return typed
 
 
 def checkbox(name: str, owner: object, attribute: str, hint: str) -> None:
@@ -138,27 +155,11 @@ def checkbox(name: str, owner: object, attribute: str, hint: str) -> None:
         setattr(owner, attribute, value)
 
 
-def slider(
-    name: str, owner: object, attribute: str, bounds: tuple[float, float], pattern: str, hint: str, *, log: bool = False
-) -> bool:
-    """Whole numbers if the bounds are. Ctrl-click types a value."""
-    label(name)
-    flags = imgui.SliderFlags_.always_clamp | (imgui.SliderFlags_.logarithmic if log else 0)
-    (low, high), current = bounds, getattr(owner, attribute)
-    value: float
-    if isinstance(low, int) and isinstance(high, int):
-        changed, value = imgui.slider_int(f"##{name}", round(current), low, high, pattern, flags)
-    else:
-        changed, value = imgui.slider_float(f"##{name}", current, low, high, pattern, flags)
-    tip(hint)
-    if changed:
-        setattr(owner, attribute, value)
-    return changed
-
-
 def color(name: str, current: Sequence[float], hint: str) -> list[float]:
     """A swatch that opens a colour picker. Returns the colour, changed or not."""
-    changed, value = imgui.color_edit3(name, list(current), imgui.ColorEditFlags_.no_inputs)
+    # The options would let the picker take its numbers as floats, and so take NaN.
+    flags = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.no_options
+    changed, value = imgui.color_edit3(name, list(current), flags)
     tip(hint)
     return [min(max(channel, 0.0), 1.0) for channel in value] if changed else list(current)
 
@@ -167,7 +168,7 @@ def bar(share: float, caption: str) -> None:
     imgui.progress_bar(share, (-1, 0), "")
     low, padding = imgui.get_item_rect_min(), imgui.get_style().frame_padding
     color = imgui.get_color_u32(imgui.Col_.text)
-    imgui.get_window_draw_list().add_text((low.x + padding.x, low.y + padding.y), color, printable(caption))
+    imgui.get_window_draw_list().add_text((low.x + padding.x, low.y + padding.y), color, legible(caption))
 
 
 def legend(color: Sequence[float], name: str, value: str) -> None:
@@ -182,7 +183,8 @@ def legend(color: Sequence[float], name: str, value: str) -> None:
 def pair(name: str, value: str) -> None:
     """A name, and a value at the right edge."""
     room = imgui.get_content_region_avail().x - imgui.calc_text_size(value).x
-    imgui.text_unformatted(_shortened(printable(name), room - em(0.8)))
+    name = legible(name)
+    imgui.text_unformatted(name if imgui.calc_text_size(name).x < room else labels([name], room - em(0.5))[0])
     imgui.same_line()
     room = imgui.get_content_region_avail().x - imgui.calc_text_size(value).x
     imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(room, 0))

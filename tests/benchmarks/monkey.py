@@ -1,0 +1,169 @@
+"""Work the real window with random keys, clicks, typed values, files and resizes. It needs Xvfb and xdotool.
+
+    python tests/benchmarks/monkey.py [--seed 0] [--seconds 300] [--size 800x480]
+
+It exits 1 if the window dies, stops drawing or loses its camera, and prints the last input. A seed fixes the random
+numbers, but what they hit also depends on how fast frames are drawn. Screenshots and videos go to a temporary folder.
+"""
+
+import argparse
+import math
+import random
+import sys
+import tempfile
+import time
+import traceback
+from collections import Counter, deque
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from support.gltf_files import QUARTER_TURN, arm
+from support.live_window import LiveWindow, virtual_display
+from support.outfits import dressed
+
+KEYS = (*"nrfcpvwasdqe1234567890", "space", "Home", "Escape", "Return", "Tab", "BackSpace", "Up", "Down", "Left")
+MODIFIERS = ("ctrl", "shift", "alt")
+VALUES = ("nan", "-nan", "inf", "-inf", "1e99", "1e-99", "-1", "0", "", "0.5", "7", "150", "9" * 20, "%s%n", "a##b")
+FIELDS = (
+    *("Blend", "Speed", "Share", "Scale", "time", "typed", "timeline", "robot", "filter", "part filter", "Lens"),
+    *("Sun", "Sun height", "Quality", "Frame cap", "Step rate", "Delay", "Target"),
+)
+
+
+class Monkey:
+    """Each action gets the last report. It does not wait between its events, so several land in one frame."""
+
+    def __init__(self, window, files, size, seed):
+        self.window, self.files, self.size, self.random = window, files, size, random.Random(seed)
+        self.done, self.log = Counter(), deque(maxlen=20)
+
+    def step(self):
+        report = self.window.report()
+        assert all(map(math.isfinite, report.eye)), "the camera is lost"
+        assert "controller raised" not in (report.notice or ""), report.notice
+        weights = {self.press: 4, self.click_widget: 8, self.type_value: 5, self.click: 2, self.drag: 2}
+        weights |= {self.scroll: 4, self.resize: 1 if min(report.size) > 200 else 10, self.drop: 0.3}
+        if "path" in report.widgets:  # blind clicks could leave the temporary folder
+            weights = {self.browse: 5, self.resize: 1}
+        elif "Cancel" in report.widgets:
+            weights[self.click_widget] = 40
+        elif not report.panels.keys() - {"notice"} or self.random.random() < 0.005:
+            self.send("key", "h")
+        (action,) = self.random.choices(list(weights), weights.values())
+        self.done[action.__name__] += 1
+        action(report)
+        self.window.frames(2)
+
+    def send(self, *words):
+        self.log.append(" ".join(map(str, words)))
+        self.window.send(*words)
+
+    def pixel(self, report):
+        return [self.random.randrange(side) for side in report.size]
+
+    def point_at(self, report, names):
+        """At one of these widgets that is in view, and return its name."""
+        if names := [name for name in names if 0 < report.widgets.get(name, (0, 0))[1] < report.size[1]]:
+            self.log.append(name := self.random.choice(names))
+            self.send("mousemove", *(max(round(at), 0) for at in report.widgets[name]))
+            return name
+        return None
+
+    def press(self, report):
+        keys = [*self.random.sample(MODIFIERS, self.random.random() < 0.2), self.random.choice(KEYS)]
+        self.send("keydown", "+".join(keys))
+        self.window.frames(self.random.choice((0, 0, 4)))
+        self.send("keyup", "+".join(keys))
+
+    def click_widget(self, report):
+        if self.point_at(report, report.widgets):
+            self.send("click", 1)
+
+    def type_value(self, report):
+        """A huge crowd is soon made small again, or its slow frames would use up the time."""
+        huge = report.visible > 5000
+        if self.point_at(report, ["typed"] if huge else FIELDS):
+            self.send("keydown", "ctrl", "click", 1, "key", "a", "keyup", "ctrl")
+            self.window.frames(6)
+            if "path" not in self.window.report().widgets:
+                self.type("20" if huge else self.random.choice(VALUES))
+
+    def type(self, text):
+        self.send("key", "BackSpace", "type", "--delay", 0, "--", text)
+        self.send("key", self.random.choice(("Return", "Return", "Return", "Tab", "Escape")))
+        self.window.frames(6)
+
+    def click(self, report):
+        self.send("mousemove", *self.pixel(report), "click", self.random.choice((1, 1, 2, 3)))
+
+    def drag(self, report):
+        button, modifier = self.random.choice((1, 1, 2, 3)), self.random.choice(MODIFIERS)
+        self.send("mousemove", *self.pixel(report), "keydown", modifier, "mousedown", button)
+        for _ in range(2):
+            self.window.frames(2)
+            self.send("mousemove", *self.pixel(report))
+        self.send("mouseup", button, "keyup", modifier)
+
+    def scroll(self, report):
+        notches, way = self.random.randint(1, 12), self.random.choice((4, 5))
+        self.send("mousemove", *self.pixel(report), "click", "--repeat", notches, "--delay", 0, way)
+
+    def resize(self, report):
+        """With no window manager, nothing keeps a window at its least size."""
+        any_size = [self.random.randint(1, side) for side in self.size]
+        sliver = [self.random.choice((1, 2, 3, 17, side)) for side in self.size]
+        self.send("windowsize", self.window.id, *self.random.choice([self.size] * 4 + [(320, 240), any_size, sliver]))
+
+    def drop(self, report):
+        self.log.append(f"drop {(paths := self.random.sample(self.files, self.random.choice((1, 1, 2))))}")
+        self.window.report(dropping=paths)
+
+    def browse(self, report):
+        names = [path.name for path in self.files]
+        if min(report.size) < 200:
+            self.send("key", "Escape")
+        elif name := self.point_at(report, [*names, "path", "Open", "Cancel"]):
+            self.send("click", 1)
+            if name == "path":
+                self.window.frames(3)
+                self.type(self.random.choice((*VALUES, *names)))
+
+
+def write_files(folder):
+    """Characters with awkward names and many clips or parts, the bundled robot, and a broken file."""
+    clips = arm()
+    for name in ("歩く", "걷기", "%s##n", *(f"Armature|Attack_{number}_With_A_Long_Sword" for number in range(12))):
+        clips.clip(name, (1, "rotation", [0, 0.3], [(0, 0, 0, 1), QUARTER_TURN]))
+    parts = dressed([f"part {number}" for number in range(20)], ["cloth"] * 20)
+    (broken := folder / "broken.glb").write_bytes(clips.glb()[:100])
+    robot = Path(__file__).parents[2] / "assets" / "robot"
+    return [clips.write(folder, "clips.glb"), parts.write(folder, "parts.glb"), broken, robot, robot]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--size", default="800x480", help="of the window at its largest")
+    options = parser.parse_args()
+    size = [int(side) for side in options.size.split("x")]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        virtual_display() as display,
+        LiveWindow(display, folder, "-n", 12, "--size", options.size) as window,
+    ):
+        monkey, end = Monkey(window, write_files(Path(folder)), size, options.seed), time.monotonic() + options.seconds
+        try:
+            while time.monotonic() < end:
+                monkey.step()
+        except (AssertionError, EOFError, OSError):
+            traceback.print_exc()
+            print("The last input was:", *monkey.log, sep="\n  ")
+            return 1
+    print(f"The window is alive after {options.seconds:g} s and {monkey.done.total()} actions: {dict(monkey.done)}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
