@@ -12,7 +12,7 @@ from viewer.render.impostors.plan import BUDGET_BYTES, divide_budget
 from viewer.render.posing import PosePass
 from viewer.render.progress import Progress
 from viewer.render.prop_drawable import PropDrawable
-from viewer.world.world import Item
+from viewer.world.world import Item, drawn_for
 
 _FULL_TRIANGLES = (
     500_000  # a rig with no levels of detail yet is drawn in full, while its robots have no more than this
@@ -29,7 +29,8 @@ class Drawables:
 
     def follow(self, items: Sequence[Item]) -> None:
         """Nothing is freed until all that is new has been made, so after a failure the old list draws at once."""
-        for item in items:
+        drawn = [drawn_for(item) for item in items]
+        for item in drawn:
             if isinstance(item, Prop):
                 if item not in self.props:
                     self.props[item] = PropDrawable(self._device, item)
@@ -37,9 +38,9 @@ class Drawables:
                 if item.rig not in self.rigs:
                     self.rigs[item.rig] = GpuRig(self._device, self._poses, item.rig)
                 self.crowds[item] = CrowdDrawable(self._device, self._poses, self.rigs[item.rig], item)
-        for crowd in self.crowds.keys() - items:
+        for crowd in self.crowds.keys() - drawn:
             self.crowds.pop(crowd).close()
-        for prop in self.props.keys() - items:
+        for prop in self.props.keys() - drawn:
             self.props.pop(prop).close()
         for rig in self.rigs.keys() - {crowd.rig for crowd in self.crowds}:
             self.rigs.pop(rig).close()

@@ -35,7 +35,7 @@ from viewer.render.stats import FrameStats, count_frame
 from viewer.world.camera import Camera, View
 from viewer.world.look import Look, toward_sun
 from viewer.world.picking import Labels
-from viewer.world.world import Item, Paint
+from viewer.world.world import Item, Paint, drawn_for
 
 _NO_LABEL = np.array([0, -1, -1, 0], np.float32)
 _LABEL_DEFINES = {"LABELS": 1, "ROBOT_SHADOWS": 0, "PROP_SHADOWS": 0, "FAR_SHADOWS": 0}
@@ -49,7 +49,7 @@ class TooManyTriangles(Exception):
 
 
 class Renderer:
-    """Draws any list of crowds and props. Make it, use it and close it with the same OpenGL context current."""
+    """Draws any list of items. Make it, use it and close it with the same OpenGL context current."""
 
     def __init__(self, settings: Settings, capabilities: Capabilities | None = None, progress: bool = False) -> None:
         """With `progress`, a frame that takes seconds says on the terminal what it is doing."""
@@ -145,7 +145,7 @@ class Renderer:
         self, items: Sequence[Item], view: View, settings: Settings, paints: Mapping[Crowd, Paint], height: float
     ) -> InView:
         culled = InView(view, settings, self.target.samples > 1 and self.capabilities.point_size >= _LEAST_POINT_SIZE)
-        for place, item in enumerate(items):
+        for place, item in enumerate(map(drawn_for, items)):
             if isinstance(item, Crowd):
                 crowd = self.drawables.crowds[item]
                 culled.crowds[crowd] = crowd.prepare(

@@ -12,7 +12,7 @@ from robots.geometry.transforms import turn_about_y
 from robots.props.prop import Prop
 from robots.scenes.casting import roaming_corners
 from viewer.world.camera import Camera, axes_along, direction_at
-from viewer.world.world import Item
+from viewer.world.world import Item, drawn_for
 
 AZIMUTH = math.radians(20)
 FOV = Camera().fov
@@ -42,9 +42,9 @@ def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
 
 def world_bounds(items: Sequence[Item]) -> Floats:
     """(2, 3) a box around robots and props. A prop that dwarfs the robots, such as a wide floor, is left out."""
-    crowds = [item for item in items if isinstance(item, Crowd)]
+    crowds = [item for item in map(drawn_for, items) if isinstance(item, Crowd)]
     robots = [bounds_of(crowd) for crowd in crowds if crowd.visible.any()]
-    props = [item.bounds for item in items if not isinstance(item, Crowd)]
+    props = [item.bounds for item in items if isinstance(item, Prop)]
     if robots:
         space = np.ptp(np.concatenate(robots), axis=0).max()
         most = max(_WIDEST_IN_CROWDS * space, _WIDEST_IN_ROBOTS * max(map(robot_size, crowds)))

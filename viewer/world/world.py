@@ -9,8 +9,10 @@ from robots.character.rig import Rig
 from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Array, Mask
 from robots.props.prop import Prop
+from robots.replay.replay import Replay
+from robots.replay.tracks import Tracks
 
-Item = Crowd | Prop
+Item = Crowd | Prop | Replay
 Shown = Item | Sequence[Item]  # what `show`, `record` and `Offscreen` take
 OnFrame = Callable[[Any, float], None]  # called with what was shown, as it was passed, and seconds
 
@@ -23,7 +25,7 @@ class Paint(NamedTuple):
 
 
 class World:
-    """A user's crowd, prop or list of them. A list is read afresh each time, so a script may add and remove items."""
+    """A user's item or list of items. A list is read afresh each time, so a script may add and remove items."""
 
     def __init__(self, shown: Shown) -> None:
         self.shown = shown  # as it was passed, which is what callbacks get
@@ -34,44 +36,61 @@ class World:
         return _checked_items(self.shown)
 
     @property
+    def drawn(self) -> tuple[Crowd | Prop, ...]:
+        """The items, with each replay's crowd in its place. A picture's labels are places in this."""
+        return tuple(map(drawn_for, self.items))
+
+    @property
     def crowds(self) -> list[Crowd]:
-        return [item for item in self.items if isinstance(item, Crowd)]
+        """Those of the replays too."""
+        return [item for item in self.drawn if isinstance(item, Crowd)]
+
+    @property
+    def replays(self) -> list[Replay]:
+        return [item for item in self.items if isinstance(item, Replay)]
 
     @property
     def props(self) -> list[Prop]:
         return [item for item in self.items if isinstance(item, Prop)]
 
     def advance(self, seconds: float) -> None:
-        """Advance every crowd by the same time.
+        """Advance every crowd and replay by the same time. A replay's crowd is left to the replay.
 
         They take it in turns, a fixed step at a time, so a controller that watches another crowd is never more than a
         step behind it, however long the frame.
         """
-        crowds = self.crowds
-        rates = [crowd.step_rate for crowd in crowds if crowd.controllers]
-        turns = max(round(seconds * max(rates)), 1) if rates and len(crowds) > 1 else 1
+        moving = [item for item in self.items if not isinstance(item, Prop)]
+        rates = [item.step_rate for item in moving if isinstance(item, Crowd) and item.controllers]
+        turns = max(round(seconds * max(rates)), 1) if rates and len(moving) > 1 else 1
         for _ in range(turns):
-            for crowd in crowds:
-                crowd.advance(seconds / turns)
+            for item in moving:
+                item.advance(seconds / turns)
+
+
+def drawn_for(item: Item) -> Crowd | Prop:
+    return item.crowd if isinstance(item, Replay) else item
 
 
 def _checked_items(shown: object) -> tuple[Item, ...]:
-    if isinstance(shown, Crowd | Prop):
+    if isinstance(shown, Item):
         return (shown,)
     if not isinstance(shown, list | tuple):
-        raise TypeError(f"crowd must be a robots.Crowd, a robots.Prop or a list of them, not {_described(shown)}")
+        raise TypeError(f"crowd must be a robots.Crowd, Prop or Replay, or a list of them, not {_described(shown)}")
     places: dict[int, int] = {}
     for place, item in enumerate(shown):
-        if not isinstance(item, Crowd | Prop):
-            raise TypeError(f"item {place} of the list must be a robots.Crowd or a robots.Prop, not {_described(item)}")
-        if (first := places.setdefault(id(item), place)) != place:
-            raise ValueError(f"items {first} and {place} of the list are the same {type(item).__name__}; list it once")
+        if not isinstance(item, Item):
+            raise TypeError(f"item {place} of the list must be a robots.Crowd, Prop or Replay, not {_described(item)}")
+        if (first := places.setdefault(id(drawn_for(item)), place)) != place:
+            twice = f"the same {type(item).__name__}" if shown[first] is item else "a Replay and its own crowd"
+            raise ValueError(f"items {first} and {place} of the list are {twice}; list it once")
     return tuple(shown)
 
 
 def _described(thing: object) -> str:
     if isinstance(thing, Rig):
         return f"the Rig {thing.name!r}; make a crowd of it with robots.Crowd(rig) or robots.scene"
+    if isinstance(thing, Tracks):
+        return "Tracks; show them with robots.Replay(tracks)"
     if isinstance(thing, str | os.PathLike):
         return f"the {type(thing).__name__} {str(thing)!r}; open a file with robots.load or robots.Prop.load"
     return "None" if thing is None else f"the {type(thing).__name__} {reprlib.repr(thing)}"
