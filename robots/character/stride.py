@@ -120,7 +120,11 @@ def _stride_of_feet(soles: _Soles, facing: float) -> Stride | None:
     backward = -ahead * along
     planted = [_planted(*foot, _CONTACT * soles.height) for foot in zip(levels.T, backward.T, strict=True)]
     speeds = np.concatenate(planted)
-    if not len(speeds) or (speed := float(np.median(speeds))) <= slowest:
+    if not len(speeds):
+        return None
+    # A toe that drags covers little ground, but may take long enough to outvote the stance.
+    speed = float(np.median(speeds[speeds > 0.2 * _quantile(speeds, speeds, 0.5)]))
+    if speed <= slowest:
         return None
     stride = Stride(speed, _squared(math.atan2(*ahead * axis)))
     # A lunge or a kick moves a foot too. But its feet do not take turns, and they hold better if it stays where it is.
@@ -142,10 +146,14 @@ def _planted(levels: Floats, backward: Floats, contact: float) -> Floats:
 
     That is at the low level where it covers its ground. Its very lowest may be a dip of the toe, at any speed.
     """
-    order = np.argsort(levels)
-    covered = np.cumsum(np.maximum(backward[order], 0))
-    tread = levels[order[covered.searchsorted(0.3 * covered[-1])]]
+    tread = _quantile(levels, np.maximum(backward, 0), 0.3)
     return backward[(backward > 0) & (np.abs(levels - tread) <= contact)]
+
+
+def _quantile(values: Floats, weights: Floats, share: float) -> float:
+    order = np.argsort(values)
+    totals = np.cumsum(weights[order])
+    return float(values[order[totals.searchsorted(share * totals[-1])]])
 
 
 def _slip(soles: _Soles, stride: Stride | None) -> float:

@@ -28,6 +28,11 @@ def test_a_toe_may_dip_below_the_floor(tmp_path, dip, depth, way):
     assert velocity(tmp_path, steps(keys, (0, 0, way))) == pytest.approx([0, 1.2 * way], abs=0.06)
 
 
+def test_a_toe_may_drag_for_longer_than_the_foot_is_planted(tmp_path):
+    keys = (0, 0.3, 0), (0.4, -0.3, 0), (0.425, -0.31, -0.01), (0.85, -0.4, -0.01), (0.925, 0, 0.1), (1, 0.3, 0)
+    assert velocity(tmp_path, steps(keys)) == pytest.approx([0, 1.5], abs=0.02)
+
+
 def test_any_heading_stride_and_duty_is_measured(tmp_path):
     for heading, reach, duty, lift in np.random.default_rng(0).uniform(
         (-3, 0.15, 0.3, 0), (3, 0.6, 0.75, 0.2), (12, 4)
