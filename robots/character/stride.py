@@ -146,7 +146,7 @@ def _planted(levels: Floats, backward: Floats, contact: float) -> Floats:
 
     That is at the low level where it covers its ground. Its very lowest may be a dip of the toe, at any speed.
     """
-    tread = _quantile(levels, np.maximum(backward, 0), 0.3)
+    tread = _quantile(levels, np.maximum(backward, 0), 0.25)
     return backward[(backward > 0) & (np.abs(levels - tread) <= contact)]
 
 
