@@ -30,5 +30,5 @@ system-packages:
 
 $(INSTALLED): pyproject.toml | system-packages
 	@PYTHON="$(PYTHON)" scripts/create-venv.sh
-	$(BIN)/python -m pip install --disable-pip-version-check -e ".[dev,video]"
+	$(BIN)/python -m pip install --disable-pip-version-check -e ".[all,dev]"
 	@touch $@

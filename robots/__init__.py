@@ -11,6 +11,7 @@ from robots.motion.gait import Gait
 from robots.motion.state_machine import State, StateMachine, Transition
 from robots.motion.timer import FrameTimer
 from robots.props.prop import Prop
+from robots.replay.reading.read import read_tracks
 from robots.replay.replay import Replay
 from robots.replay.tracks import Tracks
 from robots.scenes.catalog import scene
@@ -32,5 +33,6 @@ __all__ = [
     "Transition",
     "bundled",
     "load",
+    "read_tracks",
     "scene",
 ]
