@@ -7,15 +7,16 @@ NUMBA_DISABLE_JIT=1 runs kernels as the Python that they are, for a debugger. A 
 import hashlib
 import logging
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
+from queue import SimpleQueue
 from types import CodeType, FunctionType
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
@@ -30,7 +31,8 @@ _LEAST_ROWS = 16_384  # a thread takes about as long to wake as these take to pr
 _MOST_RANGES = 16  # unless there are more threads; starting each takes Python some tens of microseconds
 AHEAD = 12  # rows between a `prefetch` and its use
 _helpers: dict[Callable[..., Any], bool] = {}  # whether Numba has been told of each
-_lock = threading.Lock()
+_lock = threading.RLock()
+_held_for_fork: list[Any] = []
 
 
 def inlined(function: _F) -> _F:
@@ -69,21 +71,34 @@ class Kernel(Generic[_P, _R]):
             [*pairwise(count * part // parts for part in range(parts + 1)), *[None] * threads]
         )  # a stop each
 
-        def work() -> list[tuple[int, _R]]:
+        results: list[tuple[int, _R]] = []
+        errors: list[Exception] = []
+
+        def work() -> None:
             """Threads take ranges as they come free, so a slow core or a costly range holds nobody up."""
-            results = []
             while rows := ranges.popleft():
                 results.append((rows[0], self(*rows, *arguments, **unused)))
-            return results
 
-        helpers: list[Future[list[tuple[int, _R]]]] = []
-        with suppress(RuntimeError):  # once the main thread has ended, the pool takes no more work
-            helpers.extend(_pool().submit(work) for _ in range(threads - 1))
+        def assist(turn: threading.Lock) -> None:
+            if turn.acquire(blocking=False):  # or else the caller has finished without this thread
+                try:
+                    work()
+                except Exception as error:  # noqa: BLE001 - the caller raises it
+                    errors.append(error)
+                finally:
+                    turn.release()
+
+        turns = [threading.Lock() for _ in range(threads - 1)]
         try:
-            results = work()
+            for turn in turns:
+                _jobs().put(partial(assist, turn))
+            work()
         finally:  # even after Ctrl-C, nothing may still be writing when the caller goes on
-            wait(running := [helper for helper in helpers if not helper.cancel()])
-        return sorted(results + [result for helper in running for result in helper.result()], key=itemgetter(0))
+            for turn in turns:
+                turn.acquire()
+        if errors:
+            raise errors[0]
+        return sorted(results, key=itemgetter(0))
 
 
 @cache
@@ -94,13 +109,42 @@ def thread_count() -> int:
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
-    """Numba's own threads are not used: some of its back ends abort after a fork, or when two threads call them."""
-    return ThreadPoolExecutor(max(thread_count() - 1, 1), "robot-crowd")
+def _jobs() -> SimpleQueue[Callable[[], None]]:
+    """The queue that the other threads serve.
+
+    Some of Numba's own back ends abort after a fork, or when two threads call them. An executor's locks are written in
+    Python, so Ctrl-C can leave one held for good.
+    """
+    jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+
+    def serve() -> None:
+        while True:
+            jobs.get()()
+
+    with suppress(RuntimeError):  # none can be started once the main thread has ended
+        for _ in range(thread_count() - 1):
+            threading.Thread(target=serve, name="robot-crowd", daemon=True).start()
+    return jobs
+
+
+def _before_fork() -> None:
+    """Wait for any thread that is compiling or loading a kernel. In the child, it would never release its locks."""
+    _lock.acquire()
+    _held_for_fork.append(_lock)
+    if numba_lock := getattr(sys.modules.get("numba.core.compiler_lock"), "global_compiler_lock", None):
+        numba_lock.acquire()
+        _held_for_fork.append(numba_lock)
+
+
+def _after_fork() -> None:
+    held, _held_for_fork[:] = _held_for_fork[::-1], []
+    for lock in held:
+        lock.release()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child has none of its parent's threads
+    os.register_at_fork(before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork)
+    os.register_at_fork(after_in_child=_jobs.cache_clear)  # a child has none of its parent's threads
 
 
 def _compile(function: FunctionType) -> Any:

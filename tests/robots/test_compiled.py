@@ -76,3 +76,23 @@ def test_kernels_still_run_after_the_main_thread_has_ended(package):
 def test_importing_the_product_does_not_import_numba():
     code = "import sys, robots, viewer; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_fork_waits_for_a_thread_that_is_compiling(package):
+    code = """
+import os, signal, threading
+from numba.core import event
+compiling = threading.Event()
+class Listener(event.Listener):
+    on_start = on_end = lambda *_: compiling.set()
+event.register("numba:compile", Listener())
+threading.Thread(target=run, args=(1,)).start()
+compiling.wait()
+if not os.fork():
+    signal.alarm(60)
+    run()
+    os._exit(0)
+assert os.wait()[1] == 0
+"""
+    assert "100000" in run(package, code, PYTHONUNBUFFERED="1")[0]
