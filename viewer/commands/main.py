@@ -9,8 +9,10 @@ from robots import LoadError
 from viewer.commands.inspect import inspect
 from viewer.commands.render import render
 from viewer.commands.stress import stress
+from viewer.commands.terminal import complain
 from viewer.commands.window import window
 from viewer.gl.errors import GraphicsError
+from viewer.gl.workarounds import allow_any_output
 from viewer.output.files import OutputError
 
 COMMANDS = {command.name: command for command in (render, stress, inspect)}
@@ -22,8 +24,9 @@ def main(arguments: list[str] | None = None) -> int:
     command, name = window, "robot-crowd"
     if words and words[0] in COMMANDS:
         command, name, words = COMMANDS[words[0]], f"robot-crowd {words[0]}", words[1:]
+    allow_any_output()
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+        warnings.showwarning = lambda message, *_, **__: complain(f"Warning: {message}")
         try:
             return command.main(words, name, standalone_mode=False) or 0
         except click.UsageError as error:
@@ -39,5 +42,5 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _fail(message: str, status: int = 1) -> int:
-    click.echo(f"Error: {message}", err=True)
+    complain(f"Error: {message}")
     return status

@@ -11,6 +11,7 @@ import click
 
 import robots
 from robots.scenes.catalog import SCENES
+from viewer.gl.workarounds import matching_files, with_home
 from viewer.render.progress import TerminalProgress
 from viewer.render.settings import QUALITIES
 from viewer.world.part_choice import PartChoice
@@ -18,7 +19,19 @@ from viewer.world.scene_spec import SceneSpec, parse_count
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 CONTEXT = {"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110}
-OUTPUT = click.Path(path_type=Path)
+
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(with_home(Path(value)), param, ctx)
+
+
+def _expand(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    return tuple(match for path in paths for match in matching_files(path))
+
+
+OUTPUT = _Path(path_type=Path)
+_INPUTS: dict[str, Any] = {"type": _Path(path_type=Path, readable=False), "callback": _expand}
 
 
 def parse_robots(text: str) -> int:
@@ -61,7 +74,7 @@ count_option = click.option(
 prop_option = click.option(
     "--prop",
     "prop_files",
-    type=click.Path(path_type=Path, readable=False),
+    **_INPUTS,
     multiple=True,
     metavar="FILE",
     help="A still mesh to draw, and to stand the robots on: OBJ, STL, PLY or any character format. May be repeated.",
@@ -70,9 +83,7 @@ prop_option = click.option(
 
 def character_options(command: _F) -> _F:
     """Adds `files`, `hide` and `tint`, which `load_character` takes."""
-    files = click.argument(
-        "files", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[CHARACTER [CLIP_FILE]...]"
-    )
+    files = click.argument("files", nargs=-1, **_INPUTS, metavar="[CHARACTER [CLIP_FILE]...]")
     hide = click.option(
         "--hide",
         metavar="PATTERN",

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from viewer.commands.options import CONTEXT, OUTPUT, Number, count_option, crowd_options, make_spec, prop_option
+from viewer.commands.terminal import say
 from viewer.commands.view_options import CameraOptions, view_options
 from viewer.output.frames import has_counter, numbered
 from viewer.output.recording import frame_range, record
@@ -69,4 +70,4 @@ def render(
     record(items, output, duration=duration, fps=fps, camera=shot, size=size, look=look, **extras)
     frames = frame_range(start, duration, fps)
     written = f"{numbered(output, frames[0])} to {numbered(output, frames[-1])}" if is_png and duration else output
-    click.echo(f"Wrote {written}")
+    say(f"Wrote {written}")

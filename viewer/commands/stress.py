@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from viewer.commands.options import CONTEXT, OUTPUT, Number, crowd_options, make_spec, parse_robots
+from viewer.commands.terminal import say
 from viewer.gl.context import hidden_context, open_window, require_display
 from viewer.output.files import require_writable
 from viewer.render.settings import EFFECTS, Settings
@@ -93,7 +94,7 @@ def stress(
     report = test.report
     if not report.runs:
         raise click.Abort if report.stopped_by == _INTERRUPTED else click.ClickException(str(report.stopped_by))
-    click.echo(report.to_table())
+    say(report.to_table())
     save_report(report, json, csv, chart)
     return 0 if report.complete else 130 if report.stopped_by == _INTERRUPTED else 1
 

@@ -1,6 +1,7 @@
 """Device: one renderer's programs and draw calls, and the count of the work that it submits."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,11 +11,12 @@ import numpy as np
 from robots.geometry.arrays import Array, Indices
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.errors import GraphicsError
-from viewer.gl.opengl import GL
+from viewer.gl.opengl import GL, GLError
 from viewer.gl.programs import GpuTexture, Programs
 from viewer.gl.resources import Resources, set_storage, upload
 from viewer.gl.shared import SharedTextures
 
+PACK_INVERT_MESA = 0x8758
 _BATCHES, _BATCH_TRIANGLES = 8, 15_000
 _OFF = (
     *(GL.GL_BLEND, GL.GL_SCISSOR_TEST, GL.GL_CULL_FACE, GL.GL_DITHER, GL.GL_POLYGON_OFFSET_FILL),
@@ -105,6 +107,16 @@ class Device:
         upload(self._indices, indices.astype(np.uint32, copy=False), GL.GL_ELEMENT_ARRAY_BUFFER, GL.GL_STREAM_DRAW)
         GL.glDrawElements(GL.GL_POINTS, len(indices), GL.GL_UNSIGNED_INT, None)
         self.work.draw_calls += 1
+
+
+def end_unfinished_work() -> None:
+    """Undo what a frame that was cut short may have left on, and `reset_state` does not set."""
+    with suppress(GLError):  # OpenGL 3.3 cannot be asked whether feedback is active
+        GL.glEndTransformFeedback()
+    GL.glBindBuffer(GL.GL_PIXEL_PACK_BUFFER, 0)
+    GL.glEnable(GL.GL_MULTISAMPLE)
+    if Capabilities.query().reads_top_down:
+        GL.glPixelStorei(PACK_INVERT_MESA, False)
 
 
 def switch(capability: int, on: bool) -> None:

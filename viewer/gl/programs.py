@@ -43,6 +43,11 @@ class Programs:
         """Call it when other code may have used the context, or textures were deleted."""
         self._bound = {}
 
+    def forget_values(self) -> None:
+        """Have every uniform set again at its next use."""
+        for program in self._programs.values():
+            program.forget_values()
+
     def use(self, name: str, defines: Defines, inputs: Inputs, captured: Sequence[str] = ()) -> None:
         """Make a program current, with the inputs that it declares. Others are ignored, and a missing one is zero."""
         program = self._programs.get(key := (name, *defines.items()))
@@ -102,6 +107,9 @@ class _Program:
                 GL.glUniform1i(location, units[uniform])
             else:
                 self._uniforms.append((uniform, location, kind))
+
+    def forget_values(self) -> None:
+        self._values = {name: object() for name, _, _ in self._uniforms}
 
     def set_uniforms(self, inputs: Inputs) -> None:
         for name, location, kind in self._uniforms:

@@ -20,9 +20,9 @@ class Resources:
         self._on_close: list[Callable[[], None]] = []
 
     def close(self) -> None:
-        for delete, handle in self._owned:
+        while self._owned:  # even after Ctrl-C none is deleted twice, when its number may be another's
+            delete, handle = self._owned.pop()
             delete(1, [handle])
-        self._owned = []
         while self._on_close:
             self._on_close.pop()()
 

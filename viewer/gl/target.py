@@ -7,13 +7,11 @@ from collections.abc import Callable
 import numpy as np
 
 from robots.geometry.arrays import Array
-from viewer.gl.device import Device
+from viewer.gl.device import PACK_INVERT_MESA, Device
 from viewer.gl.errors import GraphicsError
 from viewer.gl.opengl import GL
 from viewer.gl.programs import GpuTexture
 from viewer.gl.resources import allocating, attach, pointer, set_storage
-
-_PACK_INVERT_MESA = 0x8758
 
 
 class Target:
@@ -93,7 +91,7 @@ class Target:
         self.resolve()
         width, height = self.size
         if self._capabilities.reads_top_down:
-            GL.glPixelStorei(_PACK_INVERT_MESA, True)
+            GL.glPixelStorei(PACK_INVERT_MESA, True)
         else:
             if self._flipped_size != self.size:
                 with allocating(f"a picture of {width}x{height}"):
@@ -108,7 +106,7 @@ class Target:
             GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, self._kind, destination)
         finally:
             if self._capabilities.reads_top_down:
-                GL.glPixelStorei(_PACK_INVERT_MESA, False)
+                GL.glPixelStorei(PACK_INVERT_MESA, False)
 
     def present(self) -> None:
         """Copy the picture to the window, and leave the window's framebuffer bound."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,11 +11,13 @@ import numpy as np
 import PIL.Image
 
 from robots.geometry.arrays import Image
-from viewer.output.files import OutputError, replacing, require_writable
+from viewer.output.files import OutputError, explained, replacing, require_writable
+from viewer.output.palette import shared_palette
 
 Write = Callable[[Image], None]
 
-_COUNTER = re.compile(r"%0?(\d?)d|#{2,9}")
+# A %d that is not padded with zeros is text where it begins a word, as in 50%done or my%data, but not in %dL.
+_COUNTER = re.compile(r"%(?:0\d?d|\d?d(?![^\W\d_])|(?<!\d%)\d?d(?![^\W\d_]{2}))|#{2,9}")
 _GIF_PIXELS = 400_000_000  # a GIF's frames wait in memory for their shared palette
 _GIF_RATE = 50  # browsers slow a faster one down
 
@@ -26,7 +28,7 @@ def can_write_mp4() -> bool:
 
 def save_png(image: Image, path: Path) -> None:
     opaque = image[..., 3].min() == 255
-    with replacing(path) as draft:
+    with explained(path), replacing(path) as draft:
         PIL.Image.fromarray(image[..., :3] if opaque else image).save(draft, "PNG", compress_level=4)
 
 
@@ -39,7 +41,7 @@ def numbered(path: Path, frame: int) -> Path:
     found = _COUNTER.search(path.name)
     if not found:
         return path.with_name(f"{path.stem}_{frame:04}{path.suffix}")
-    digits = len(found[0]) if found[0][0] == "#" else int(found[1] or 1)
+    digits = len(found[0]) if found[0][0] == "#" else int(found[0][1:-1] or 1)
     return path.with_name(f"{path.name[: found.start()]}{frame:0{digits}}{path.name[found.end() :]}")
 
 
@@ -96,14 +98,13 @@ def _gif(path: Path, fps: float) -> Iterator[Write]:
     images: list[Image] = []
     yield lambda image: images.append(image[..., :3].copy())
     # One palette and no dithering: what stands still is then the same in every frame, and costs nothing.
-    sample = PIL.Image.fromarray(np.concatenate(images[:: 1 + len(images) // 8]))
-    palette = sample.quantize(255, PIL.Image.Quantize.MEDIANCUT)
+    palette = shared_palette(images)
     first, *rest = (
         PIL.Image.fromarray(image).quantize(palette=palette, dither=PIL.Image.Dither.NONE) for image in images
     )
     # A GIF counts in hundredths of a second, so the rounding is spread over the frames.
     delays = (np.diff(np.rint(np.arange(len(images) + 1) * 100 / fps)) * 10).clip(max=655_350).astype(int).tolist()
-    with replacing(path) as draft:
+    with explained(path), replacing(path) as draft:
         first.save(draft, "GIF", save_all=True, append_images=rest, duration=delays if rest else delays[0], loop=0)
 
 
@@ -111,26 +112,34 @@ def _gif(path: Path, fps: float) -> Iterator[Write]:
 def _mp4(path: Path, size: tuple[int, int], fps: float) -> Iterator[Write]:
     import av
 
-    # FFmpeg gets an open file, because it would take a name such as `rtmp:x.mp4` for an address.
-    with replacing(path) as draft, draft.open("wb") as file:
-        try:
-            container = av.open(file, "w", "mp4")
+    @contextmanager
+    def encoding() -> Iterator[None]:
+        """Only around the encoder's own work: between frames, a user's callbacks run."""
+        with explained(path):
             try:
+                yield
+            except (av.FFmpegError, av.codec.codec.UnknownCodecError) as error:
+                raise OutputError(f"cannot write {path}: the video encoder failed ({error})") from error
+
+    def write(image: Image) -> None:
+        with encoding():
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), "rgba")
+            container.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709")))
+
+    with replacing(path) as draft:
+        opened = ExitStack()
+        try:
+            with encoding():
+                # FFmpeg gets an open file, because it would take a name such as `rtmp:x.mp4` for an address.
+                container = opened.enter_context(av.open(opened.enter_context(draft.open("wb")), "w", "mp4"))
                 stream = container.add_stream("libx264", Fraction(fps).limit_denominator(1001), {"crf": "18"})
                 stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
                 context = stream.codec_context
                 context.colorspace = context.color_primaries = context.color_trc = 1  # BT.709
-
-                def write(image: Image) -> None:
-                    frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), "rgba")
-                    container.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709")))
-
-                yield write
+            yield write
+            with encoding():
                 container.mux(stream.encode(None))
-            except BaseException:
-                with suppress(av.FFmpegError, OSError):  # the first error is the one to report
-                    container.close()
-                raise
-            container.close()
-        except (av.FFmpegError, av.codec.codec.UnknownCodecError) as error:
-            raise OutputError(f"cannot write {path}: the video encoder failed ({error})") from error
+                opened.close()
+        finally:
+            with suppress(av.FFmpegError, OSError):  # the first error is the one to report
+                opened.close()

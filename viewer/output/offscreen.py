@@ -1,14 +1,15 @@
 """Offscreen: pictures as arrays, with no window."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from robots.geometry.arrays import Floats, Image, Indices
-from viewer.gl.context import hidden_context
+from viewer.gl.context import free, hidden_context, is_forked
 from viewer.render.settings import Settings
 from viewer.world.camera import Camera, View, checked_camera
 from viewer.world.framing import frame_items
@@ -35,7 +36,7 @@ class Frame:
 
 
 class Offscreen:
-    """Draws a crowd, a prop, or a list of them, into arrays. Use it in a `with` block, or call `close`.
+    """Draws a crowd, a prop, or a list of them, into arrays. `close`, or a `with` block, frees it at once.
 
     `quality` is "auto" or "full" (every visible robot with every triangle). `scenery=False` leaves out ground, sky,
     haze and shadows; alpha is then the coverage of robots and props. With `progress`, a picture that takes seconds
@@ -62,6 +63,9 @@ class Offscreen:
             renderer.load(self._world.items)
             on_failure.pop_all()
         self._renderer: Renderer | None = renderer
+        self._unfinished = False  # whether the last picture was cut short
+        self._when_dropped = weakref.finalize(self, free, renderer.close)
+        self._when_dropped.atexit = False
 
     def __enter__(self) -> Self:
         return self
@@ -71,18 +75,19 @@ class Offscreen:
 
     def close(self) -> None:
         """Free the graphics memory."""
-        if self._renderer is not None:
+        if self._renderer is not None and not is_forked():
             with hidden_context():
-                self._renderer.close()
-            self._renderer = None
+                renderer, self._renderer = self._renderer, None
+                if self._when_dropped.detach():
+                    renderer.close()
 
     def render(self, camera: Camera | None = None) -> Image:
         """(height, width, 4) RGBA bytes, top row first. With no camera, everything is framed.
 
         The picture depends only on what is shown and the camera, never on earlier frames.
         """
-        renderer, camera = self._open_renderer(), self._camera(camera)
-        with hidden_context():
+        camera = self._camera(camera)
+        with self._drawing() as renderer:
             renderer.draw(self._world.items, camera, self._size, self._look)
             image = renderer.target.read()
         return _finished(image, renderer)
@@ -90,14 +95,16 @@ class Offscreen:
     def capture(self, camera: Camera | None = None) -> Frame:
         """The picture that `render` gives, with the depth, item and robot at each pixel's centre, and the camera."""
         camera = self._camera(camera)
-        color, view = self.render(camera), View(camera, self._size)
-        with hidden_context():
-            return Frame(color, *self._open_renderer().read_labels(), view.intrinsics, view.extrinsics)
+        view = View(camera, self._size)
+        with self._drawing() as renderer:
+            renderer.draw(self._world.items, camera, self._size, self._look)
+            image, labels = renderer.target.read(), renderer.read_labels()
+        return Frame(_finished(image, renderer), *labels, view.intrinsics, view.extrinsics)
 
     def _render_later(self, camera: Camera) -> Callable[[], Image]:
         """Start what `render` does, and return the function that waits for the picture. Two may be under way."""
-        renderer, camera = self._open_renderer(), checked_camera(camera)
-        with hidden_context():
+        camera = checked_camera(camera)
+        with self._drawing() as renderer:
             renderer.draw(self._world.items, camera, self._size, self._look)
             fetch = renderer.target.read_later()
 
@@ -107,10 +114,16 @@ class Offscreen:
 
         return finish
 
-    def _open_renderer(self) -> "Renderer":
-        if self._renderer is None:
-            raise RuntimeError("this Offscreen is closed")
-        return self._renderer
+    @contextmanager
+    def _drawing(self) -> Iterator["Renderer"]:
+        with hidden_context():
+            if self._renderer is None:
+                raise RuntimeError("this Offscreen is closed")
+            if self._unfinished:
+                self._renderer.rebuild()
+            self._unfinished = True
+            yield self._renderer
+            self._unfinished = False
 
     def _camera(self, camera: Camera | None) -> Camera:
         return frame_items(self._world.items, self._size) if camera is None else checked_camera(camera)

@@ -1,12 +1,13 @@
 """`viewer.record`: a crowd in a file."""
 
 import os
-from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from robots.crowd.arguments import number
 from robots.geometry.arrays import Image
+from viewer.output.files import OutputError
 from viewer.output.frames import frame_writer
 from viewer.output.offscreen import Offscreen, checked_size
 from viewer.world.camera import Camera
@@ -50,21 +51,27 @@ def record(
         tqdm(total=frames.stop, unit="frame", disable=not progress or frames.stop == 1, leave=False) as bar,
     ):
         # A picture is fetched only once the next has been started, so the GPU draws while the host steps and encodes.
-        under_way: deque[Callable[[], Image]] = deque()
+        under_way: Callable[[], Image] | None = None
         try:
             for frame in range(frames.stop):
                 if on_frame:
                     on_frame(crowd, 1 / fps)
                 camera = frame_items(world.items, size) if camera is None else camera
                 if frame in frames:
-                    under_way.append(screen._render_later(camera(frame / fps) if callable(camera) else camera))
-                if len(under_way) == 2:
-                    write(under_way.popleft()())
+                    started = screen._render_later(camera(frame / fps) if callable(camera) else camera)
+                    previous, under_way = under_way, None  # if it is lost, the next must not take its number
+                    if previous:
+                        write(previous())
+                    under_way = started
                 world.advance(1 / fps)
                 bar.update()
-        finally:  # numbered files keep every frame that was drawn, also when a callback raises
-            while under_way:
-                write(under_way.popleft()())
+        except BaseException:
+            if under_way:  # numbered files keep every frame that was drawn, also when a callback raises
+                with suppress(OutputError):
+                    write(under_way())
+            raise
+        if under_way:
+            write(under_way())
 
 
 def frame_range(start: float, duration: float, fps: float) -> range:

@@ -16,7 +16,7 @@ from robots.geometry.arrays import Indices
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.device import Device, Work, switch
 from viewer.gl.opengl import GL
-from viewer.gl.programs import GpuTexture, Inputs
+from viewer.gl.programs import GpuTexture, Inputs, Programs
 from viewer.gl.resources import allocating
 from viewer.gl.target import Target
 from viewer.render.backdrop import Backdrop
@@ -56,7 +56,10 @@ class Renderer:
         self.settings, self.stats = settings, FrameStats()
         self._progress = TerminalProgress(progress)
         self.capabilities = capabilities or Capabilities.query()
-        self._device = Device(self.capabilities, open_programs(self.capabilities))
+        self._build(open_programs(self.capabilities))
+
+    def _build(self, programs: Programs) -> None:
+        self._device = Device(self.capabilities, programs)
         with self._device.resources.filling("anything"):
             self.target, self.drawables = Target(self._device), Drawables(self._device)
             self._uniforms, self._backdrop = FrameUniforms(self._device.resources), Backdrop(self._device)
@@ -67,6 +70,14 @@ class Renderer:
     def close(self) -> None:
         self.load([])
         self._device.close()
+
+    def rebuild(self) -> None:
+        """Start afresh after a frame was cut short, as by Ctrl-C: any record of what the GPU holds may be wrong."""
+        self.load([])
+        self._device.resources.close()
+        vars(self).pop("_label_target", None)
+        self._device.programs.forget_values()  # the programs themselves are sound, and slow to compile
+        self._build(self._device.programs)
 
     def load(self, items: Sequence[Item]) -> None:
         """Put these items on the GPU, and free all others. `draw` does so itself."""

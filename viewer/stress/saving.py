@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from viewer.output.files import replacing
+from viewer.output.files import explained, replacing
 from viewer.stress.report import Report
 
 CHART_SUFFIXES = (".png", ".svg", ".pdf", ".jpg")
@@ -11,10 +11,10 @@ CHART_SUFFIXES = (".png", ".svg", ".pdf", ".jpg")
 def save_report(report: Report, json: Path | None, csv: Path | None, chart: Path | None) -> None:
     for path, text in ((json, report.to_json()), (csv, report.to_csv())):
         if path:
-            with replacing(path) as draft:
+            with explained(path), replacing(path) as draft:
                 draft.write_text(text, encoding="utf-8")
     if chart:
         from viewer.stress.chart import save_chart  # Matplotlib takes a second to import
 
-        with replacing(chart) as draft:
+        with explained(chart), replacing(chart) as draft:
             save_chart(report, draft, chart.suffix.lower())

@@ -1,5 +1,7 @@
+import os
 import resource
 import signal
+from pathlib import Path
 
 import av
 import numpy as np
@@ -9,7 +11,7 @@ from PIL import Image
 import robots
 import viewer
 from viewer.output.files import new_file
-from viewer.output.frames import numbered
+from viewer.output.frames import frame_writer, has_counter, numbered
 
 SIZE = (96, 64)
 
@@ -117,3 +119,90 @@ def test_a_point_is_not_a_camera(rig, tmp_path, camera):
     with pytest.raises(ValueError, match="Camera"):
         viewer.record(robots.scene("grid", rig, 1), tmp_path / "still.png", duration=0, camera=camera, size=(8, 8))
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif", "a_%d.png"])
+@pytest.mark.parametrize("source", ["on_frame", "camera", "controller"])
+@pytest.mark.parametrize("error", [FileNotFoundError(2, "gone", "tracks.csv"), av.InvalidDataError(1, "their video")])
+def test_a_callbacks_error_is_not_blamed_on_the_output(rig, tmp_path, name, source, error):
+    crowd = robots.scene("grid", rig, 1)
+
+    def fail(*_):
+        if crowd.time > 0.15:
+            raise error
+        return viewer.Camera()
+
+    crowd.controllers += [fail] * (source == "controller")
+    callbacks = {} if source == "controller" else {source: fail}
+    with pytest.raises(type(error)) as raised:
+        viewer.record(crowd, tmp_path / name, duration=1, fps=10, size=(16, 16), quality="full", **callbacks)
+    assert raised.value is error
+    assert sorted(os.listdir(tmp_path)) == ["a_0.png", "a_1.png"] * name.endswith("png")
+
+
+def test_a_frame_that_is_lost_does_not_pass_its_number_on(rig, tmp_path, monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    fetches = iter([interrupt, lambda: np.zeros((8, 8, 4), np.uint8)])
+    monkeypatch.setattr(viewer.Offscreen, "_render_later", lambda *_: next(fetches))
+    with pytest.raises(KeyboardInterrupt):
+        record(rig, tmp_path / "%d.png")
+    assert not os.listdir(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif", "a.png"])
+@pytest.mark.parametrize("all_renaming_fails", [False, True])
+def test_a_render_is_kept_when_a_player_has_the_old_file_open(rig, tmp_path, monkeypatch, name, all_renaming_fails):
+    def as_on_windows(self, target, replace=Path.replace):
+        if all_renaming_fails or target.name == name:
+            raise PermissionError(13, "Access is denied")
+        return replace(self, target)
+
+    record(rig, path := tmp_path / name, duration=0)
+    expected = path.read_bytes()
+    path.write_text("old")
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(OSError, match="open in another program") as raised:
+        record(rig, path, duration=0)
+    [kept] = set(tmp_path.iterdir()) - {path}
+    assert (path.read_text(), kept.read_bytes()) == ("old", expected)
+    assert str(raised.value).endswith(str(kept))
+    assert all_renaming_fails or kept.name == f"a-001{path.suffix}"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_gif_keeps_colours_of_one_pixel_in_one_frame(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    frames = random.integers(90, 150, (20, 48, 48, 4), np.uint8)
+    corners = [(red, green, blue) for red in (0, 255) for green in (0, 255) for blue in (0, 255)]
+    frames[random.permutation(20)[:8], random.integers(48, size=8), random.integers(48, size=8), :3] = corners
+    with frame_writer(tmp_path / "a.gif", (48, 48), 10, range(20)) as write:
+        for frame in frames:
+            write(frame)
+    with Image.open(tmp_path / "a.gif") as gif:
+        errors = np.abs([gif.seek(k) or np.asarray(gif.convert("RGB"), int) for k in range(20)] - frames[..., :3])
+    assert errors.max() <= 16
+    assert errors.mean() < 4
+
+
+@pytest.mark.parametrize("name", ["50%done", "50%do", "my%data", "100%5days", "50%20d", "50%", "5%été", "%dé_%s/a"])
+def test_a_percent_sign_can_be_text(name):
+    assert not has_counter(Path(f"{name}.png"))
+
+
+@pytest.mark.parametrize(
+    ("name", "seventh"),
+    [
+        ("%d", "7"),
+        ("a%4d", "a0007"),
+        ("a%0d", "a7"),
+        ("cam2%d_b", "cam27_b"),
+        ("a%dL", "a7L"),
+        ("a%03dleft", "a007left"),
+        ("50%done_%02d", "50%done_07"),
+        ("50%done_##", "50%done_07"),
+    ],
+)
+def test_number_patterns(name, seventh):
+    assert numbered(Path(f"{name}.png"), 7) == Path(f"{seventh}.png")

@@ -1,0 +1,137 @@
+"""What platforms and libraries get wrong before a picture can be drawn or a command run, each with its cause.
+
+The window's own are in viewer/ui/workarounds.py, and a file that Windows will not replace in viewer/output/files.py.
+"""
+
+import ctypes
+import glob
+import io
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+def needs_shadow_window() -> bool:
+    """Windows makes an OpenGL 3.3 context only through an extension, which only an existing context can look up.
+
+    Without its shadow window pyglet falls back on a legacy context, where a draw with no attribute 0 may draw nothing.
+    """
+    return sys.platform == "win32"
+
+
+def match_pyopengl(headless: bool) -> None:
+    """PyOpenGL must talk to the same library as pyglet.
+
+    It would obey a PYOPENGL_PLATFORM meant for another program, and picks EGL under Wayland, where pyglet uses GLX.
+    """
+    if sys.platform == "linux":
+        os.environ["PYOPENGL_PLATFORM"] = "egl" if headless else "glx"
+    else:
+        os.environ.pop("PYOPENGL_PLATFORM", None)
+
+
+@contextmanager
+def keeping_signal_handlers() -> Iterator[None]:
+    """On macOS, importing pyglet.app binds Ctrl-C and SIGTERM to Cocoa's `terminate_`, which skips all clean-up."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            if (
+                handler not in (None, signal.getsignal(number))
+                and threading.current_thread() is threading.main_thread()
+            ):
+                signal.signal(number, handler)
+
+
+def screens() -> Iterator[Any]:
+    """The screens on which to try to make a context, best first.
+
+    With no display, pyglet takes EGL device 0, which may be a card that this user or container cannot open.
+    """
+    import pyglet.display
+
+    if not pyglet.options.headless:
+        if sys.platform == "linux":
+            _allow_fractional_dpi()
+        yield pyglet.display.get_display().get_default_screen()
+        return
+    from pyglet.libs.egl import egl, eglext
+
+    eglext.eglQueryDevicesEXT(0, None, ctypes.byref(count := egl.EGLint()))
+    chosen = pyglet.options.headless_device
+    for device in dict.fromkeys([chosen, *range(count.value)]):
+        pyglet.options.headless_device = device
+        yield pyglet.display.Display().get_default_screen()
+    pyglet.options.headless_device = chosen
+
+
+@cache
+def _allow_fractional_dpi() -> None:
+    """pyglet reads Xft.dpi with `int`, for hidden windows too, and desktops with fractional scaling write 115.2."""
+    from pyglet.display.xlib import XlibScreen
+    from pyglet.libs.x11 import xlib
+
+    def get_dpi(screen: Any) -> int:
+        resources = xlib.XResourceManagerString(screen.display._display) or b""
+        found = re.search(rb"^Xft[.*]dpi:\s*(\d+(?:\.\d+)?)", resources, re.MULTILINE)
+        return (round(float(found[1])) if found else 0) or 96
+
+    XlibScreen.get_dpi = get_dpi
+
+
+def forget_pyglet() -> None:
+    """pyglet chooses between GLX and EGL as it is imported, so only a fresh import can choose again."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "pyglet"]:
+        keep_forever(sys.modules.pop(name))  # Xlib still calls the error handler of the first import
+
+
+def release_context(context: Any) -> None:
+    """On Linux, leave no context current on this thread, so that another thread may take it. pyglet cannot."""
+    import pyglet.gl
+
+    if pyglet.options.headless:
+        from pyglet.libs.egl import egl
+
+        egl.eglMakeCurrent(context.display_connection, None, None, None)
+    else:
+        from pyglet.gl import glx
+
+        glx.glXMakeContextCurrent(context.x_display, 0, 0, None)
+    pyglet.gl.current_context = None
+
+
+def keep_forever(thing: object) -> None:
+    """Keep an object from being finalised, even at exit.
+
+    In a forked child, pyglet's finalisers would wait for the driver's threads, and close the parent's X window.
+    """
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(thing))
+
+
+def allow_any_output() -> None:
+    """Windows gives redirected output a code page such as cp1252, and Python fails on a name that is not in it."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def with_home(path: Path) -> Path:
+    """Windows shells leave `~` to the program, as all shells do in `--prop=~/a.obj`."""
+    return path if path.parts[:1] != ("~",) or os.path.isdir("~") else Path(os.path.expanduser(path))
+
+
+def matching_files(path: Path) -> list[Path]:
+    """Windows shells leave `*` and `?` to the program too. A name that exists, or matches nothing, stays as it is.
+
+    click expands them only in arguments that it reads itself, and then in all, which would spoil `--hide "*Shield"`.
+    """
+    matches = [] if os.path.lexists(path) else glob.glob(str(path).replace("[", "[[]"))
+    return [Path(match) for match in sorted(matches)] or [path]
