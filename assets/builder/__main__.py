@@ -3,14 +3,16 @@
 import argparse
 from pathlib import Path
 
-from .kit import write_kit
+from .build import write_pedestrian, write_robot
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m assets.builder", description="Write the bundled robot's kit.")
-    default = Path(__file__).parents[1] / "robot"
-    parser.add_argument("folder", nargs="?", type=Path, default=default, help="where to write (default: assets/robot)")
-    write_kit(parser.parse_args().folder)
+    parser = argparse.ArgumentParser(prog="python -m assets.builder", description="Write the bundled figures.")
+    default = Path(__file__).parents[1]
+    parser.add_argument("folder", nargs="?", type=Path, default=default, help="where to write (default: assets)")
+    folder = parser.parse_args().folder
+    write_robot(folder / "robot")
+    write_pedestrian(folder / "pedestrian.glb")
 
 
 if __name__ == "__main__":

@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from .figure import SIDES, Figure
 from .legs import reach, stand
 from .rotations import to_matrices, vectors
-from .skeleton import SIDES
 from .take import Take, lowest
 
 
-def attack() -> Take:
+def attack(figure: Figure) -> Take:
     """From a boxer's guard: a left jab that lands at frame 7, a wind-up, and a right cross at frame 20."""
-    take = Take(38)
+    take = Take(figure, 38)
     curve = take.curve
     shift = {0: (0, -0.07, 0), 3: (0, -0.085, -0.02), 7: (0.01, -0.07, 0.04), 10: (0, -0.07, 0.03)}
     shift |= {15: (-0.035, -0.12, -0.06), 20: (0.03, -0.1, 0.07), 24: (0.03, -0.11, 0.075), 32: (0, -0.06, 0.0)}
-    take.shift += curve(shift) + vectors(z=-0.08)
+    take.move(curve(shift) + vectors(z=-0.08))
     hips = {0: (3, -16, 0), 3: (2, -10, 0), 6: (4, -25, 0), 9: (4, -23, 0), 15: (0, -34, 0), 19: (5, 12, 0)}
     take.turn("pelvis", curve(hips | {24: (5, 15, 0), 32: (3, -18, 0)}))
     chest = {0: (5, 0, 0), 3: (3, 8, 0), 7: (6, -20, 0), 9: (6, -19, 0), 16: (-2, -20, 3), 20: (6, 26, -3)}
@@ -37,14 +37,14 @@ def attack() -> Take:
     return take
 
 
-def jump() -> Take:
+def jump(figure: Figure) -> Take:
     """Crouch, leave the ground at frame 12, fly a parabola with tucked legs, land at frame 26 and settle."""
-    take = Take(40)
+    take = Take(figure, 40)
     curve = take.curve
     flight = np.clip((take.frames - 12) / 14, 0, 1)
     arc = 4 * flight * (1 - flight)
     height = curve({0: -0.02, 2: -0.018, 8: -0.25, 9: -0.24, 12: 0.04, 26: 0.02, 29: -0.2, 30: -0.21, 37: -0.025})
-    take.shift += vectors(0, height + 0.42 * arc, curve({1: 0, 8: -0.08, 12: 0.02, 26: 0.01, 30: -0.07, 37: 0}))
+    take.move(vectors(0, height + 0.42 * arc, curve({1: 0, 8: -0.08, 12: 0.02, 26: 0.01, 30: -0.07, 37: 0})))
     fold = {1: 0, 8: 22, 12: 2, 16: -4, 22: 3, 26: 6, 30: 19, 37: 0}
     take.turn("pelvis", vectors(x=curve(fold)))
     take.turn("chest", vectors(x=0.7 * curve(fold, lag=1)))
@@ -61,14 +61,14 @@ def jump() -> Take:
     return take
 
 
-def die() -> Take:
+def die(figure: Figure) -> Take:
     """Reel from a blow, sag, lose both feet and land on the back at frame 28; the limbs arrive later."""
-    take = Take(52, loop=False)
+    take = Take(figure, 52, loop=False)
     curve = take.curve
     # The last heights and angles lie under the ground on purpose: it stops them, so that they end touching it.
     shift = {0: (0, -0.018, 0), 4: (0, -0.04, -0.08), 10: (0.02, -0.08, -0.05), 15: (0, -0.13, -0.03)}
     shift |= {20: (0, -0.13, -0.05), 24: (0, -0.3, -0.04), 27: (0, -0.64, -0.02), 28: (0, -0.8, -0.01)}
-    take.shift += curve(shift | {31: (0, -0.68, -0.02), 35: (0, -0.8, -0.03)})
+    take.move(curve(shift | {31: (0, -0.68, -0.02), 35: (0, -0.8, -0.03)}))
     pelvis = {0: (0, 0, 0), 4: (-10, 6, 0), 11: (6, -6, 3), 15: (4, -4, -2), 20: (-22, 0, 0), 24: (-54, 0, 0)}
     take.turn("pelvis", curve(pelvis | {28: (-82, 0, 0), 31: (-88, 0, 0), 35: (-83, 0, 0)}))
     chest = {0: (0, 0, 0), 3: (-20, 10, 0), 6: (-16, 8, 3), 13: (18, -8, -5), 17: (14, -4, 3), 25: (12, 0, 0)}
@@ -91,8 +91,8 @@ def die() -> Take:
         sole = curve(path | {36 + lag: rest, 38 + lag: (rest[0], 0.035, rest[2]), 41 + lag: rest})
         foot = {16 + lag: (0, 8, 0), 23 + lag: (-48, 8, 0), 30: (-100, 8, 0), 37 + lag: (-72, 10, 0)}
         angles = curve(foot | {45 + lag: (-68, 14, -24)}) * (1, SIDES[side], SIDES[side])
-        ankle = sole * (SIDES[side], 1, 1)
-        ankle[:, 1] -= lowest(f"{side}_ankle", to_matrices(angles), np.zeros_like(ankle))
+        ankle = sole * figure.stretch * (SIDES[side], 1, 1)
+        ankle[:, 1] -= lowest(figure.points[f"{side}_ankle"], to_matrices(angles), np.zeros_like(ankle))
         reach(take, side, ankle, angles)
     return take
 

@@ -1,33 +1,18 @@
-"""The loops that stay on one spot: idle, wave and dance."""
+"""The loops that both figures play on one spot: wave and dance."""
 
 import numpy as np
 
+from .figure import SIDES, Figure
 from .legs import stand
 from .rotations import vectors
-from .skeleton import SIDES
 from .take import Take
 
 
-def idle() -> Take:
-    """Two breaths and one shift of weight, with a glance to each side."""
-    take = Take(72)
-    wave = take.wave
-    take.shift += vectors(0.022 * wave(1, 18), -0.018 + 0.006 * wave(2, 0), 0)
-    take.turn("pelvis", vectors(0, 2 * wave(1, 22), 2 * wave(1, 18)))
-    take.turn("chest", vectors(-1.5 * wave(2, 4), 3 * wave(1, 28), -3 * wave(1, 22)))
-    take.turn("head", take.curve({2: (0, 0, 0), 12: (-3, 15, -2), 26: (-2, 17, -4), 40: (2, -12, 3), 58: (1, -14, 4)}))
-    for side, sign in SIDES.items():
-        shoulder = vectors(4 + 2.5 * sign * wave(1, 32), 0, 7 + 1.5 * wave(2, 8))
-        take.arm(side, shoulder, 17 + 3 * wave(2, 11), vectors(x=-5 - 3 * wave(2, 15)))
-        stand(take, side, vectors(0.16, 0, sign * 0.02 - 0.02))
-    return take
-
-
-def wave_hello() -> Take:
+def wave_hello(figure: Figure) -> Take:
     """The right hand stays up and waves three times, so that a blend in or out raises or lowers it."""
-    take = Take(48)
+    take = Take(figure, 48)
     wave = take.wave
-    take.shift += vectors(0.035 + 0.012 * wave(1, 8), -0.026 + 0.006 * wave(3, 2), 0)
+    take.move(vectors(0.035 + 0.012 * wave(1, 8), -0.026 + 0.006 * wave(3, 2), 0))
     take.turn("pelvis", vectors(0, -3, 2 + wave(1, 8)))
     take.turn("chest", vectors(-3, -4 + 2 * wave(1, 14), -10 + 1.6 * wave(3, 1)))
     take.turn("head", vectors(-3 + 2 * wave(1, 20), 6, -4 + 3 * wave(3, 4)))
@@ -38,13 +23,13 @@ def wave_hello() -> Take:
     return take
 
 
-def dance() -> Take:
+def dance(figure: Figure) -> Take:
     """Four beats of disco at 120 a minute: each hand in turn points at the sky twice while the hips swing."""
-    take = Take(60)
+    take = Take(figure, 60)
     wave, curve = take.wave, take.curve
     leftward = {3: 0.8, 15: 1, 24: 0.9, 33: -0.8, 45: -1, 54: -0.9}
     lean, late_lean = curve(leftward), curve(leftward, lag=3)
-    take.shift += vectors(0.075 * lean + 0.02 * wave(4, 7) * lean, -0.088 - 0.04 * wave(4, 0), 0)
+    take.move(vectors(0.075 * lean + 0.02 * wave(4, 7) * lean, -0.088 - 0.04 * wave(4, 0), 0))
     take.turn("pelvis", vectors(3 + 3 * wave(4, 0), 14 * lean, 8 * lean))
     take.turn("chest", vectors(-1 + 5 * wave(4, 1.5), -4 * late_lean, -2 * late_lean + 3 * wave(4, 8) * lean))
     take.turn("head", vectors(-7 + 8 * wave(4, 3), 14 * late_lean, 4 * late_lean))

@@ -3,36 +3,38 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .figure import ROOT, SIDES, Proportions
 from .rotations import Floats, inverse, normalised, rotate, to_angles, to_matrices, vectors
-from .skeleton import ANKLE_HEIGHT, BONES, HEEL, ROOT, SHIN, SIDES, THIGH, TOE
 from .take import Take
 
 
-def rocked_ankle(footprint: Floats, pitch: ArrayLike, yaw: ArrayLike = 0.0) -> Floats:
+def rocked_ankle(sizes: Proportions, footprint: Floats, pitch: ArrayLike, yaw: ArrayLike = 0.0) -> Floats:
     """Where the ankle is when the foot rocks onto its toe (pitch > 0) or heel without that edge slipping.
 
     `footprint` is the point under the ankle when the foot lies flat.
     """
-    edge = vectors(z=np.where(np.asarray(pitch) > 0, TOE, HEEL))
+    edge = vectors(z=np.where(np.asarray(pitch) > 0, sizes.toe, sizes.heel))
     pivot = footprint + rotate(to_matrices(vectors(y=yaw)), edge)
-    return pivot + rotate(to_matrices(vectors(pitch, yaw)), vectors(y=ANKLE_HEIGHT) - edge)
+    return pivot + rotate(to_matrices(vectors(pitch, yaw)), vectors(y=sizes.ankle_height) - edge)
 
 
 def stand(take: Take, side: str, footprint: Floats, *, pitch: ArrayLike = 0.0, splay: ArrayLike = 8.0) -> None:
-    """Put a foot on a footprint given for the left side, with its toes turned out by `splay`."""
+    """Put a foot on a footprint given for the robot's left side, with its toes turned out by `splay`."""
     yaw = SIDES[side] * np.asarray(splay)
-    reach(take, side, rocked_ankle(footprint * (SIDES[side], 1, 1), pitch, yaw), vectors(pitch, yaw))
+    footprint = footprint * take.figure.stretch * (SIDES[side], 1, 1)
+    reach(take, side, rocked_ankle(take.figure.proportions, footprint, pitch, yaw), vectors(pitch, yaw))
 
 
 def reach(take: Take, side: str, ankle: Floats, foot_angles: Floats) -> None:
     """Bend a leg so that its ankle is at `ankle` and its foot has these angles, both in the model's frame."""
+    sizes = take.figure.proportions
     pelvis, position = take.placement(ROOT)
-    to_hip = position + rotate(pelvis, BONES[f"{side}_hip"].offset) - ankle
+    to_hip = position + rotate(pelvis, take.figure.bones[f"{side}_hip"].offset) - ankle
     distance = np.linalg.norm(to_hip, axis=-1)
-    if distance.max() > THIGH + SHIN:
+    if distance.max() > sizes.thigh + sizes.shin:
         raise ValueError(f"the {side} foot is {distance.max():.3f} m from its hip at frame {distance.argmax()}")
-    knee = 180 - _angle_between(THIGH, SHIN, distance)
-    lift = _angle_between(THIGH, distance, SHIN)
+    knee = 180 - _angle_between(sizes.thigh, sizes.shin, distance)
+    lift = _angle_between(sizes.thigh, distance, sizes.shin)
 
     # The knee's hinge stays as near as it can to the foot's sideways axis, so the knee points over the toes.
     foot = to_matrices(foot_angles)

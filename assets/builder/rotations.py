@@ -1,6 +1,6 @@
 """Euler angles in degrees, stored as (x, y, z) and composed as Rz @ Ry @ Rx like the clips' transform stack.
 
-Seen on an upright part, +x leans it forward, +y turns it to the robot's left and +z leans it to the right.
+Seen on an upright part, +x leans it forward, +y turns it to the figure's left and +z leans it to the right.
 A hanging limb therefore swings forward with -x and toward +X with +z.
 """
 
@@ -45,3 +45,11 @@ def rotate(matrices: Floats, points: ArrayLike) -> Floats:
 
 def inverse(matrices: Floats) -> Floats:
     return matrices.swapaxes(-1, -2)
+
+
+def to_quaternions(angles: Floats) -> Floats:
+    """(..., 3) angles to (..., 4) as x, y, z, w. Angles that change smoothly give no change of sign."""
+    halves = np.moveaxis(np.radians(angles) / 2, -1, 0)
+    (sx, sy, sz), (cx, cy, cz) = np.sin(halves), np.cos(halves)
+    axis = vectors(sx * cy * cz - cx * sy * sz, cx * sy * cz + sx * cy * sz, cx * cy * sz - sx * sy * cz)
+    return np.concatenate([axis, (cx * cy * cz + sx * sy * sz)[..., None]], axis=-1)

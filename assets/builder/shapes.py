@@ -106,6 +106,20 @@ def loft(outline: Floats, profile: Sequence[tuple[float, float]]) -> Solid:
     return Solid(points, normals, triangles)
 
 
+def tube(rings: Floats) -> Solid:
+    """A smooth skin over (R, N, 3) rings, from the bottom up, each running from +Z toward +X. Both ends are closed."""
+    grid = np.arange(rings[..., 0].size).reshape(rings.shape[:2])
+    ahead = np.roll(grid, -1, axis=1)
+    bottom, top = (np.full_like(grid[:1], grid.size + end) for end in (0, 1))
+    points = np.concatenate([rings.reshape(-1, 3), rings[[0, -1]].mean(axis=1)])
+    quads = np.stack([grid[:-1], ahead[:-1], ahead[1:], grid[1:]], axis=-1)
+    half = rings.shape[1] // 2
+    quads[:, half:] = np.roll(quads[:, half:], 1, axis=-1)  # mirrors the diagonals, so that both sides shade alike
+    caps = np.stack([bottom, ahead[:1], grid[:1]], axis=-1), np.stack([top, grid[-1:], ahead[-1:]], axis=-1)
+    triangles = np.concatenate([quads[..., :3], quads[..., [0, 2, 3]], *caps]).reshape(-1, 3)
+    return Solid(points, _angle_weighted_normals(points, triangles), triangles)
+
+
 def _angle_weighted_normals(points: Floats, triangles: NDArray[np.int64]) -> Floats:
     corners = points[triangles]
     ahead, behind = (normalised(np.roll(corners, shift, axis=1) - corners) for shift in (-1, 1))

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .body import PIECES
+from .figure import ROOT, SIDES, Figure
 from .rotations import Floats, rotate, to_matrices, vectors
-from .skeleton import BONES, ROOT, SIDES
 
 RATE = 30  # frames a second
 
@@ -15,12 +14,13 @@ RATE = 30  # frames a second
 class Take:
     """Holds frames 0 to `length`, both included, so a loop's last frame repeats its first."""
 
-    def __init__(self, length: int, *, loop: bool = True) -> None:
+    def __init__(self, figure: Figure, length: int, *, loop: bool = True) -> None:
+        self.figure = figure
         self.length = length
         self.loop = loop
         self.frames = np.arange(length + 1, dtype=np.float64)
         self.shift = np.zeros((length + 1, 3))  # the root's displacement from rest
-        self.angles = {name: np.zeros((length + 1, 3)) for name in BONES}
+        self.angles = {name: np.zeros((length + 1, 3)) for name in figure.bones}
 
     def wave(self, cycles: int = 1, peak: float = 0.0) -> Floats:
         """A cosine that repeats `cycles` times in the clip and is 1 at frame `peak`."""
@@ -40,6 +40,10 @@ class Take:
         columns = [_monotone_cubic(times, column, frames) for column in values.reshape(len(times), -1).T]
         return np.stack(columns, axis=-1).reshape(len(frames), *values.shape[1:])
 
+    def move(self, shift: Floats) -> None:
+        """Shift the root by what would suit the robot."""
+        self.shift += shift * self.figure.stretch
+
     def turn(self, bone: str, angles: ArrayLike) -> None:
         self.angles[bone] += np.asarray(angles)
 
@@ -52,20 +56,19 @@ class Take:
 
     def placement(self, bone: str) -> tuple[Floats, Floats]:
         """A bone's (frames, 3, 3) rotation and (frames, 3) position in the model."""
-        local = to_matrices(self.angles[bone])
+        local, at_rest = to_matrices(self.angles[bone]), self.figure.bones[bone]
         if bone == ROOT:
-            return local, BONES[bone].offset + self.shift
-        rotation, position = self.placement(BONES[bone].parent)
-        return rotation @ local, position + rotate(rotation, BONES[bone].offset)
+            return local, at_rest.offset + self.shift
+        rotation, position = self.placement(at_rest.parent)
+        return rotation @ local, position + rotate(rotation, at_rest.offset)
 
     def clearance(self, bones: Iterable[str]) -> Floats:
         """The height of these bones' lowest point at each frame."""
-        return np.asarray(np.min([lowest(bone, *self.placement(bone)) for bone in bones], axis=0))
+        return np.asarray(np.min([lowest(self.figure.points[bone], *self.placement(bone)) for bone in bones], axis=0))
 
 
-def lowest(bone: str, rotation: Floats, position: Floats) -> Floats:
-    """The height of the lowest point of a bone's pieces at each of these placements."""
-    points = np.concatenate([solid.points for _, solid in PIECES[bone]])
+def lowest(points: Floats, rotation: Floats, position: Floats) -> Floats:
+    """The height of the lowest point of a bone's points at each of these placements."""
     return np.asarray((rotation[:, 1] @ points.T).min(axis=1) + position[:, 1])
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .body import Material, Piece
+from .figure import ROOT
+from .robot_body import BONES, Material, Piece
 from .rotations import Floats
-from .skeleton import BONES, ROOT
 from .take import RATE, Take
 
 CENTIMETRES = 100  # in a metre

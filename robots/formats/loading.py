@@ -19,6 +19,7 @@ from robots.formats.table import COLLADA, DIRECTX, KIT, Use, detect, formats_for
 from robots.formats.track_files import is_track_file
 
 PathLike = str | os.PathLike[str]
+BUNDLED = {"robot": "robot", "pedestrian": "pedestrian.glb"}  # each figure's place among the assets
 
 
 def load(path: PathLike | None = None, *clip_files: PathLike, progress: Progress | None = None) -> Rig:
@@ -33,7 +34,16 @@ def load(path: PathLike | None = None, *clip_files: PathLike, progress: Progress
 
 
 def bundled(name: str = "robot") -> Rig:
-    return load()
+    """A figure that comes with the package: "robot", which `load()` also gives, or "pedestrian"."""
+    return load(bundled_path(name))
+
+
+def bundled_path(name: str) -> Path:
+    if not isinstance(name, str) or name not in BUNDLED:
+        raise ValueError(f"there is no bundled figure {name!r}; there are {listed(list(BUNDLED))}")
+    package = Path(__file__).resolve().parent.parent
+    in_wheel, in_checkout = package / "assets", package.parent / "assets"
+    return (in_wheel if in_wheel.is_dir() else in_checkout) / BUNDLED[name]
 
 
 def load_quietly(
@@ -41,7 +51,7 @@ def load_quietly(
 ) -> tuple[Rig, list[str]]:
     """`load`, with the warnings returned. Python's warning filters are global, so a thread cannot catch them."""
     report = progress or (lambda stage, share: None)
-    character = _main_file(_bundled_robot() if path is None else Path(path), "character")
+    character = _main_file(bundled_path("robot") if path is None else Path(path), "character")
     if is_track_file(character):
         advice = "show it with `robot-crowd play`, or read it with robots.read_tracks"
         raise LoadError(f"{printable(character.name)}: this is a track file, not a character; {advice}")
@@ -61,7 +71,7 @@ def load_quietly(
             warn_of_late_keys(extra)
             bind_clips(model, extra, clip_file)
         name = character.parent.resolve().name if kind is KIT else character.stem
-        rig = assemble(model, "robot" if path is None else name, report)
+        rig = assemble(model, name, report)
         warn_of_gaits_off_the_floor(model, rig, added=list(rig.animations)[own_clips:])
     return replace(rig, notes=model.notes()), model.distinct_warnings()
 
@@ -77,12 +87,6 @@ def load_at_rest(path: Path, up: str | None = None, scale: float = 1.0) -> Model
         standardize(model)
         model.parts = parts_at_rest(model)
     return model
-
-
-def _bundled_robot() -> Path:
-    package = Path(__file__).resolve().parent.parent
-    in_checkout = package.parent / "assets" / "robot"
-    return package / "bundled" if (package / "bundled").is_dir() else in_checkout
 
 
 def _main_file(path: Path, use: Use) -> Path:

@@ -32,7 +32,7 @@ def poses(rig: robots.Rig, clip: str, step: float = FRAME) -> NDArray[np.float64
 
 def test_the_kit_is_what_the_builder_writes(rig: robots.Rig, tmp_path: Path) -> None:
     subprocess.run([sys.executable, "-m", "assets.builder", str(tmp_path)], cwd=PROJECT, check=True)
-    built = robots.load(tmp_path)
+    built = robots.load(tmp_path / "robot")
     assert list(built.skeleton.names) == list(rig.skeleton.names)
     assert list(built.animations) == list(rig.animations)
     np.testing.assert_array_equal(built.mesh.triangles, rig.mesh.triangles)

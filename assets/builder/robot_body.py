@@ -1,10 +1,27 @@
-"""What the robot looks like: its materials, and the solid pieces that each bone carries in its own frame."""
+"""What the robot looks like: its proportions, its materials, and the solids each bone carries in its own frame."""
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from .figure import Figure, Proportions
 from .rotations import vectors
 from .shapes import Solid, circle, hub, loft, rod, rounded_box, symmetric
-from .skeleton import ANKLE_HEIGHT, HEEL, TOE
+
+PROPORTIONS = Proportions(
+    chest=(0, 0.11, 0),
+    head=(0, 0.39, 0.01),
+    shoulder=(0.285, 0.26, 0),
+    elbow=(0.03, -0.24, 0),
+    wrist=(0.005, -0.245, 0.01),
+    hip=(0.13, -0.05, 0),
+    thigh=0.36,
+    shin=0.36,
+    ankle_height=0.12,
+    heel=-0.10,
+    toe=0.20,
+)
+BONES = PROPORTIONS.bones(antenna=(0.232, 0.21, -0.01))
 
 Color = tuple[float, float, float]  # sRGB, 0..1
 
@@ -107,15 +124,16 @@ def _shin() -> list[Piece]:
 
 
 def _foot() -> list[Piece]:
-    # The sole ends in straight edges at HEEL and TOE, which the foot rocks on.
-    outline = [(0.06, -TOE), (0.103, 0.05 - TOE), (0.098, -0.035 - HEEL), (0.065, -HEEL)]
+    heel, toe, height = PROPORTIONS.heel, PROPORTIONS.toe, PROPORTIONS.ankle_height
+    # The sole ends in straight edges at the heel and the toe, which the foot rocks on.
+    outline = [(0.06, -toe), (0.103, 0.05 - toe), (0.098, -0.035 - heel), (0.065, -heel)]
     sole = loft(symmetric(outline), [(1.0, 0.0), (1.04, 0.018), (1.0, 0.042)]).turned(x=-90)
-    boot = rounded_box((0.19, 0.135, TOE - HEEL - 0.012), (0.055, 0.05, 0.065))
+    boot = rounded_box((0.19, 0.135, toe - heel - 0.012), (0.055, 0.05, 0.065))
     boot = boot.at(0, 0.0675, 0).warped(lambda x, y, z: vectors(x, y * (1 - 1.1 * z), z))
     return [
         (JOINT, rod(0.062, 0.14).at(0, 0.015, 0)),
-        (SHELL, boot.at(0, 0.008 - ANKLE_HEIGHT, (HEEL + TOE) / 2)),
-        (JOINT, sole.at(0, -ANKLE_HEIGHT, 0)),
+        (SHELL, boot.at(0, 0.008 - height, (heel + toe) / 2)),
+        (JOINT, sole.at(0, -height, 0)),
     ]
 
 
@@ -130,3 +148,6 @@ def _pieces() -> dict[str, list[Piece]]:
 
 
 PIECES = _pieces()  # by bone
+ROBOT = Figure(
+    PROPORTIONS, BONES, {bone: np.concatenate([solid.points for _, solid in PIECES[bone]]) for bone in BONES}
+)
