@@ -157,8 +157,7 @@ def checkbox(name: str, owner: object, attribute: str, hint: str) -> None:
 
 def color(name: str, current: Sequence[float], hint: str) -> list[float]:
     """A swatch that opens a colour picker. Returns the colour, changed or not."""
-    # The options would let the picker take its numbers as floats, and so take NaN.
-    flags = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.no_options
+    flags = imgui.ColorEditFlags_.no_inputs | imgui.ColorEditFlags_.uint8  # a field of floats would take NaN
     changed, value = imgui.color_edit3(name, list(current), flags)
     tip(hint)
     return [min(max(channel, 0.0), 1.0) for channel in value] if changed else list(current)
