@@ -136,10 +136,11 @@ def test_closing_frees_every_object(rig, monkeypatch):
 def test_frames_make_no_new_objects(rig, open_renderer):
     crowd = rigs.field(rig, 8, ["run"])
     renderer, counts = open_renderer(crowd, scenery=True), []
-    for _ in range(2):
+    # Shaders are compiled at their first use. All robots blend in round one, so none takes a banked pose until two.
+    for _ in range(3):
         for step, clip in enumerate(("walk", "run", "walk")):
             crowd.play_animation(clip)
             crowd.advance(0.2 * step)
             renderer.shot(Camera((0, 2, 4 + 20 * step), (0, 0, 0)), (60 + step, 50))
         counts.append(take_census().objects)
-    assert counts[0] == counts[1]
+    assert counts[1] == counts[2]
