@@ -98,7 +98,7 @@ def test_brightness_does_not_step_between_levels(open_renderer, name):
     assert levels == {"triangles", "impostors", "dots"}
     assert np.abs(steps).max() < 16
     worst = np.abs(np.mean(steps, axis=2)).max(0)  # without maps, as a small mesh, as a sprite, and as a dot
-    assert (worst < (11 if CHARACTERS[name][0].maps else (1, 5, 5, 9))).all(), worst
+    assert (worst < (11 if CHARACTERS[name][0].maps else (1, 5, 5, 7))).all(), worst
 
 
 @pytest.mark.parametrize("mirrored", [False, True], ids=["upright", "mirrored"])

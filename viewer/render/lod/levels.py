@@ -30,7 +30,9 @@ _LIGHT, _MOST_TRIANGLES_A_PIXEL = 4000, 30
 _POSES = 4  # in which each level is judged
 _ERROR_PIXELS = 1.2  # of the simplifier's own estimate; it decides for a robot too large for the judges' pictures
 
-SOURCE_PIXELS = 2 * CELLS[0]  # impostors are baked from a mesh that will do for a robot this many pixels across
+# Impostors are baked from a mesh that will do for a robot this many pixels across. A coarser one gives light and dark
+# parts the wrong shares of a picture, which changes its brightness.
+SOURCE_PIXELS = 2.5 * CELLS[0]
 _IMPOSTOR_PIXELS = 16, MOST_CELLS * CELLS[0]  # the least and the most across, at which an impostor takes over
 # How far a robot usually is from the nearest picture that was baked: seconds, and radians of heading and elevation.
 _USUALLY_LATE, _USUALLY_AROUND, _USUALLY_ABOVE = 0.017, 0.13, 0.15

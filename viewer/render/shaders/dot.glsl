@@ -17,7 +17,7 @@ uniform sampler2DArray mean_surface;
 uniform sampler2DArray mean_material;
 
 // The display curve is concave, so a body's mix of lit and unlit sides looks darker than one side in their mean light.
-const float SUNLIT = 0.72;
+const float SUNLIT = 0.75;
 
 flat out vec3 shade;
 #if SMOOTH
@@ -33,7 +33,7 @@ void main() {
     // Neighbours round the elevation differently, so that the crowd's mean area is true between the baked ones.
     Impostor impostor = find_impostor(fract(dither() * 4096.0));
     vec4 color = texelFetch(mean_color, impostor.cell, 0);
-    vec4 surface = texelFetch(mean_surface, impostor.cell, 0) / max(color.a, 0.004);
+    vec4 surface = texelFetch(mean_surface, impostor.cell, 0);
     vec4 clip = frame.projection * vec4(impostor.centre, 1.0);
 
     float area = color.a * 4.0 * impostor.radius * impostor.radius * abs(determinant(screen_steps(impostor)));
@@ -53,14 +53,15 @@ void main() {
 #endif
 
     // The normals seen on a rounded body spread about their mean, and some always catch the sun.
+    // These numbers and SUNLIT were fitted to pictures of balls and of five characters, each from eight sides.
     vec3 normal = vec3(surface.xy * 2.0 - 1.0, 0.72);
     float to_sun = dot(normal, frame.sun * impostor.axes);
-    to_sun = 0.5 * (to_sun + sqrt(to_sun * to_sun + 0.08)) - 0.03;
+    to_sun = 0.5 * (to_sun + sqrt(to_sun * to_sun + 0.22)) - 0.04;
     Facing facing = Facing(to_sun, (impostor.axes * normal).y, 0.65, 0.8, impostor.axes[2].y);
     vec4 tint = repainted(tint_of(color_and_flags));
     // The eye averages displayed values, so tinted and bare surfaces are mixed as those. Tinted ones are the lighter.
     vec3 mean_tint = mix(vec3(1.0), sqrt(tint.rgb), min(surface.z * 1.05 + is_painted(tint.w), 1.0));
-    vec3 albedo = tinted(to_linear(color.rgb / max(color.a, 0.004)), 1.0, vec4(mean_tint * mean_tint, tint.w));
+    vec3 albedo = tinted(to_linear(color.rgb), 1.0, vec4(mean_tint * mean_tint, tint.w));
     float sunlit = SUNLIT * sunlight_past_props(impostor.centre, vec3(0.0, 1.0, 0.0));
     Surface body = view_surface(albedo, surface.w, texelFetch(mean_material, impostor.cell, 0).yzw, color.rgb);
     body.metallic *= 1.0 - is_painted(tint.w);

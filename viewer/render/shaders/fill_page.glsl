@@ -30,9 +30,11 @@ void main() {
 #endif
         }
     }
-    color = colors / (CELL * CELL);
-    surface = surfaces / (CELL * CELL);
-    depth_or_material = materials / (CELL * CELL);
+    // The means are of the covered samples alone. A figure fills a tenth of its cell, which would leave them 25 levels.
+    float covered = max(colors.a, 1.0);
+    color = vec4(colors.rgb / covered, colors.a / (CELL * CELL));
+    surface = surfaces / covered;
+    depth_or_material = materials / covered;
 }
 #else
 void main() {

@@ -76,7 +76,7 @@ vec3 to_average(Surface surface, vec3 srgb) {
     return vec3(metal, metal * surface.roughness, sqrt(surface.occlusion)) * lightness(srgb);
 }
 
-// `means` are those of `to_average`, and `srgb` is the view's mean colour; neither is divided by coverage.
+// `means` are those of `to_average`, and `srgb` is the view's mean colour.
 Surface view_surface(vec3 color, float glow, vec3 means, vec3 srgb) {
     Surface surface = glowing(color, glow, roughness_or(mean_roughness));
     vec3 shares = min(means / max(lightness(srgb), 0.002), 1.0);

@@ -59,11 +59,15 @@ vec3 surroundings(Facing facing, float alpha) {
     return mix(ground, sky, above) * DAYLIGHT + SUN_LIGHT * (0.3 * glare * glare * above);
 }
 
-vec3 lit_by(Surface surface, Facing facing, float direct, float lobe, float blur, float selected) {
+float rim_of(Facing facing) {
+    return 1.0 - clamp(facing.eye, 0.0, 1.0);
+}
+
+// `grazing` is Schlick's weight: how much of the way to a perfect mirror a slanting view takes a surface.
+vec3 lit_by(Surface surface, Facing facing, float direct, float lobe, float blur, float grazing, float selected) {
     float alpha = surface.roughness * surface.roughness;
-    float rim = 1.0 - clamp(facing.eye, 0.0, 1.0);
-    float fresnel = rim * rim;
-    fresnel *= fresnel * rim * (1.0 - surface.roughness);
+    float rim = rim_of(facing);
+    float fresnel = grazing * (1.0 - surface.roughness);
     float coat = (0.04 * (1.0 - alpha * alpha) + fresnel) * frame.highlights;
     vec3 ambient = mix(GROUND_LIGHT, SKY_LIGHT, facing.up * 0.5 + 0.5) + 0.12 * (1.0 - rim);
     float sky = coat * clamp(0.5 + reflected_height(facing), 0.0, 1.0);
@@ -85,15 +89,17 @@ vec3 lit_by(Surface surface, Facing facing, float direct, float lobe, float blur
 vec3 lit(Surface surface, Facing facing, float sunlit, float selected) {
     float direct = max(facing.sun, 0.0) * sunlit;
     float alpha = surface.roughness * surface.roughness;
-    return lit_by(surface, facing, direct, sun_lobe(facing, direct, alpha), alpha, selected);
+    float rim = rim_of(facing), squared = rim * rim;
+    return lit_by(surface, facing, direct, sun_lobe(facing, direct, alpha), alpha, squared * (squared * rim), selected);
 }
 
 // For a whole rounded body, whose mean normal faces this way. It reflects a little of everything, and a sharp
 // reflection's light and dark look dimmer than their mean. The numbers were fitted to pictures of balls.
 vec3 lit_on_average(Surface surface, Facing facing, float sunlit, float selected) {
+    const float MEAN_GRAZING = 1.0 / 21.0;  // over a ball's disc; nine times what its mean normal would have
     float direct = max(facing.sun, 0.0) * sunlit;
 #if METALS
     surface.albedo *= 1.0 - 0.19 * metal_share(surface) * (1.0 - smoothstep(0.25, 0.6, surface.roughness));
 #endif
-    return lit_by(surface, facing, direct, direct * (0.05 + 0.6 * surface.roughness), 0.8, selected);
+    return lit_by(surface, facing, direct, direct * (0.05 + 0.6 * surface.roughness), 0.8, MEAN_GRAZING, selected);
 }
