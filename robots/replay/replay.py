@@ -11,7 +11,7 @@ from robots.crowd.crowd import Crowd
 from robots.formats.loading import bundled
 from robots.geometry.arrays import Array, Floats
 from robots.replay.colors import ColorScale
-from robots.replay.tracks import Tracks
+from robots.replay.tracks import Rows, Tracks
 from robots.replay.trails import trail_points
 from robots.replay.walkers import Walkers
 
@@ -111,6 +111,10 @@ class ReplayView:
 
     def __init__(self, replay: Replay) -> None:
         self._replay, self._walkers = replay, replay._walkers
+
+    @property
+    def rows(self) -> Rows:
+        return self._replay.tracks._rows
 
     @property
     def colored_by(self) -> str | None:

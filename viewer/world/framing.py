@@ -10,16 +10,22 @@ from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Mask
 from robots.geometry.transforms import turn_about_y
 from robots.props.prop import Prop
+from robots.replay.replay import Replay
 from robots.scenes.casting import roaming_corners
 from viewer.world.camera import Camera, axes_along, direction_at
-from viewer.world.world import Item, drawn_for
+from viewer.world.fitting import Covered, box_around, clear_of, corners_of, edge_slopes, fitted
+from viewer.world.footprint import footprint, prism
+from viewer.world.world import Item
 
 AZIMUTH = math.radians(20)
 FOV = Camera().fov
-_FILL = 0.95  # of the picture
+PLAN_FOV, TOP_FOV = 30.0, 6.0  # narrow, so that far walkers are not much smaller; and with nearly no perspective
 # A prop is framed with the robots if all then fits in 3 times their own space, or in 15 robots' sizes.
 _WIDEST_IN_CROWDS, _WIDEST_IN_ROBOTS = 3, 15
-_OVER_WALLS, _STEEPEST = math.radians(28), math.radians(80)  # elevations of a camera among props
+# A prop is framed with tracks if all then fits in twice their own space, or in 12 walkers' sizes.
+_WIDEST_IN_TRACKS, _WIDEST_IN_WALKERS = 2, 12
+_OVER_WALKERS, _OVER_HIGH_WALLS = math.radians(36), math.radians(60)
+UNDER_LEGEND = Covered(top=0.1)
 
 
 def robot_size(crowd: Crowd) -> float:
@@ -42,7 +48,9 @@ def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
 
 def world_bounds(items: Sequence[Item]) -> Floats:
     """(2, 3) a box around robots and props. A prop that dwarfs the robots, such as a wide floor, is left out."""
-    crowds = [item for item in map(drawn_for, items) if isinstance(item, Crowd)]
+    if _has_replay(items):
+        return box_around(_plan_points(items))
+    crowds = [item for item in items if isinstance(item, Crowd)]
     robots = [bounds_of(crowd) for crowd in crowds if crowd.visible.any()]
     props = [item.bounds for item in items if isinstance(item, Prop)]
     if robots:
@@ -50,12 +58,50 @@ def world_bounds(items: Sequence[Item]) -> Floats:
         most = max(_WIDEST_IN_CROWDS * space, _WIDEST_IN_ROBOTS * max(map(robot_size, crowds)))
         props = [box for box in props if np.ptp(np.concatenate([box, *robots]), axis=0).max() <= most]
     boxes = robots + props or [bounds_of(crowd) for crowd in crowds]
-    corners = np.concatenate(boxes) if boxes else np.array([(-1.0, 0, -1), (1, 2, 1)])
-    return np.array([corners.min(0), corners.max(0)])
+    return box_around(np.concatenate(boxes)) if boxes else np.array([(-1.0, 0, -1), (1, 2, 1)])
 
 
-def frame_items(items: Sequence[Item], size: tuple[int, int], fov: float = FOV) -> Camera:
-    return frame_box(world_bounds(items), size, _props_of(items), fov=fov)
+def frame_items(items: Sequence[Item], size: tuple[int, int], fov: float | None = None) -> Camera:
+    if _has_replay(items):
+        return frame_plan(items, size, fov=fov or PLAN_FOV)
+    return frame_box(world_bounds(items), size, _props_of(items), fov=fov or FOV)
+
+
+def frame_plan(
+    items: Sequence[Item],
+    size: tuple[int, int],
+    *,
+    azimuth: float | None = None,
+    covered: Covered = UNDER_LEGEND,
+    fov: float = PLAN_FOV,
+) -> Camera:
+    """A camera that sees wherever the replays among the items ever go, and their walls.
+
+    With no `azimuth` it stands where it usually does, unless the farthest walkers are much larger from another side.
+    """
+    points, elevation = _plan_points(items), _plan_elevation(items)
+
+    def cost(turn: float) -> float:
+        camera = fitted(points, size, AZIMUTH + turn, elevation, covered, fov)
+        return float(((camera.eye - points) @ direction_at(AZIMUTH + turn, elevation)).max()) * (1 + 0.12 * abs(turn))
+
+    chosen = AZIMUTH + min(np.radians(np.arange(-90, 91, 10)).tolist(), key=cost) if azimuth is None else azimuth
+    return clear_of(
+        _props_of(items),
+        box_around(points),
+        elevation,
+        lambda angle: [fitted(points, size, chosen, angle, covered, fov)],
+    )
+
+
+def frame_from_top(
+    items: Sequence[Item], size: tuple[int, int], fov: float = TOP_FOV, covered: Covered | None = None
+) -> Camera:
+    """Straight down, so that a plan reads as on paper: its x to the right, and its y up."""
+    covered = covered or (UNDER_LEGEND if _has_replay(items) else Covered())
+    camera = fitted(corners_of(world_bounds(items)), size, 0, math.pi / 2, covered, fov)
+    (x, y, z), depth = camera.eye, math.dist(camera.eye, camera.target)
+    return Camera((x, y, z), (x, y - depth, z), fov)
 
 
 def frame_box(
@@ -72,7 +118,8 @@ def frame_box(
 
     It looks down more steeply where one of `props`, such as a hill, would be in the way.
     """
-    return _clear_of(props, box, elevation, lambda angle: [_fitted(box, size, azimuth, angle, covered, fov)])
+    corners, free = corners_of(box), Covered(left=covered)
+    return clear_of(props, box, elevation, lambda angle: [fitted(corners, size, azimuth, angle, free, fov)])
 
 
 def frame_from_all_sides(items: Sequence[Item], size: tuple[int, int], fov: float = FOV) -> Camera:
@@ -82,17 +129,18 @@ def frame_from_all_sides(items: Sequence[Item], size: tuple[int, int], fov: floa
     def circle(elevation: float) -> list[Camera]:
         middle, distance = box.mean(0), 0.0
         for azimuth in np.arange(36) * np.pi / 36:
-            seen = _corners_seen(box, axes_along(-direction_at(azimuth, elevation)))
-            distance = max(distance, float((np.abs(seen[:, :2]) / _edges(size, fov) - seen[:, 2:]).max()))
+            seen = (corners_of(box) - middle) @ axes_along(-direction_at(azimuth, elevation)).T
+            distance = max(distance, float((np.abs(seen[:, :2]) / edge_slopes(size, fov) - seen[:, 2:]).max()))
         azimuths = AZIMUTH + np.arange(24) * math.tau / 24
         return [Camera(middle + direction_at(each, elevation) * distance, middle, fov) for each in azimuths]
 
-    return _clear_of(_props_of(items), box, None, circle)
+    return clear_of(_props_of(items), box, _plan_elevation(items) if _has_replay(items) else None, circle)
 
 
-def ground_camera(crowd: Crowd, props: Sequence[Prop] = ()) -> Camera:
+def ground_camera(walkers: Crowd | Replay, props: Sequence[Prop] = ()) -> Camera:
     """A camera just over the robots' heads, inside the crowd's near edge, looking across it."""
-    (low, high), size = bounds_of(crowd), robot_size(crowd)
+    crowd = walkers.crowd if isinstance(walkers, Replay) else walkers
+    (low, high), size = bounds_of(crowd) if crowd is walkers else world_bounds([walkers]), robot_size(crowd)
     middle = (low + high) / 2
     x, z = middle[0] + 0.4 * size, middle[2] + max(0.45 * (high[2] - low[2]), 3 * size)
     ahead_x, ahead_z = x - size, z - 6 * size
@@ -115,6 +163,31 @@ def _props_of(items: Sequence[Item]) -> list[Prop]:
     return [item for item in items if isinstance(item, Prop)]
 
 
+def _has_replay(items: Sequence[Item]) -> bool:
+    return any(isinstance(item, Replay) for item in items)
+
+
+def _plan_points(items: Sequence[Item]) -> Floats:
+    """(K, 3) points around all the tracks, the other crowds, and the props that do not dwarf them."""
+    replays = [item for item in items if isinstance(item, Replay)]
+    parts = [corners_of(bounds_of(item)) for item in items if isinstance(item, Crowd) and item.visible.any()]
+    for replay in replays:
+        width, height, depth = np.ptp(_typical_pose(replay.crowd), axis=0) * replay.crowd.scales[0]
+        around = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * max(width, depth) / 2
+        parts.append(prism((footprint(replay)[:, None] + around).reshape(-1, 2), 0, height))
+    box = box_around(np.concatenate(parts))
+    most = max(_WIDEST_IN_TRACKS * np.ptp(box, axis=0).max(), _WIDEST_IN_WALKERS * robot_size(replays[0].crowd))
+    near = [prop for prop in _props_of(items) if np.ptp(np.concatenate([prop.bounds, box]), axis=0).max() <= most]
+    return np.concatenate(parts + [prism(footprint(prop), *prop.bounds[:, 1]) for prop in near])
+
+
+def _plan_elevation(items: Sequence[Item]) -> float:
+    """Steep enough that walkers do not hide each other, and steeper where walls would hide them."""
+    walker = max(robot_size(item.crowd) for item in items if isinstance(item, Replay))
+    highest = max((prop.bounds[1, 1] for prop in _props_of(items)), default=0)
+    return float(np.interp(highest / walker, (0.5, 1), (_OVER_WALKERS, _OVER_HIGH_WALLS)))
+
+
 def _typical_pose(crowd: Crowd) -> Floats:
     """(2, 3) a box around the character, in its own space."""
     boxes = rig_bounds(crowd.rig).boxes
@@ -133,49 +206,3 @@ def _floor_at(crowd: Crowd, props: Sequence[Prop], x: float, z: float) -> float:
     nearest = np.argpartition(np.hypot(positions[:, 0] - x, positions[:, 2] - z), min(len(crowd), 4) - 1)[:4]
     feet = float((positions[nearest, 1] + _typical_pose(crowd)[0, 1] * crowd.scales[nearest]).max())
     return feet if abs(feet) > 0.1 * robot_size(crowd) else 0.0  # a typical pose's feet are only roughly on the ground
-
-
-def _clear_of(
-    props: Sequence[Prop], box: Floats, elevation: float | None, cameras_at: Callable[[float], list[Camera]]
-) -> Camera:
-    """The first of `cameras_at`, at the lowest elevation from which all of them see the box over the props."""
-    lowest = max(_natural_elevation(box), _OVER_WALLS * bool(props)) if elevation is None else elevation
-    around = [prop for prop in props if (prop.bounds[0] < box[0]).any() or (prop.bounds[1] > box[1]).any()]
-    for angle in np.linspace(lowest, _STEEPEST, 7) if around else ():
-        cameras = cameras_at(angle)
-        sight = np.concatenate([np.linspace(camera.eye, box.mean(0), 48) for camera in cameras])
-        x, y, z = sight[((sight < box[0]) | (sight > box[1]))[:, ::2].any(1)].T
-        if not any((prop.height_at(x, z) > y).any() for prop in around):
-            return cameras[0]
-    return cameras_at(lowest)[0]
-
-
-def _fitted(box: Floats, size: tuple[int, int], azimuth: float, elevation: float, covered: float, fov: float) -> Camera:
-    back = direction_at(azimuth, elevation)
-    axes = axes_along(-back)
-    seen, edges = _corners_seen(box, axes), _edges(size, fov)
-    above, below = _FILL * edges, -(_FILL - np.array([2 * covered, 0])) * edges
-    # The planes of the frustum are pushed in until each touches a corner; the eye is where opposite ones meet.
-    high, low = (seen[:, :2] - above * seen[:, 2:]).max(0), (seen[:, :2] - below * seen[:, 2:]).min(0)
-    distance = max(float(((high - low) / (above - below)).max()), 1e-6)
-    least, most = high - above * distance, low - below * distance
-    # Where one axis has room to spare, the box's own middle goes to the middle of the picture.
-    aside = np.clip(-(above + below) / 2 * distance + (0, 0.1 * edges[1] * distance), least, most)
-    eye = box.mean(0) + np.append(aside, -distance) @ axes
-    return Camera(eye, eye - back * distance, fov)
-
-
-def _natural_elevation(box: Floats) -> float:
-    """Low for a few robots, so that the sky shows, and higher for many, so that they do not hide each other."""
-    width, height, depth = box[1] - box[0]
-    return math.radians(np.interp(math.log10(max(width, depth, 1e-9) / max(height, 1e-9)), (0.3, 1.2, 2), (10, 17, 28)))
-
-
-def _corners_seen(box: Floats, axes: Floats) -> Floats:
-    """(8, 3) a box's corners from its middle, along a camera's axes."""
-    return (np.where((np.arange(8)[:, None] >> np.arange(3)) & 1, box[1], box[0]) - box.mean(0)) @ axes.T
-
-
-def _edges(size: tuple[int, int], fov: float) -> Floats:
-    """The slopes of the picture's right and top edge."""
-    return math.tan(math.radians(fov) / 2) * np.array([size[0] / size[1], 1])

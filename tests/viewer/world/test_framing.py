@@ -4,7 +4,14 @@ from support.props import hills
 
 import robots
 from viewer.world.camera import View
-from viewer.world.framing import frame_from_all_sides, frame_items, ground_camera, orbiting, world_bounds
+from viewer.world.framing import (
+    frame_from_all_sides,
+    frame_from_top,
+    frame_items,
+    ground_camera,
+    orbiting,
+    world_bounds,
+)
 from viewer.world.picking import robots_in_box
 
 SIZE = (320, 200)
@@ -55,3 +62,54 @@ def test_the_ground_camera_stands_over_a_terrain(rig, level):
     for camera in (ground_camera(crowd), ground_camera(crowd, [terrain])):
         x, y, z = camera.eye
         assert 1.8 < y - terrain.height_at(x, z) < 6
+
+
+def corridor(length=60.0, angle=0.0, origin=(0, 0), stray=None):
+    """Five people walk down it, one after another. Returns their replay, and both ends in the world."""
+    agent, step = np.mgrid[:5, :21].reshape(2, -1)
+    way = length * np.array([np.cos(angle), np.sin(angle)])
+    xy = origin + step[:, None] / 20 * way + agent[:, None] * 0.3
+    ends = np.insert(xy[[0, -1]] * (1, -1), 1, 0, axis=1)
+    xy[50] = stray or xy[50]
+    return robots.Replay(robots.Tracks(agent * 10 + step * 2.0, agent, xy)), ends
+
+
+def pixels_of(points, camera):
+    pixels, depths = View(camera, SIZE).project(points)
+    assert (depths > 0).all() and (pixels > 0).all() and (pixels < SIZE).all()
+    return pixels
+
+
+@pytest.mark.parametrize("angle", [0, 0.7, np.pi / 2, 2.2])
+@pytest.mark.parametrize(("origin", "stray"), [((0, 0), None), ((0, 0), (9999, 9999)), ((6e5, 5.6e6), (0.0, 0.0))])
+def test_a_corridor_fills_the_picture_whatever_the_time(angle, origin, stray):
+    replay, ends = corridor(angle=angle, origin=origin, stray=stray)
+    camera = frame_items([replay], SIZE)
+    assert np.ptp(pixels_of(ends, camera)[:, 0]) > 0.8 * SIZE[0]
+    circling, others = orbiting(frame_from_all_sides([replay], SIZE), 7), (frame_from_top, frame_from_all_sides)
+    for each in (*map(circling, range(7)), frame_from_top([replay], SIZE)):
+        pixels_of(ends, each)
+    before = [camera, ground_camera(replay), *(frame([replay], SIZE) for frame in others)]
+    replay.seek(33)
+    assert before == [frame_items([replay], SIZE), ground_camera(replay), *(frame([replay], SIZE) for frame in others)]
+
+
+def test_tracks_are_framed_with_their_walls_but_not_with_a_whole_town():
+    replay, _ = corridor(10)
+    room, town = (robots.Prop.walls([(-3, -4), (far, -4), (far, 5), (-3, 5)]) for far in (14, 900))
+    pixels_of(room.mesh.positions, frame_items([replay, room], SIZE))
+    assert world_bounds([replay, town]) == pytest.approx(world_bounds([replay]))
+
+
+def test_from_the_top_a_plan_reads_as_on_paper():
+    replay, ends = corridor(20, angle=0.5)
+    camera = frame_from_top([replay], SIZE)
+    (left, bottom), (right, top) = pixels_of(ends, camera)
+    east, _, south = ends[1] - ends[0]
+    assert left < right and (bottom - top) / (right - left) == pytest.approx(-south / east)
+    assert np.abs(pixels_of(ends + np.array([0, 1.75, 0]), camera) - pixels_of(ends, camera)).max() < 2
+
+
+def test_one_row_can_be_framed():
+    replay = robots.Replay(robots.Tracks([0], [1], [(3, 4)]))
+    pixels_of(np.array([(3, 0, -4), (3, 1.7, -4)]), frame_items([replay], SIZE))
