@@ -13,6 +13,7 @@ import numpy as np
 from robots.crowd.crowd import Crowd
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Indices
+from robots.replay.replay import Replay
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.device import Device, Work, switch
 from viewer.gl.opengl import GL
@@ -32,6 +33,7 @@ from viewer.render.robot_cascades import Casting, RobotCascades
 from viewer.render.settings import Settings
 from viewer.render.shadows import Shadows, ground_in_view
 from viewer.render.stats import FrameStats, count_frame
+from viewer.render.trails import Trails
 from viewer.world.camera import Camera, View
 from viewer.world.look import Look, toward_sun
 from viewer.world.picking import Labels
@@ -65,6 +67,7 @@ class Renderer:
             self._uniforms, self._backdrop = FrameUniforms(self._device.resources), Backdrop(self._device)
             self._shadows = Shadows(self._device, self._uniforms)
             self._cascades, self._far_shadows = RobotCascades(self._device, self._uniforms), FarShadows(self._device)
+            self._trails = Trails(self._device)
         self._last: InView | None = None
 
     def close(self) -> None:
@@ -121,6 +124,7 @@ class Renderer:
             work.report = lambda drawn: self._progress(f"Drawing {triangles:,} triangles", drawn / max(triangles, 1))
             self._uniforms.begin(view, look, settings, height)
             shadows = self._draw_shadows(culled, casting, look, height) if settings.scenery else {}
+            self._trails.upload([item for item in items if isinstance(item, Replay)], view)
             self._draw_color(culled, shadows)
         self._last = culled
         self.stats = count_frame(work, settings, [(crowd.rig, robots) for crowd, robots in culled.crowds.items()])
@@ -221,7 +225,10 @@ class Renderer:
     def _draw_items(self, culled: InView, base: Pass, dots: BlendedDots | None = None) -> None:
         view, settings = culled.view, culled.settings
         shades_props = base.output == "color" and settings.scenery and settings.contact_shadows
-        for near, far in culled.depth_ranges():
+        has_trails = base.output == "color" and self._trails.segments > 0
+        # Trails have no say in the ranges, so the farthest and the nearest take all of them that lie beyond.
+        ranges, trails_from = culled.depth_ranges() or [(1.0, 2.0)] * has_trails, math.inf
+        for near, far in ranges:
             into = replace(base, inputs={**base.inputs, **self._uniforms.upload(view.projection(near, far), near, far)})
             crowds = [(crowd, robots.within(near, far)) for crowd, robots in culled.crowds.items()]
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
@@ -230,6 +237,9 @@ class Renderer:
                 on_props = replace(into, inputs={**into.inputs, "prop_depth": self.target.copy_depth()})
                 for crowd, robots in crowds:
                     crowd.draw_contact_shadows(robots.contact_shadows.ids, on_props)
+            if has_trails:
+                trails_from, trails_to = 0.0 if near == ranges[-1][0] else near, trails_from
+                self._trails.draw(trails_from, trails_to, into)
             for crowd, robots in crowds:
                 crowd.draw(robots, into, settings)
             if dots:
