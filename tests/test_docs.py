@@ -19,7 +19,7 @@ EXAMPLES = {
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_example(name, tmp_path, monkeypatch):
     code = EXAMPLES[name]
-    if re.search(r"^viewer\.show\(", code, re.MULTILINE):
+    if re.search(r"^(with )?viewer\.(show|launch)\(", code, re.MULTILINE):
         with virtual_display() as display, LiveWindow(display, tmp_path, script=code) as window:
             assert window.report().visible > 0
     else:

@@ -133,7 +133,8 @@ class Controls:
         if wanted.any() or self._flight.any():
             moved, self._flight = approach(self._flight, wanted, _FLIGHT_ACCELERATION, state.pacing.real_seconds)
             state.navigator.fly(moved)
-        self._drive(_pushed(keys, _DRIVING), not shift, seconds)
+        if not state.pacing.script_keeps_time:
+            self._drive(_pushed(keys, _DRIVING), not shift, seconds)
 
     def _drive(self, push: Floats, running: bool, seconds: float) -> None:
         state, driver, chosen = self._state, self._driver, self._state.selection.robot

@@ -11,7 +11,7 @@ import numpy as np
 from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Mask
-from viewer.app.capture import Capture
+from viewer.app.capture import FPS, Capture
 from viewer.app.coloring import Coloring
 from viewer.app.navigation import Navigator, Terrain
 from viewer.app.pacing import Pacing
@@ -53,11 +53,13 @@ class ViewerState:
         camera: Camera | None = None,
         look: Look | None = None,
         panel_width: float = 0,
+        script_keeps_time: bool = False,
     ) -> None:
         self.shown, self.spec, self.size = shown, spec, size
         self.world = World(World(shown).items)  # a copy of `shown`, which a script may edit at any time
         self.settings, self.look = Settings.interactive(is_software, quality), look or Look()
-        self.pacing, self.player, self.selection = Pacing(), ClipPlayer(), Selection.among(self.world.crowds)
+        self.pacing = Pacing(script_keeps_time)
+        self.player, self.selection = ClipPlayer(), Selection.among(self.world.crowds)
         self.coloring, self.capture = Coloring(), Capture(self.tell)
         self.parts = Parts()
         if spec and spec.parts:
@@ -82,6 +84,11 @@ class ViewerState:
     @property
     def view(self) -> View:
         return View(self.navigator.camera, self.size)
+
+    @property
+    def frame_rate(self) -> float:
+        """The most frames a second to draw for a script that keeps the time."""
+        return FPS if self.capture.recording else self.pacing.frame_cap
 
     def tell(self, text: str, is_error: bool = False) -> None:
         self.notice = Notice(text, is_error, stays=is_error)

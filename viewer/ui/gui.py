@@ -12,7 +12,7 @@ from imgui_bundle import imgui, implot
 from imgui_bundle.python_backends.opengl_backend_programmable import ProgrammablePipelineRenderer
 from pyglet.window import key, mouse
 
-from viewer.ui.panels.fonts import load_font, update_fonts
+from viewer.ui.panels.fonts import Fonts
 from viewer.ui.panels.theme import apply_theme
 from viewer.ui.workarounds import is_command, pixel_row, wheel_notches
 
@@ -44,21 +44,37 @@ class Gui:
     def __init__(self, window: Any) -> None:
         self._window = window
         self._context, self._plots = imgui.create_context(), implot.create_context()
-        imgui.set_current_context(self._context)
+        self._make_current()
         self._io = imgui.get_io()
         self._io.set_ini_filename(None)
         self._io.config_mac_osx_behaviors = sys.platform == "darwin"
-        load_font()
+        self._fonts = Fonts()
         self._renderer = ProgrammablePipelineRenderer()
         self._scale = 0.0
         self._last = time.perf_counter()
 
+    @property
+    def wants_keys(self) -> bool:
+        return self._io.want_capture_keyboard
+
+    @property
+    def has_input_waiting(self) -> bool:
+        """ImGui takes a press and its release in separate frames."""
+        return len(self._context.input_events_queue) > 0
+
+    def _make_current(self) -> None:
+        """A script may have launched several windows."""
+        imgui.set_current_context(self._context)
+        implot.set_current_context(self._plots)
+
     def close(self) -> None:
+        self._make_current()
         self._renderer.shutdown()
         implot.destroy_context(self._plots)
         imgui.destroy_context(self._context)
 
     def begin(self) -> None:
+        self._make_current()
         if self._scale != self._window.scale:
             self._scale = self._window.scale
             apply_theme(self._scale)
@@ -66,7 +82,7 @@ class Gui:
         now = time.perf_counter()
         self._io.delta_time, self._last = max(now - self._last, 1e-6), now
         self._io.display_size = imgui.ImVec2(*self._window.get_framebuffer_size())
-        update_fonts()
+        self._fonts.update()
         imgui.new_frame()
 
     def end(self) -> None:
@@ -79,7 +95,7 @@ class Gui:
     on_mouse_drag = on_mouse_enter = on_mouse_motion
 
     def on_mouse_leave(self, *_: object) -> None:
-        if not imgui.is_any_mouse_down():
+        if not any(self._io.mouse_down):
             self._io.add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
 
     def on_mouse_press(self, x: float, y: float, button: int, _: int) -> None:

@@ -1,8 +1,8 @@
 """`viewer.show`: opening the window, and closing all that it holds."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, closing
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING, Any
 
 from viewer.gl.context import open_window, require_display
 from viewer.gl.errors import GraphicsError
@@ -10,6 +10,9 @@ from viewer.world.camera import Camera, checked_camera
 from viewer.world.look import Look, checked_look
 from viewer.world.scene_spec import SceneSpec
 from viewer.world.world import OnFrame, Shown, World
+
+if TYPE_CHECKING:
+    from viewer.ui.window import Window
 
 _POINTS = (1280, 720)
 
@@ -47,6 +50,15 @@ def open_sized_window(pixels: tuple[int, int] | None, **options: Any) -> Any:
 
 
 def run_window(
+    shown: Shown, spec: SceneSpec | None = None, *, on_shown: Callable[[], None] = lambda: None, **options: Any
+) -> None:
+    """`on_shown` is called once the first frame is on screen. The rest goes to `opened_window`."""
+    with opened_window(shown, spec, **options) as window:
+        window.run(on_shown)
+
+
+@contextmanager
+def opened_window(
     shown: Shown,
     spec: SceneSpec | None = None,
     *,
@@ -56,12 +68,11 @@ def run_window(
     look: Look | None = None,
     on_frame: OnFrame | None = None,
     on_key: Callable[[Any, str, bool], None] | None = None,
-    on_shown: Callable[[], None] = lambda: None,
-) -> None:
+    script_keeps_time: bool = False,
+) -> Iterator["Window"]:
     """With the `spec` that made the crowd, the panel can make it again, and files can be dropped on the window.
 
     `size` is in pixels; with none, the window grows with the display's scale.
-    `on_shown` is called once the first frame is on screen.
     """
     require_display()
     with ExitStack() as stack:
@@ -88,8 +99,11 @@ def run_window(
             camera=camera,
             look=look,
             panel_width=covered_points() * native.scale,
+            script_keeps_time=script_keeps_time,
         )
         viewport = stack.enter_context(closing(Viewport(state, capabilities)))
         stack.callback(state.capture.finish)
         stack.callback(state.player.holds.undo)
-        stack.enter_context(closing(Window(native, state, viewport, on_frame, on_key))).run(on_shown)
+        window = stack.enter_context(closing(Window(native, state, viewport, on_frame, on_key)))
+        stack.callback(native.switch_to)  # what is freed belongs to this window's context, whichever is current
+        yield window

@@ -1,11 +1,12 @@
 """Window: the order of one frame, and the window's events."""
 
 import itertools
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from imgui_bundle import imgui
+from pyglet.event import EVENT_HANDLED
 from pyglet.window import key
 
 from viewer.app.capture import FPS
@@ -19,6 +20,8 @@ from viewer.ui.panels.layout import Panels
 from viewer.ui.viewport import Viewport
 from viewer.ui.workarounds import Keyboard, set_vsync
 from viewer.world.world import OnFrame
+
+_LONGEST_CATCH_UP = 0.5  # seconds
 
 
 def picture_size(native: Any) -> tuple[int, int]:
@@ -62,6 +65,17 @@ class Window:
 
         run_frames(self.native, frame)
 
+    def catch_up(self, may_hold: bool) -> None:
+        """Draw a frame for a script that keeps the loop, and more while input waits or the pause holds the script."""
+        pacing, deadline = self.state.pacing, time.monotonic() + _LONGEST_CATCH_UP
+
+        def frame() -> bool:
+            self.frame()
+            return (self._gui.has_input_waiting and time.monotonic() < deadline) or (may_hold and pacing.holds_script())
+
+        if not self.native.has_exit:
+            run_frames(self.native, frame, catch_up=True)
+
     def close(self) -> None:
         for _ in self._handlers:
             self.native.pop_handlers()
@@ -97,12 +111,23 @@ class Window:
 
     def _key_changed(self, symbol: int, down: bool) -> None:
         self._gui.key_changed(symbol, down)
-        if down and not imgui.get_io().want_capture_keyboard:
+        if down and not self._gui.wants_keys:
             self._keys_down.add(symbol)
             self._key_events.append((symbol, True))
         elif symbol in self._keys_down:
             self._keys_down.remove(symbol)
             self._key_events.append((symbol, False))
+
+    def on_close(self) -> bool:
+        """It can come while another window's loop runs, and pyglet would then destroy the context that we still use."""
+        self.native.has_exit = True
+        return EVENT_HANDLED
+
+    def _on_internal_resize(self, *_: object) -> None:
+        """pyglet's own handler comes next, and writes to a buffer of whichever context is current."""
+        self.native.switch_to()
+
+    _on_internal_scale = _on_internal_resize
 
     def on_file_drop(self, _: int, __: int, paths: list[str]) -> None:
         self.editor.open_files([Path(path) for path in paths], busy=self.viewport.stress_running)

@@ -108,6 +108,18 @@ class Signals:
             self._held.pop(0)()
 
 
+@contextmanager
+def exiting_on_sigterm() -> Iterator[None]:
+    """For the time between runs of the event loop. A handler that the program has, or sets meanwhile, is left alone."""
+    if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, _exit)
+    try:
+        yield
+    finally:
+        if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) is _exit:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 def _exit(number: int, _: object) -> None:
     raise SystemExit(128 + number)
 

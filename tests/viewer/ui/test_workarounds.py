@@ -160,8 +160,8 @@ def test_no_key_stays_down_under_cmd(cocoa):
 class CallbackLoop(pyglet.event.EventDispatcher):
     """A window, and an event loop that like Cocoa's runs inside ctypes callbacks. `between` follows each frame."""
 
-    event_types = ("on_draw", "on_close")
-    switch_to = Mock()
+    event_types = ("on_close",)
+    switch_to = flip = Mock()
 
     def __init__(self, monkeypatch, between):
         self._between, self._going = between, True
@@ -170,7 +170,7 @@ class CallbackLoop(pyglet.event.EventDispatcher):
 
     def _run(self, _):
         for _ in range(10):
-            ctypes.CFUNCTYPE(None)(lambda: self.dispatch_event("on_draw"))()
+            ctypes.CFUNCTYPE(None)(lambda: self.draw(0))()
             if not self._going:
                 return
             ctypes.CFUNCTYPE(None)(self._between)()

@@ -30,13 +30,16 @@ def draw_chooser(state: ViewerState) -> None:
 
 def draw_clock(state: ViewerState) -> None:
     pacing = state.pacing
+    step = "let the script run to its next sync" if pacing.script_keeps_time else "advance by one fixed step"
     if ui.button(
         "Resume" if pacing.paused else "Pause", "Stop or restart time (Space).", ui.em(4.6), lit=pacing.paused
     ):
         pacing.paused = not pacing.paused
     imgui.same_line()
-    if ui.button("Step", "Pause, and advance by one fixed step (N)."):
+    if ui.button("Step", f"Pause, and {step} (N)."):
         pacing.step_once()
+    if pacing.script_keeps_time:
+        return
     imgui.same_line()
     imgui.set_next_item_width(-1)
     scale = bare_slider("time", pacing.time_scale, (0.02, 1.0), "Time %.2fx", "Slow motion.", log=True)

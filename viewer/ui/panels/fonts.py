@@ -14,47 +14,34 @@ from viewer.app.system_fonts import SystemFont, fonts_with
 
 FONT_SIZE = 15.0
 _LINE_HEIGHT = 1.17  # Roboto's, in ems
+_missing: set[str] = set()  # characters that some window's font has lacked
 
 
-class _Fallbacks:
-    """The search for fonts runs on a thread, since a desktop may have thousands."""
+class Fonts:
+    """Those of the current ImGui context. The search for more runs on a thread, since a desktop may have thousands."""
 
     def __init__(self) -> None:
-        self.missing: set[str] = set()
+        atlas, font = imgui.get_io().fonts, files("imgui_bundle") / "assets" / "fonts" / "Roboto" / "Roboto-Regular.ttf"
+        if font.is_file():
+            atlas.add_font_from_file_ttf(str(font), FONT_SIZE)
+        else:
+            atlas.add_font_default()
+        _labels.cache_clear()
         self._sought: set[str] = set()
         self._found: list[SystemFont] = []
         self._search: threading.Thread | None = None
 
     def update(self) -> None:
+        """Call it between frames: adding a font throws away the glyphs that a frame has drawn with."""
         if self._search and self._search.is_alive():
             return
         while self._found:
             _merge(self._found.pop(0))
         font = imgui.get_io().fonts.fonts[0]
-        if wanted := {each for each in self.missing - self._sought if not font.is_glyph_in_font(ord(each))}:
+        if wanted := {each for each in _missing - self._sought if not font.is_glyph_in_font(ord(each))}:
             self._search = threading.Thread(target=lambda: self._found.extend(fonts_with(wanted)), daemon=True)
             self._search.start()
-        self._sought |= self.missing
-
-
-_fallbacks = _Fallbacks()  # of the current ImGui context
-
-
-def load_font() -> None:
-    """Call it once for each new ImGui context."""
-    global _fallbacks
-    _fallbacks, atlas = _Fallbacks(), imgui.get_io().fonts
-    font = files("imgui_bundle") / "assets" / "fonts" / "Roboto" / "Roboto-Regular.ttf"
-    if font.is_file():
-        atlas.add_font_from_file_ttf(str(font), FONT_SIZE)
-    else:
-        atlas.add_font_default()
-    _labels.cache_clear()
-
-
-def update_fonts() -> None:
-    """Call it between frames: adding a font throws away the glyphs that a frame has drawn with."""
-    _fallbacks.update()
+        self._sought |= _missing
 
 
 def _merge(font: SystemFont) -> None:
@@ -81,7 +68,7 @@ def _glyph(character: str) -> str:
     if character.isprintable():
         if imgui.get_font().is_glyph_in_font(ord(character)):
             return character
-        _fallbacks.missing.add(character)
+        _missing.add(character)
     return f"<{ord(character):X}>"
 
 

@@ -54,6 +54,12 @@ class _Section(NamedTuple):
     parts: list[Part]
     starts_open: bool = False
     needs_crowd: bool = False
+    needs_clock: bool = False
+
+    def applies(self, state: ViewerState) -> bool:
+        return not (self.needs_crowd and state.crowd is None) and not (
+            self.needs_clock and state.pacing.script_keeps_time
+        )
 
 
 class Panels:
@@ -76,8 +82,8 @@ class Panels:
             _Section("Camera and look", [picture.LookPanel(copy).draw]),
             _Section("Picture", [picture.draw_effects]),
             _Section("Level of detail", [detail], needs_crowd=True),
-            _Section("Frame rate", [performance.draw_rates]),
-            _Section("Stress test", [self._stress.draw], needs_crowd=True),
+            _Section("Frame rate", [performance.draw_rates], needs_clock=True),
+            _Section("Stress test", [self._stress.draw], needs_crowd=True, needs_clock=True),
             _Section("Keys", [_keys]),
         ]
 
@@ -129,7 +135,7 @@ class Panels:
         if state.crowd is None and (state.pacing.paused or state.pacing.time_scale != 1):
             crowd.draw_clock(state)  # it still governs the script's `on_frame`
         for section in self._sections:
-            if not section.needs_crowd or state.crowd is not None:
+            if section.applies(state):
                 self._section(section)
         if state.crowd is not None and not self._is_wide:
             self._section(_Section("Inspector", [self._inspect]))
