@@ -1,5 +1,6 @@
 """Bake a clip to rows of local poses, close enough together that mixing neighbours meets an error bound."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,12 +14,15 @@ from robots.rig.skeleton import Skeleton
 
 ERROR_BOUND = 0.001  # of the rest pose's diagonal
 MAX_POSES = 4_000_000  # rows times bones in one clip; refinement stops there, and the error is reported
+MAX_RIG_POSES = 16_000_000  # the same over all of a rig's clips: 640 MB
+_LEAST_BONES = 16  # a row's time, travel and box take as much memory as several bones do
 _JUMP_WIDTH = 4 * KEY_TOLERANCE
 _SHORTEST_INTERVAL = 1e-4
 # The midpoint alone is not enough: an S-curve and a normalised lerp are both exact there. The outer probes
 # are where their errors peak, and being irrational they cannot all land on whole turns of a spinning bone.
 _PROBES = 0.5 + np.array([-0.5, 0, 0.5]) / np.sqrt(3)
-_BATCH_POSES = 20_000
+_BATCH_POSES = 20_000  # probed at once
+_BLOCK_POSES = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,14 @@ class BakedClip:
     @property
     def nbytes(self) -> int:
         return self.times.nbytes + self.poses.nbytes
+
+    def blocks(self, entries: int = 0, overlap: int = 0) -> Iterator[Floats]:
+        """The poses, some rows at a time. As matrices, all of a long clip's at once would take gigabytes.
+
+        `entries` is how many matrices the caller makes of a row, if that is more than one a bone.
+        """
+        count, bones, _ = self.poses.shape
+        return (self.poses[rows.start : rows.stop + overlap] for rows in _row_blocks(count, max(bones, entries)))
 
     def locate_all(self, times: Floats) -> tuple[Indices, Indices, Floats]:
         """The rows around each clip time, and the second one's share."""
@@ -47,55 +59,69 @@ class BakedClip:
         return mix(self.poses[row].astype(float), self.poses[following].astype(float), share)
 
 
-def bake(clip: Clip, skeleton: Skeleton, mesh: Mesh, tolerance: float) -> BakedClip:
-    """Start from the clip's own key times, and halve intervals until no vertex is off by `tolerance` metres."""
-    times = _key_times(clip)
-    found_times, found_poses = [times], [clip.trs(skeleton, times)]
-    rows, error = len(times), 0.0
-    # Each interval as its (2,) times and (2, bones, 10) poses. The ramp that stands for a jump is left alone.
-    wide = np.flatnonzero(np.diff(times) > 2 * _JUMP_WIDTH)[:, None] + np.arange(2)
-    spans, ends = times[wide], found_poses[0][wide]
-    batch = max(1, _BATCH_POSES // len(skeleton))
-    while len(spans):
-        probed = [
-            _probe(clip, skeleton, mesh, spans[i : i + batch], ends[i : i + batch]) for i in range(0, len(spans), batch)
-        ]
-        errors, middles = (np.concatenate(parts) for parts in zip(*probed, strict=True))
-        # The margin covers a peak that lies between two probes.
-        split = (errors > 0.85 * tolerance) & (spans[:, 1] - spans[:, 0] > _SHORTEST_INTERVAL)
-        rows += int(split.sum())
-        if rows * len(skeleton) > MAX_POSES:
-            split[:] = False
-        error = max(error, errors[~split].max(initial=0))
-        spans, ends, middles = spans[split], ends[split], middles[split]
-        found_times.append(spans.mean(1))
-        found_poses.append(middles)
-        spans, ends = _halves(spans, found_times[-1]), _halves(ends, middles)
-    times, poses = np.concatenate(found_times), np.concatenate(found_poses)
-    order = np.argsort(times)
-    error += _shear_error(clip, skeleton, mesh, times[order][:: 1 + len(times) // 64])
-    return BakedClip(times[order], poses[order].astype(np.float32), float(error))
+def pose_count(rows: int, bones: int) -> int:
+    """What so many rows count for against MAX_RIG_POSES."""
+    return rows * max(bones, _LEAST_BONES)
 
 
-def _key_times(clip: Clip) -> Floats:
+def bake_all(clips: Sequence[Clip], skeleton: Skeleton, mesh: Mesh, tolerance: float) -> Iterator[BakedClip]:
+    """Each clip in turn. They share the room that their own keys leave, so that no number of clips fills the memory."""
+    keys = [key_times(clip) for clip in clips]
+    spare_rows = MAX_RIG_POSES // pose_count(1, len(skeleton)) - sum(map(len, keys))
+    for clip, times in zip(clips, keys, strict=True):
+        most_rows = min(len(times) + spare_rows, MAX_POSES // len(skeleton))
+        refined, error = _refined(clip, skeleton, mesh, times, tolerance, most_rows)
+        spare_rows -= len(refined) - len(times)
+        poses = np.empty((len(refined), len(skeleton), 10), np.float32)
+        for rows in _row_blocks(len(refined), len(skeleton)):
+            poses[rows] = clip.trs(skeleton, refined[rows])
+        yield BakedClip(refined, poses, error + _shear_error(clip, skeleton, mesh, refined[:: 1 + len(refined) // 64]))
+
+
+def key_times(clip: Clip) -> Floats:
     """The clip's ends and keys, and a time just before each jump."""
-    curves = [curve for curve in clip.curves() if not curve.is_constant]
+    curves = [curve for curve in dict.fromkeys(clip.curves()) if not curve.is_constant]
     keys = np.concatenate([np.zeros(0), *{id(curve.times): curve.times for curve in curves}.values()]) - clip.start
     jumps = np.concatenate([np.zeros(0), *(curve.jumps() for curve in curves)]) - clip.start - _JUMP_WIDTH
     times = np.unique(np.concatenate([[0, clip.duration], keys, jumps]).clip(0, clip.duration))
     return times[np.append(np.diff(times) > KEY_TOLERANCE / 4, True)]
 
 
-def _halves(ends: Floats, middles: Floats) -> Floats:
-    return np.concatenate([np.stack([ends[:, 0], middles], axis=1), np.stack([middles, ends[:, 1]], axis=1)])
+def _row_blocks(rows: int, bones: int) -> Iterator[slice]:
+    size = max(1, _BLOCK_POSES // bones)
+    return (slice(start, start + size) for start in range(0, rows, size))
 
 
-def _probe(clip: Clip, skeleton: Skeleton, mesh: Mesh, spans: Floats, ends: Floats) -> tuple[Floats, Floats]:
-    """Each interval's error, and its exact middle pose."""
-    times = spans[:, :1] + np.diff(spans) * _PROBES
-    exact = clip.trs(skeleton, times.ravel()).reshape(*times.shape, len(skeleton), 10)
-    played = mix(ends[:, :1], ends[:, 1:], _PROBES[:, None, None])
-    return _distance(skeleton, mesh, compose(exact), compose(played)).max(1), exact[:, 1]
+def _refined(
+    clip: Clip, skeleton: Skeleton, mesh: Mesh, times: Floats, tolerance: float, most_rows: int
+) -> tuple[Floats, float]:
+    """Halve the intervals between `times` until no vertex is off by `tolerance` metres. Also gives the error left."""
+    found, rows, error = [times], len(times), 0.0
+    # Each interval as its two ends. The ramp that stands for a jump is left alone.
+    spans = times[np.flatnonzero(np.diff(times) > 2 * _JUMP_WIDTH)[:, None] + np.arange(2)]
+    batch = max(1, _BATCH_POSES // max(len(skeleton), len(mesh.palette_bones)))
+    while len(spans):
+        errors = np.concatenate(
+            [_probe(clip, skeleton, mesh, spans[i : i + batch]) for i in range(0, len(spans), batch)]
+        )
+        # The margin covers a peak that lies between two probes.
+        split = (errors > 0.85 * tolerance) & (spans[:, 1] - spans[:, 0] > _SHORTEST_INTERVAL)
+        rows += int(split.sum())
+        if rows > most_rows:
+            split[:] = False
+        error = max(error, errors[~split].max(initial=0))
+        starts, ends = spans[split].T
+        found.append(middles := (starts + ends) / 2)
+        spans = np.column_stack([starts, middles, middles, ends]).reshape(-1, 2)
+    return np.sort(np.concatenate(found)), float(error)
+
+
+def _probe(clip: Clip, skeleton: Skeleton, mesh: Mesh, spans: Floats) -> Floats:
+    """Each interval's error."""
+    times, places = np.unique(np.hstack([spans, spans[:, :1] + np.diff(spans) * _PROBES]), return_inverse=True)
+    poses = clip.trs(skeleton, times)[places.reshape(len(spans), -1)]
+    played = mix(poses[:, :1], poses[:, 1:2], _PROBES[:, None, None])
+    return _distance(skeleton, mesh, compose(poses[:, 2:]), compose(played)).max(1)
 
 
 def _shear_error(clip: Clip, skeleton: Skeleton, mesh: Mesh, times: Floats) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from robots.animation.baking import ERROR_BOUND, BakedClip, bake
+from robots.animation.baking import ERROR_BOUND, BakedClip, bake_all
 from robots.animation.clip import Clip
 from robots.animation.travel import travels_of
 from robots.geometry.arrays import Floats, read_only
@@ -29,8 +29,8 @@ class AnimationManager(Mapping[str, Clip]):
         # The tuples below are by clip index.
         every = [Clip("", 0.0, {}), *clips]
         baked: list[BakedClip] = []
-        for clip in every:
-            baked.append(bake(clip, skeleton, mesh, ERROR_BOUND * self.size))
+        for rows in bake_all(every, skeleton, mesh, ERROR_BOUND * self.size):
+            baked.append(rows)
             on_baked(len(baked) - 1)
         self.names: tuple[str | None, ...] = (None, *self._clips)
         self.durations = read_only(np.array([clip.duration for clip in every]))

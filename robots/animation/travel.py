@@ -45,8 +45,9 @@ def travels_of(clips: Sequence[BakedClip], skeleton: Skeleton, mesh: Mesh, size:
 def _root_positions(baked: BakedClip, carriers: list[int]) -> Floats:
     if not carriers:
         return np.zeros((len(baked.times), 3))
-    chain = to_model_space(compose(baked.poses[:, carriers].astype(float)), np.arange(len(carriers)) - 1)
-    return chain[:, -1, :3, 3]
+    parents = np.arange(len(carriers)) - 1
+    chains = (to_model_space(compose(poses[:, carriers].astype(float)), parents) for poses in baked.blocks())
+    return np.concatenate([chain[:, -1, :3, 3].copy() for chain in chains])  # a view would keep its whole block
 
 
 def _leaves_its_spot(baked: BakedClip, path: Floats, skeleton: Skeleton, mesh: Mesh, size: float) -> bool:

@@ -12,6 +12,7 @@ from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, compose, to
 
 _SAMPLES = 33  # keyframes measured in each clip
 _HIDDEN = 0.005  # of the rest pose's diameter; a smaller pose was scaled away, and says nothing of the rig's size
+_BATCH_MATRICES = 250_000
 
 
 class ClipSpheres(NamedTuple):
@@ -43,7 +44,12 @@ def rig_bounds(rig: Rig) -> RigBounds:
 
 def outline_of(rig: Rig, poses: Floats) -> Floats:
     """(..., n, 3) the mesh's outermost vertices in (..., bones, 10) poses."""
-    return rig.mesh.skin(to_model_space(compose(poses.astype(float)), rig.skeleton.parents), rig.mesh.outline)
+    flat, outline = poses.reshape(-1, *poses.shape[-2:]), rig.mesh.outline
+    points, batch = np.empty((len(flat), len(outline), 3)), 1 + _BATCH_MATRICES // (len(outline) + len(rig.skeleton))
+    for start in range(0, len(flat), batch):
+        model = to_model_space(compose(flat[start : start + batch].astype(float)), rig.skeleton.parents)
+        points[start : start + batch] = rig.mesh.skin(model, outline)
+    return points.reshape(*poses.shape[:-2], *points.shape[1:])
 
 
 def _measure(rig: Rig) -> RigBounds:
@@ -68,22 +74,28 @@ def _diagonals(boxes: Floats) -> Floats:
 
 
 def _spheres(rig: Rig, boxes: list[Floats], middle: float, in_place: bool) -> ClipSpheres:
-    poses = np.concatenate([baked.poses for baked in rig.animations.baked])
-    starts = np.cumsum([0, *(len(box) for box in boxes[:-1])])
-    centres = np.concatenate(rig.animations.travels) * in_place + (0, middle, 0)
+    clips, travels = rig.animations.baked, rig.animations.travels
     # Where no clip turns or scales any of a bone's ancestors, its origin is linear in their translations. So it can be
     # measured exactly, and a blend leaves it no farther away than its farthest clip does.
-    steady: Mask = np.ptp(poses[..., ROTATION.start : SCALE.stop], axis=0).max(1) < 1e-6
-    turns, origins = {-1: np.eye(3)}, {-1: np.zeros_like(centres)}
-    distances = np.full((len(boxes), len(steady)), np.nan)
-    for bone, parent in enumerate(rig.skeleton.parents.tolist()):
+    first = clips[0].poses[0].astype(float)
+    lowest, highest = first, first
+    lengths, scales = np.zeros((2, len(clips), len(first)))
+    for clip, baked in enumerate(clips):
+        lowest, highest = np.minimum(lowest, low := baked.poses.min(0)), np.maximum(highest, high := baked.poses.max(0))
+        scales[clip] = np.maximum(high, -low)[:, SCALE].max(-1)
+        lengths[clip] = np.max([np.linalg.norm(rows[..., TRANSLATION], axis=-1).max(0) for rows in baked.blocks()], 0)
+    steady: Mask = (highest - lowest)[:, ROTATION.start : SCALE.stop].max(1) < 1e-6
+    starts = np.cumsum([0, *(len(box) for box in boxes[:-1])])
+    centres = np.concatenate(travels) * in_place + (0, middle, 0)
+    turns, origins, parents = {-1: np.eye(3)}, {-1: np.zeros_like(centres)}, rig.skeleton.parents.tolist()
+    distances, inner = np.full((len(boxes), len(steady)), np.nan), set(parents)
+    for bone, parent in enumerate(parents):
         if parent in turns:
-            origin = origins[parent] + poses[:, bone, TRANSLATION] @ turns[parent].T
+            offsets = np.concatenate([baked.poses[:, bone, TRANSLATION] for baked in clips])
+            origin = origins[parent] + offsets @ turns[parent].T
             distances[:, bone] = np.maximum.reduceat(np.linalg.norm(origin - centres, axis=1), starts)
-            if steady[bone]:
-                turns[bone], origins[bone] = turns[parent] @ compose(poses[0, bone].astype(float))[:3, :3], origin
-    lengths = np.maximum.reduceat(np.linalg.norm(poses[..., TRANSLATION], axis=-1), starts).astype(float)
-    scales = np.maximum.reduceat(np.abs(poses[..., SCALE]).max(-1), starts).astype(float)
+            if steady[bone] and bone in inner:
+                turns[bone], origins[bone] = turns[parent] @ compose(first[bone])[:3, :3], origin
     # A blend may take one bone's scale from one clip and the next bone's from another.
     radii = (_reach(rig, distances, lengths, each) for each in (scales, np.broadcast_to(scales.max(0), scales.shape)))
     strays = np.maximum.reduceat(np.linalg.norm(np.concatenate(boxes).mean(1) - centres, axis=1), starts)

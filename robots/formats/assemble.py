@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from robots.animation.baking import ERROR_BOUND
+from robots.animation.baking import ERROR_BOUND, key_times, pose_count
 from robots.animation.clip import Clip
 from robots.animation.manager import AnimationManager
 from robots.animation.tracks import NO_TURN, ConvertedTrack, convert_matrices, convert_trs
@@ -53,7 +53,7 @@ def assemble(model: Model, name: str, progress: Progress) -> Rig:
     )
     for clip_name, baked in zip(animations.names, animations.baked, strict=True):
         where = f"clip {quoted(clip_name)}" if clip_name else "the rest pose"
-        _require_in_range(float(np.abs(baked.poses).max()) + baked.error, f"{model.source}, {where}")
+        _require_in_range(float(max(baked.poses.max(), -baked.poses.min())) + baked.error, f"{model.source}, {where}")
         if baked.error > 3 * ERROR_BOUND * animations.size:
             model.warn(f"{where} is drawn up to {baked.error:.3g} m off: a bone shears, or turns too suddenly to bake")
     return Rig(name, skeleton, mesh, animations, model.notes())
@@ -146,5 +146,5 @@ def _check_sizes(clips: list[Clip], bones: int, source: str) -> None:
         limits.require_at_most(clip.duration, limits.CLIP_SECONDS, "seconds", f"{source}, clip {quoted(clip.name)}")
         times = {id(curve.times): curve.times for curve in clip.curves()}
         keys = np.unique(np.concatenate([np.zeros(1), *times.values()]).clip(clip.start, clip.start + clip.duration))
-        poses += bones * len(keys)
+        poses += pose_count(max(len(keys), len(key_times(clip))), bones)  # a jump takes two rows
         limits.require_at_most(poses, limits.BAKED_POSES, "bone poses (key times multiplied by bones)", source)

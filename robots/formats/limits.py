@@ -1,5 +1,6 @@
 """Limits on what is loaded. All are well above real characters; docs/formats.md lists them."""
 
+from robots.animation.baking import MAX_RIG_POSES
 from robots.formats.errors import LoadError
 
 FILE_BYTES = 512 * 2**20
@@ -11,7 +12,7 @@ TEXTURE_SIDE = 8192
 TEXTURE_PIXELS = 2**28  # in all of a character's textures
 CLIPS = 2048
 CLIP_SECONDS = 3600
-BAKED_POSES = 16_000_000  # key times multiplied by bones, over all clips
+BAKED_POSES = MAX_RIG_POSES  # key times multiplied by bones, over all clips
 MAGNITUDE = 1e12  # of any number
 
 

@@ -1,10 +1,10 @@
 """Device: one renderer's programs and draw calls, and the count of the work that it submits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from viewer.gl.capabilities import Capabilities
 from viewer.gl.errors import GraphicsError
 from viewer.gl.opengl import GL, GLError
 from viewer.gl.programs import GpuTexture, Programs
-from viewer.gl.resources import Resources, set_storage, upload
+from viewer.gl.resources import Resources, pointer, set_storage, upload
 from viewer.gl.shared import SharedTextures
 
 PACK_INVERT_MESA = 0x8758
@@ -68,13 +68,24 @@ class Device:
 
     def fill_table(self, texture: GpuTexture, texels: Array) -> GpuTexture:
         """Upload (..., 4) numbers as a table: a texture that wraps at a fixed width, and that shaders read by index."""
-        width, whole = self.capabilities.table_width, texels.dtype == np.int32
-        height = max(1, -(-texels.size // (4 * width)))
+        return self.fill_table_in_parts(texture, texels.size // 4, [texels], whole=texels.dtype == np.int32)
+
+    def fill_table_in_parts(
+        self, texture: GpuTexture, count: int, parts: Iterable[Array], whole: bool = False
+    ) -> GpuTexture:
+        """`fill_table` for `count` texels that are too many to hold twice."""
+        width = self.capabilities.table_width
+        height = max(1, -(-count // width))
         if height > self.capabilities.texture_side:
-            raise GraphicsError(f"{texels.size // 4:,} texels of clips do not fit this driver; load fewer clips")
-        padded = np.zeros(height * width * 4, np.int32 if whole else np.float32)
-        padded[: texels.size] = texels.ravel()
-        set_storage(texture, GL.GL_RGBA32I if whole else GL.GL_RGBA32F, (width, height), padded)
+            raise GraphicsError(f"{count:,} texels of clips do not fit this driver; load fewer clips")
+        set_storage(texture, GL.GL_RGBA32I if whole else GL.GL_RGBA32F, (width, height))
+        pending, line = np.zeros(0, np.int32 if whole else np.float32), 0
+        for part in chain(parts, [np.zeros(4 * (height * width - count))]):
+            pending = np.concatenate([pending, part.ravel()], dtype=pending.dtype, casting="unsafe")
+            if lines := len(pending) // (4 * width):
+                kinds = (GL.GL_RGBA_INTEGER, GL.GL_INT) if whole else (GL.GL_RGBA, GL.GL_FLOAT)
+                GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, line, width, lines, *kinds, pointer(pending))
+                pending, line = pending[4 * width * lines :], line + lines
         return texture
 
     def batches(self, start: int, end: int, triangles_each: int) -> Iterator[tuple[int, int]]:

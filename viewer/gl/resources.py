@@ -91,8 +91,10 @@ def set_storage(texture: GpuTexture, internal_format: int, size: tuple[int, int]
     channels, kind = GL.GL_RGBA, GL.GL_UNSIGNED_BYTE
     if internal_format == GL.GL_DEPTH_COMPONENT24:
         channels, kind = GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT
-    elif data is not None and data.dtype != np.uint8:
-        channels, kind = (GL.GL_RGBA, GL.GL_FLOAT) if data.dtype == np.float32 else (GL.GL_RGBA_INTEGER, GL.GL_INT)
+    elif internal_format == GL.GL_RGBA32I:
+        channels, kind = GL.GL_RGBA_INTEGER, GL.GL_INT
+    elif data is not None and data.dtype == np.float32:
+        kind = GL.GL_FLOAT
     content = None if data is None else pointer(data)
     GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal_format, *size, 0, channels, kind, content)
 

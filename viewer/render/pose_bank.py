@@ -70,10 +70,12 @@ def _measure(rig: Rig) -> tuple[float, Floats]:
     """The fastest that any vertex moves, which a STEP key makes all but infinite; and the columns' ranges."""
     speed, ranges = 0.0, np.full(4, 1e-30)
     for baked in rig.animations.baked:
-        model = to_model_space(compose(baked.poses.astype(float)), rig.skeleton.parents)
-        steps = np.linalg.norm(rig.mesh.posed_corners(np.diff(model, axis=0)), axis=-2).max((1, 2), initial=0)
-        speed = max(speed, float((steps / np.diff(baked.times)).max(initial=0)))
-        palettes = np.abs(rig.mesh.palette(model)[..., :3, :])
-        ranges[:3] = max(ranges[0], float(np.linalg.norm(palettes[..., :3], axis=-2).max()))
-        ranges[3] = max(ranges[3], float(np.linalg.norm(palettes[..., 3], axis=-1).max()))
+        steps = []
+        for poses in baked.blocks(len(rig.mesh.palette_bones), overlap=1):
+            model = to_model_space(compose(poses.astype(float)), rig.skeleton.parents)
+            steps.append(np.linalg.norm(rig.mesh.posed_corners(np.diff(model, axis=0)), axis=-2).max((1, 2), initial=0))
+            palettes = np.abs(rig.mesh.palette(model)[..., :3, :])
+            ranges[:3] = max(ranges[0], float(np.linalg.norm(palettes[..., :3], axis=-2).max()))
+            ranges[3] = max(ranges[3], float(np.linalg.norm(palettes[..., 3], axis=-1).max()))
+        speed = max(speed, float((np.concatenate(steps) / np.diff(baked.times)).max(initial=0)))
     return speed, ranges * _HEADROOM

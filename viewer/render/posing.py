@@ -4,7 +4,9 @@ Its stages run over a chunk of robots. `resolve` finds each one's keyframes and 
 fades each bone as translation, rotation and scale, and `palette` chains the bones to the root.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -36,11 +38,12 @@ class RigTables:
         tables = {
             "clips": np.column_stack([rig.animations.durations, self.first_keyframes, counts, counts]),
             "keyframes": _keyframe_texels(rig, rig_bounds(rig)),
-            "poses": _pose_texels(rig, bones),
             "bones": _bone_texels(rig, bones, parents),
         }
         with allocating(f"the clips of {rig.name}"):
             self.inputs = {name: device.fill_table(resources.texture(), texels) for name, texels in tables.items()}
+            size = 3 * len(bones) * (sum(counts) + 1)
+            self.inputs["poses"] = device.fill_table_in_parts(resources.texture(), size, _pose_texels(rig, bones))
 
 
 @dataclass(frozen=True)
@@ -128,9 +131,9 @@ class PosePass:
 
 def _distorts(rig: Rig) -> bool:
     """Whether any palette matrix can be more than a turn and a uniform scale. Only then do normals need cofactors."""
-    scales = np.abs(np.concatenate([baked.poses[..., SCALE] for baked in rig.animations.baked]))
+    scales = (np.abs(poses[..., SCALE]) for baked in rig.animations.baked for poses in baked.blocks())
     stretches = np.linalg.svd(rig.mesh.inverse_binds[:, :3, :3], compute_uv=False)
-    return any(bool((np.ptp(sizes, axis=-1) > 1e-3 * sizes.max(-1)).any()) for sizes in (scales, stretches))
+    return any(bool((np.ptp(sizes, axis=-1) > 1e-3 * sizes.max(-1)).any()) for sizes in chain(scales, [stretches]))
 
 
 def _keyframe_texels(rig: Rig, bounds: RigBounds) -> Floats:
@@ -141,10 +144,10 @@ def _keyframe_texels(rig: Rig, bounds: RigBounds) -> Floats:
     return np.column_stack([times, travel[:, ::2], boxes[:, 0, 1], ground.mean(1), (ground[:, 1] - ground[:, 0]) / 2])
 
 
-def _pose_texels(rig: Rig, bones: Indices) -> Floats:
+def _pose_texels(rig: Rig, bones: Indices) -> Iterator[Floats]:
     """Three a bone and keyframe: translation, quaternion, scale. The last repeats, so that each has a next one."""
-    poses = np.concatenate([baked.poses[:, bones] for baked in rig.animations.baked])
-    return np.concatenate([poses, poses[-1:]])[..., [0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 9]]
+    blocks = [poses for baked in rig.animations.baked for poses in baked.blocks()]
+    return (poses[:, bones][..., [0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 9]] for poses in (*blocks, blocks[-1][-1:]))
 
 
 def _bone_texels(rig: Rig, bones: Indices, parents: Indices) -> Floats:

@@ -5,8 +5,10 @@ from support.chains import chain_rig, random_clip, root_clip
 from support.kit_files import animation, collada, write_kit
 
 import robots
+from robots.animation import baking
 from robots.animation.baking import ERROR_BOUND
 from robots.animation.curve import Interpolation
+from robots.character.bounds import rig_bounds
 from robots.geometry.transforms import compose, to_model_space
 
 
@@ -56,3 +58,23 @@ def test_whole_turns_between_two_keys_are_kept(tmp_path, degrees):
 def test_a_straight_move_needs_only_its_keys():
     rig = chain_rig(root_clip("slide", [0, 60], translation=[(0, 0, 0), (5, 0, 0)]))
     assert rig.animations.baked[1].times.tolist() == [0, 60]
+
+
+def test_clips_share_the_room_for_refinement_and_report_what_is_left(monkeypatch):
+    clips = [random_clip(np.random.default_rng(0), name, 4, Interpolation.LINEAR) for name in "abc"]
+    rows = len(chain_rig(clips[0], bones=4).animations.baked[1].times)
+    monkeypatch.setattr(baking, "MAX_RIG_POSES", baking.pose_count(2 * rows, 4))
+    rig = chain_rig(*clips, bones=4)
+    assert sum(len(baked.times) for baked in rig.animations.baked) <= 2 * rows
+    assert rig.animations.baked[1].error <= ERROR_BOUND * rig.animations.size < rig.animations.baked[3].error
+
+
+def test_the_size_of_a_block_changes_nothing(monkeypatch):
+    clip = random_clip(np.random.default_rng(0), "wild", 4, Interpolation.LINEAR)
+    whole = chain_rig(clip, bones=4)
+    spheres = rig_bounds(whole).spheres
+    monkeypatch.setattr(baking, "_BLOCK_POSES", 12)
+    split = chain_rig(clip, bones=4)
+    assert_allclose(split.animations.baked[1].poses, whole.animations.baked[1].poses)
+    assert_allclose(split.animations.travels[1], whole.animations.travels[1])
+    assert_allclose(rig_bounds(split).spheres, spheres)

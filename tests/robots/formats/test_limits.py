@@ -5,13 +5,16 @@ import struct
 import subprocess
 import sys
 import time
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import directx_files as x
+from support.gltf_files import Gltf
 
 import robots
+from robots.character.bounds import rig_bounds
 from robots.formats import limits
 
 HEADER = "xof 0303txt 0032\n"
@@ -87,3 +90,31 @@ def test_a_limit_itself_is_allowed_and_nan_is_not():
     limits.require_at_most(5, 5, "bones", "hero.x")
     with pytest.raises(robots.LoadError, match="nan seconds"):
         limits.require_at_most(float("nan"), 5, "seconds", "hero.x")
+
+
+def swaying(bones, keys, clips=1, interpolation="LINEAR"):
+    """A chain of bones with a triangle at its end. The clips share their keys."""
+    file = Gltf()
+    for bone in range(1, bones):
+        file.add("nodes", children=[bone])
+    file.shape()
+    file.clip("sway", (0, "translation", np.arange(keys) / 30, np.outer(np.arange(keys) % 2, (1, 0, 0)), interpolation))
+    file.json["animations"] = [file.json["animations"][0] | {"name": f"sway{n}"} for n in range(clips)]
+    return file
+
+
+@pytest.mark.parametrize("shape", [(200, 41_000, 1, "STEP"), (1, 60_000, 17)], ids=["jumps", "few bones"])
+def test_rows_count_for_the_memory_that_they_take(tmp_path, shape):
+    with pytest.raises(robots.LoadError, match="bone poses"):
+        swaying(*shape).load(tmp_path)
+
+
+def test_loading_and_measuring_take_little_more_than_the_baked_poses(tmp_path):
+    file = swaying(100, 10_000)
+    tracemalloc.start()
+    try:
+        rig_bounds(rig := file.load(tmp_path))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < rig.animations.baked_bytes + 80e6

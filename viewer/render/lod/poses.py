@@ -11,6 +11,7 @@ from robots.geometry.arrays import Floats
 from robots.geometry.transforms import SCALE, compose, to_model_space
 
 _CANDIDATES = 96  # over all clips
+_MOST_CLIPS = 256  # that are looked at, since all the candidates are posed at once
 _HIDDEN = 0.25  # of its largest scale; a clip that shrinks a bone further is hiding it
 
 
@@ -59,10 +60,12 @@ def _candidates(rig: Rig) -> list[Moment]:
     """Some moments spread over each clip, and those at which the bones that are sometimes hidden are largest."""
     baked = rig.animations.baked
     clips = range(REST + 1, len(baked)) or [REST]
+    clips = clips[:: 1 + len(clips) // _MOST_CLIPS]
     each = int(np.clip(_CANDIDATES // len(clips), 1, 12))
     moments = [Moment(clip, (k + 0.5) / each * baked[clip].times[-1]) for clip in clips for k in range(each)]
     scales = np.concatenate([np.abs(clip.poses[..., SCALE]).min(-1) for clip in baked])
     keyframes = np.unique(scales.argmax(0)[scales.min(0) < _HIDDEN * scales.max(0)])
+    keyframes = keyframes[:: 1 + len(keyframes) // _MOST_CLIPS]
     starts = np.cumsum([0, *(len(clip.times) for clip in baked)])
     for keyframe, clip in zip(keyframes.tolist(), (starts.searchsorted(keyframes, "right") - 1).tolist(), strict=True):
         moments.append(Moment(clip, float(baked[clip].times[keyframe - starts[clip]])))
