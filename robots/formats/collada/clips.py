@@ -2,6 +2,7 @@
 
 from robots.animation.clip import Clip
 from robots.animation.tracks import Track
+from robots.formats import limits
 from robots.formats.collada.channels import Channel
 from robots.formats.collada.document import Document
 from robots.formats.collada.scene import Scene, StackedNode
@@ -72,6 +73,8 @@ class Clips:
             if address in seen:
                 self._model.warn("several animations drive the same transform in one clip; only the last is played")
             seen.add(address)
+            # Channels may share their sources, but each transform splits the keys for itself.
+            self._document.spend(channel.curve.nbytes, limits.INFLATED_BYTES, "bytes of keys on all nodes")
             stack = stack.driven(address, channel.curve, channel.where) or stack
         return stack
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import collada_files as dae
 from support import directx_files as x
 from support.gltf_files import Gltf
 
@@ -118,3 +119,19 @@ def test_loading_and_measuring_take_little_more_than_the_baked_poses(tmp_path):
     finally:
         tracemalloc.stop()
     assert peak < rig.animations.baked_bytes + 80e6
+
+
+def sharing_a_sampler(nodes, keys):
+    sources = dae.source("t", np.arange(keys) / 30), dae.source("m", np.tile(np.eye(4).ravel(), keys), 16)
+    sampler = '<sampler id="s"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#m"/></sampler>'
+    channels = [f'<channel source="#s" target="n{n}/transform"/>' for n in range(nodes)]
+    scene = [dae.node(f"n{n}", f'<matrix sid="transform">{dae.words(np.eye(4))}</matrix>') for n in range(nodes)]
+    animation = f"<animation>{''.join([*sources, sampler, *channels])}</animation>"
+    return dae.document("".join(scene) + dae.node("body", dae.instance()), animations=animation)
+
+
+def test_colladas_keys_count_for_each_node_that_they_drive(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "INFLATED_BYTES", 100_000)
+    assert robots.load(dae.write(tmp_path, sharing_a_sampler(5, 100))).animations
+    with pytest.raises(robots.LoadError, match="bytes of keys"):
+        robots.load(dae.write(tmp_path, sharing_a_sampler(10, 100)))
