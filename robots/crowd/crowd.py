@@ -237,14 +237,14 @@ class Crowd:
         The first call makes it, of floats unless `dtype` is given. Each row has the shape of `default`, which is 0 if
         left out. Ask again after `spawn` or `truncate`; asking for another dtype or shape warns, and changes nothing.
         """
-        asked = float if dtype is _UNSAID else dtype, 0 if default is _UNSAID else default
+        value = 0 if default is _UNSAID else default
         if (key := str(name)) not in self._own_columns:
-            self._own_columns[key] = self._table.add((column_row(*asked),))
+            self._own_columns[key] = self._table.add((column_row(float if dtype is _UNSAID else dtype, value),))
         column = self._own_columns[key].writable[0]
         try:
-            row = column_row(column.dtype if dtype is _UNSAID else dtype, asked[1])
-            agrees = row.dtype == column.dtype and (row.shape == column.shape[1:] or default is _UNSAID)
-        except ValueError:
+            row = np.array(value, column.dtype if dtype is _UNSAID else dtype)
+            agrees = row.dtype == column.dtype and (default is _UNSAID or row.shape == column.shape[1:])
+        except (TypeError, ValueError, OverflowError):
             agrees = default is _UNSAID and dtype is _UNSAID
         if not agrees:
             made = f"column {key!r} was made as {column.dtype} with rows of shape {column.shape[1:]}, and stays so"
