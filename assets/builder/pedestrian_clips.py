@@ -43,7 +43,7 @@ def walk() -> Take:
         shoulder = vectors(4 + 16 * wave(1, back), 0, 2.5)
         take.arm(side, shoulder, 19 - 9 * wave(1, back + 1.5), vectors(x=4 * wave(1, back + 4)))
     pitch = {0: -18.0, 3: 0, 8: 0, 12: 4, 16: 19, 18: 36, 21: 52, 26: 8, 31: -19}
-    swing = {20: (0.205, -0.385), 22: (0.228, -0.275), 25: (0.152, -0.025), 28: (0.105, 0.22), 30: (0.105, 0.3)}
+    swing = {20: (0.208, -0.385), 22: (0.236, -0.275), 25: (0.152, -0.025), 28: (0.105, 0.22), 30: (0.105, 0.3)}
     step(take, Stride(WALK_SPEED, stance=18, strike=0.305, track=_TRACK, pitch=pitch, swing=swing, splay=_SPLAY))
     return take
 
@@ -60,6 +60,6 @@ def run() -> Take:
         shoulder = vectors(12 + 28 * wave(1, back), -12 + 6 * wave(1, back), 7)
         take.arm(side, shoulder, 94 - 10 * wave(1, back + 0.5), vectors(x=5 * wave(1, back + 3)))
     pitch = {0: -9.0, 1: 0, 3: 0, 5: 13, 7: 46, 10: 84, 13: 80, 17: 22, 20: -10}
-    swing = {10: (0.37, -0.53), 13: (0.42, -0.32), 17: (0.25, 0.14), 20: (0.14, 0.28)}
+    swing = {10: (0.37, -0.53), 13: (0.42, -0.32), 17: (0.26, 0.15), 20: (0.165, 0.315)}
     step(take, Stride(RUN_SPEED, stance=7, strike=0.25, track=0.06, pitch=pitch, swing=swing, splay=4))
     return take

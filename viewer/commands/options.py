@@ -1,6 +1,7 @@
 """The arguments and options that commands share."""
 
 import math
+import os
 import re
 from collections.abc import Callable
 from contextlib import closing
@@ -10,6 +11,7 @@ from typing import Any, TypeVar
 import click
 
 import robots
+from robots.formats.loading import BUNDLED, bundled_path
 from robots.scenes.catalog import SCENES
 from viewer.gl.workarounds import matching_files, with_home
 from viewer.render.progress import TerminalProgress
@@ -121,10 +123,17 @@ def crowd_options(command: _F) -> _F:
     return command
 
 
+def _with_bundled(files: tuple[Path, ...]) -> tuple[Path, ...]:
+    """The character may be a bundled figure's name, unless the user has a file of that name."""
+    if files and str(files[0]) in BUNDLED and not os.path.lexists(files[0]):
+        return bundled_path(str(files[0])), *files[1:]
+    return files
+
+
 def load_character(files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...]) -> PartChoice:
     """Load, with a progress bar if it takes over a second."""
     with closing(TerminalProgress()) as progress:
-        whole = robots.load(*files, progress=progress)
+        whole = robots.load(*_with_bundled(files), progress=progress)
     try:
         return PartChoice.matching(whole, hide, tint)
     except ValueError as error:
@@ -152,4 +161,4 @@ def make_spec(
             rig.animations.index(clip)
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    return SceneSpec(rig, count, scene, seed, height, clip, files or (None,), props, parts)
+    return SceneSpec(rig, count, scene, seed, height, clip, _with_bundled(files) or (None,), props, parts)

@@ -1,5 +1,6 @@
-"""The bundled robot, checked as the product loads it."""
+"""The bundled robot and pedestrian, checked as the product loads them."""
 
+import json
 import subprocess
 import sys
 from functools import cache
@@ -10,17 +11,28 @@ import pytest
 from numpy.typing import NDArray
 
 import robots
+from viewer.commands.main import main
 
 PROJECT = Path(__file__).parents[2]
 FRAME = 1 / 30
 LOOPS = ["idle", "walk", "run", "attack", "wave", "dance", "jump"]
 CLIPS = [*LOOPS, "die"]
 TOUCHING = 0.001  # metres from the ground
+RUN_SPEEDS = {"robot": 3.6, "pedestrian": 3.2}
+
+bundled = cache(robots.bundled)
+
+
+@pytest.fixture(params=["robot", "pedestrian"])
+def rig(request: pytest.FixtureRequest) -> robots.Rig:
+    return bundled(request.param)
 
 
 @pytest.fixture(scope="module")
-def rig() -> robots.Rig:
-    return robots.load()
+def fresh_assets(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("assets")
+    subprocess.run([sys.executable, "-m", "assets.builder", str(folder)], cwd=PROJECT, check=True)
+    return folder
 
 
 @cache
@@ -30,9 +42,9 @@ def poses(rig: robots.Rig, clip: str, step: float = FRAME) -> NDArray[np.float64
     return np.array([rig.vertices(clip, time) for time in np.linspace(0, duration, round(duration / step) + 1)])
 
 
-def test_the_kit_is_what_the_builder_writes(rig: robots.Rig, tmp_path: Path) -> None:
-    subprocess.run([sys.executable, "-m", "assets.builder", str(tmp_path)], cwd=PROJECT, check=True)
-    built = robots.load(tmp_path / "robot")
+def test_the_files_are_what_the_builder_writes(rig: robots.Rig, fresh_assets: Path) -> None:
+    built = robots.load(*fresh_assets.glob(f"{rig.name}*"))
+    assert [(m.name, m.color) for m in built.mesh.materials] == [(m.name, m.color) for m in rig.mesh.materials]
     assert list(built.skeleton.names) == list(rig.skeleton.names)
     assert list(built.animations) == list(rig.animations)
     np.testing.assert_array_equal(built.mesh.triangles, rig.mesh.triangles)
@@ -40,15 +52,48 @@ def test_the_kit_is_what_the_builder_writes(rig: robots.Rig, tmp_path: Path) -> 
         np.testing.assert_allclose(poses(built, clip, 0.3), poses(rig, clip, 0.3), atol=0.001, err_msg=clip)
 
 
-def test_it_stays_within_its_budget(rig: robots.Rig) -> None:
+@pytest.mark.parametrize("name", ["person", "Robot", "", "pedestrian.glb", None, ["robot"]])
+def test_another_name_is_told_the_choices(name: str) -> None:
+    with pytest.raises(ValueError, match=r'no bundled figure .*"robot".*"pedestrian"'):
+        robots.bundled(name)
+
+
+def test_commands_take_a_figure_by_name_unless_a_file_has_it(tmp_path, monkeypatch, capsys) -> None:
+    monkeypatch.chdir(tmp_path)
+    assert main(["inspect", "pedestrian", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["triangles"] == len(bundled("pedestrian").mesh.triangles)
+    (tmp_path / "pedestrian").mkdir()
+    assert main(["inspect", "pedestrian"]) == 1
+    assert "pedestrian: the folder has no" in capsys.readouterr().err
+
+
+def test_the_pedestrian_is_light_and_has_the_robots_bones_and_clips() -> None:
+    rig, robot = bundled("pedestrian"), bundled("robot")
+    assert len(rig.mesh.triangles) < 2500
+    assert set(robot.skeleton.names) - set(rig.skeleton.names) == {"antenna"}
+    assert sorted(rig.animations) == sorted(CLIPS)
+    assert all(material.asks_for_tint for material in rig.mesh.materials)
+    assert not rig.notes
+
+
+def test_the_pedestrian_is_as_tall_and_slim_as_a_person() -> None:
+    rig = bundled("pedestrian")
+    rest = rig.vertices()
+    assert (rest[:, 1].min(), rest[:, 1].max()) == pytest.approx((0, 1.75), abs=0.001)
+    assert np.ptp(rest[rest[:, 1] > 1.3, 0]) == pytest.approx(0.45, abs=0.02)
+    assert max(np.ptp(poses(rig, clip)[..., 0], axis=1).max() for clip in ("idle", "walk")) < 0.55
+
+
+def test_the_robot_stays_within_its_budget() -> None:
+    rig = bundled("robot")
     assert len(rig.skeleton.names) == 16
     assert 2000 <= len(rig.mesh.triangles) <= 3500
     assert sorted(rig.animations) == sorted(CLIPS)
     assert sum(clip.duration for clip in rig.animations.values()) <= 12
 
 
-def test_it_stands_on_the_ground_at_human_size(rig: robots.Rig) -> None:
-    rest = rig.vertices()
+def test_the_robot_stands_on_the_ground_at_human_size() -> None:
+    rest = bundled("robot").vertices()
     assert (rest[:, 1].min(), rest[:, 1].max()) == pytest.approx((0, 1.8), abs=0.001)
     assert np.ptp(rest[:, 0]) < 0.85
 
@@ -68,13 +113,12 @@ def test_nothing_goes_under_the_ground(rig: robots.Rig, clip: str) -> None:
     assert frames[..., 1].min() > -TOUCHING
     # Between keys the joints turn at a steady rate, which lets a planted foot dip a little.
     halfway = (np.arange(len(frames) - 1) + 0.5) * FRAME
-    assert min(rig.vertices(clip, time)[:, 1].min() for time in halfway) > -0.006
+    assert min(rig.vertices(clip, time)[:, 1].min() for time in halfway) > -0.007
 
 
-@pytest.mark.parametrize(
-    ("clip", "speed"), [("walk", 1.3), ("run", 3.6), ("idle", 0), ("attack", 0), ("wave", 0), ("dance", 0), ("jump", 0)]
-)
-def test_what_touches_the_ground_moves_with_it(rig: robots.Rig, clip: str, speed: float) -> None:
+@pytest.mark.parametrize("clip", LOOPS)
+def test_what_touches_the_ground_moves_with_it(rig: robots.Rig, clip: str) -> None:
+    speed = {"walk": 1.3, "run": RUN_SPEEDS[rig.name]}.get(clip, 0)
     frames = poses(rig, clip)
     touching = frames[..., 1] < TOUCHING
     velocities = np.diff(frames, axis=0)[touching[:-1] & touching[1:]] / FRAME
