@@ -7,6 +7,7 @@ import click
 
 from robots import LoadError
 from viewer.commands.inspect import inspect
+from viewer.commands.play import play
 from viewer.commands.render import render
 from viewer.commands.stress import stress
 from viewer.commands.terminal import complain
@@ -15,7 +16,7 @@ from viewer.gl.errors import GraphicsError
 from viewer.gl.workarounds import allow_any_output
 from viewer.output.files import OutputError
 
-COMMANDS = {command.name: command for command in (render, stress, inspect)}
+COMMANDS = {command.name: command for command in (render, play, stress, inspect)}
 
 
 def main(arguments: list[str] | None = None) -> int:

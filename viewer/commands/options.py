@@ -3,15 +3,18 @@
 import math
 import os
 import re
+import shlex
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 import robots
 from robots.formats.loading import BUNDLED, bundled_path
+from robots.formats.track_files import is_track_file
 from robots.scenes.catalog import SCENES
 from viewer.gl.workarounds import matching_files, with_home
 from viewer.render.progress import TerminalProgress
@@ -33,7 +36,12 @@ def _expand(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) -> t
 
 
 OUTPUT = _Path(path_type=Path)
-_INPUTS: dict[str, Any] = {"type": _Path(path_type=Path, readable=False), "callback": _expand}
+INPUT = _Path(path_type=Path, readable=False)
+INPUTS: dict[str, Any] = {"type": INPUT, "callback": _expand}
+
+
+def is_given(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) is not ParameterSource.DEFAULT
 
 
 def parse_robots(text: str) -> int:
@@ -76,7 +84,7 @@ count_option = click.option(
 prop_option = click.option(
     "--prop",
     "prop_files",
-    **_INPUTS,
+    **INPUTS,
     multiple=True,
     metavar="FILE",
     help="A still mesh to draw, and to stand the robots on: OBJ, STL, PLY or any character format. May be repeated.",
@@ -85,7 +93,11 @@ prop_option = click.option(
 
 def character_options(command: _F) -> _F:
     """Adds `files`, `hide` and `tint`, which `load_character` takes."""
-    files = click.argument("files", nargs=-1, **_INPUTS, metavar="[CHARACTER [CLIP_FILE]...]")
+    files = click.argument("files", nargs=-1, **INPUTS, metavar="[CHARACTER [CLIP_FILE]...]")
+    return files(part_options(command))
+
+
+def part_options(command: _F) -> _F:
     hide = click.option(
         "--hide",
         metavar="PATTERN",
@@ -98,7 +110,15 @@ def character_options(command: _F) -> _F:
         multiple=True,
         help="Give the robots' colours only to the parts or materials that match. May be repeated.",
     )
-    return files(hide(tint(command)))
+    return hide(tint(command))
+
+
+def picture_options(command: _F) -> _F:
+    size = click.option("--size", default="1280x720", metavar="WxH", callback=_parse_size, help="In pixels.")
+    quality = click.option(
+        "--quality", type=click.Choice(QUALITIES), default="auto", help="full draws every triangle of every robot."
+    )
+    return size(quality(command))
 
 
 def crowd_options(command: _F) -> _F:
@@ -110,13 +130,7 @@ def crowd_options(command: _F) -> _F:
             click.option("--clip", metavar="NAME", help="Play this clip on every robot."),
             click.option("--height", type=Number(0.001, 10_000), default=1.8, help="A robot's height in metres."),
             click.option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same crowd."),
-            click.option("--size", default="1280x720", metavar="WxH", callback=_parse_size, help="In pixels."),
-            click.option(
-                "--quality",
-                type=click.Choice(QUALITIES),
-                default="auto",
-                help="full draws every triangle of every robot.",
-            ),
+            picture_options,
         )
     ):
         command = option(command)
@@ -132,6 +146,9 @@ def _with_bundled(files: tuple[Path, ...]) -> tuple[Path, ...]:
 
 def load_character(files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...]) -> PartChoice:
     """Load, with a progress bar if it takes over a second."""
+    if tracks := next((path for path in files if path.is_file() and is_track_file(path)), None):
+        command = f"robot-crowd play {shlex.quote(str(tracks))}"
+        raise click.ClickException(f"{tracks.name} holds tracks, not a character; to show them, run `{command}`")
     with closing(TerminalProgress()) as progress:
         whole = robots.load(*_with_bundled(files), progress=progress)
     try:

@@ -4,9 +4,8 @@ import gc
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
-from viewer.commands.options import CONTEXT, count_option, crowd_options, make_spec, prop_option
+from viewer.commands.options import CONTEXT, count_option, crowd_options, is_given, make_spec, prop_option
 from viewer.commands.view_options import CameraOptions, view_options
 from viewer.gl.context import require_display
 from viewer.ui.showing import run_window
@@ -28,6 +27,7 @@ def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptio
     \b
     Other commands, each with its own --help:
       robot-crowd render -o crowd.png   a picture or a video; needs no display
+      robot-crowd play run.csv          recorded tracks, as people who walk
       robot-crowd stress                frame time against the number of robots
       robot-crowd inspect CHARACTER     what a character's files hold
     """
@@ -39,7 +39,7 @@ def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptio
         items: list[Item] = [spec.build(), *spec.props]
         camera = None if placing == CameraOptions() else placing.applied_to(frame_items(items, size, placing.fov))
         # On a dense display, the default size in pixels would leave no room beside the panel.
-        pixels = None if click.get_current_context().get_parameter_source("size") is ParameterSource.DEFAULT else size
+        pixels = size if is_given("size") else None
         run_window(items, spec, size=pixels, quality=quality, camera=camera, look=look, on_shown=gc.enable)
     finally:
         gc.enable()

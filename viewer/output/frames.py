@@ -32,8 +32,8 @@ def save_png(image: Image, path: Path) -> None:
         PIL.Image.fromarray(image[..., :3] if opaque else image).save(draft, "PNG", compress_level=4)
 
 
-def has_counter(path: Path) -> bool:
-    return _COUNTER.search(path.name) is not None
+def names_a_still(path: Path) -> bool:
+    return path.suffix.lower() == ".png" and not _COUNTER.search(path.name)
 
 
 def numbered(path: Path, frame: int) -> Path:

@@ -10,6 +10,7 @@ import numpy as np
 
 from robots.geometry.arrays import Floats, Image, Indices
 from viewer.gl.context import free, hidden_context, is_forked
+from viewer.output.notebook import as_png
 from viewer.render.settings import Settings
 from viewer.world.camera import Camera, View, checked_camera
 from viewer.world.framing import frame_items
@@ -26,7 +27,7 @@ class Frame:
 
     color: Image  # (H, W, 4) as `render` returns it
     depth: Floats  # (H, W) float32 metres along the view axis; inf for the sky
-    items: Indices  # (H, W) int32: the place in the list of crowds and props; -1 for none
+    items: Indices  # (H, W) int32: the place in the list of what is shown; -1 for none
     ids: Indices  # (H, W) int32: the robot; -1 for none
     intrinsics: Floats  # (3, 3) as OpenCV has it, with (0, 0) at the top left corner
     extrinsics: Floats  # (4, 4) from the world to the camera: x right, y down, z ahead
@@ -34,9 +35,12 @@ class Frame:
     def __repr__(self) -> str:
         return f"<Frame {self.color.shape[1]}x{self.color.shape[0]}>"
 
+    def _repr_png_(self) -> bytes:
+        return as_png(self.color)
+
 
 class Offscreen:
-    """Draws a crowd, a prop, or a list of them, into arrays. `close`, or a `with` block, frees it at once.
+    """Draws a crowd, a prop, a replay or a list of them into arrays. `close`, or a `with` block, frees it at once.
 
     `quality` is "auto" or "full" (every visible robot with every triangle). `scenery=False` leaves out ground, sky,
     haze and shadows; alpha is then the coverage of robots and props. With `progress`, a picture that takes seconds
@@ -130,8 +134,8 @@ class Offscreen:
 
 
 def _finished(image: Image, renderer: "Renderer") -> Image:
-    """Averaged samples come multiplied by alpha, and image files expect them not to be."""
-    if renderer.target.samples > 1 and not renderer.settings.scenery:
+    """Averaged samples and trails come multiplied by alpha, and image files expect them not to be."""
+    if not renderer.settings.scenery and (renderer.target.samples > 1 or renderer.drew_trails):
         edge = (image[..., 3] > 0) & (image[..., 3] < 255)
         pixels = image[edge].astype(np.uint32)
         image[edge, :3] = np.minimum(pixels[:, :3] * 255 // pixels[:, 3:], 255)

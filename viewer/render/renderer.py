@@ -146,6 +146,10 @@ class Renderer:
             depth, items, ids, _ = np.moveaxis(self._label_target.read(), -1, 0)
         return Labels(np.where(depth > 0, depth, np.float32(np.inf)), items.astype(np.int32), ids.astype(np.int32))
 
+    @property
+    def drew_trails(self) -> bool:
+        return self._trails.segments > 0
+
     @cached_property
     def _label_target(self) -> Target:
         return Target(self._device, floats=True)
@@ -225,7 +229,7 @@ class Renderer:
     def _draw_items(self, culled: InView, base: Pass, dots: BlendedDots | None = None) -> None:
         view, settings = culled.view, culled.settings
         shades_props = base.output == "color" and settings.scenery and settings.contact_shadows
-        has_trails = base.output == "color" and self._trails.segments > 0
+        has_trails = base.output == "color" and self.drew_trails
         # Trails have no say in the ranges, so the farthest and the nearest take all of them that lie beyond.
         ranges, trails_from = culled.depth_ranges() or [(1.0, 2.0)] * has_trails, math.inf
         for near, far in ranges:

@@ -95,10 +95,10 @@ def frame_plan(
 
 
 def frame_from_top(
-    items: Sequence[Item], size: tuple[int, int], fov: float = TOP_FOV, covered: Covered | None = None
+    items: Sequence[Item], size: tuple[int, int], fov: float | None = None, covered: Covered | None = None
 ) -> Camera:
     """Straight down, so that a plan reads as on paper: its x to the right, and its y up."""
-    covered = covered or (UNDER_LEGEND if _has_replay(items) else Covered())
+    fov, covered = fov or TOP_FOV, covered or (UNDER_LEGEND if _has_replay(items) else Covered())
     camera = fitted(corners_of(world_bounds(items)), size, 0, math.pi / 2, covered, fov)
     (x, y, z), depth = camera.eye, math.dist(camera.eye, camera.target)
     return Camera((x, y, z), (x, y - depth, z), fov)
@@ -122,9 +122,9 @@ def frame_box(
     return clear_of(props, box, elevation, lambda angle: [fitted(corners, size, azimuth, angle, free, fov)])
 
 
-def frame_from_all_sides(items: Sequence[Item], size: tuple[int, int], fov: float = FOV) -> Camera:
+def frame_from_all_sides(items: Sequence[Item], size: tuple[int, int], fov: float | None = None) -> Camera:
     """A camera that is aimed at the middle of everything, and keeps it all in view while it circles."""
-    box = world_bounds(items)
+    box, fov = world_bounds(items), fov or (PLAN_FOV if _has_replay(items) else FOV)
 
     def circle(elevation: float) -> list[Camera]:
         middle, distance = box.mean(0), 0.0

@@ -48,4 +48,4 @@ def swatches_of(scale: ColorScale) -> list[Swatch]:
     shown = scale.labels if len(scale.labels) <= _MOST_SWATCHES else scale.labels[: _MOST_SWATCHES - 1]
     swatches = [Swatch(tuple(scale.palette[k].tolist()), printable(label)) for k, label in enumerate(shown)]
     left_out = len(scale.labels) - len(shown)
-    return swatches + [Swatch(None, f"and {left_out:,} more")] * (left_out > 0)
+    return swatches + [Swatch(None, f"{left_out:,} more")] * (left_out > 0)

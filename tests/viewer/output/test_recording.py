@@ -11,7 +11,7 @@ from PIL import Image
 import robots
 import viewer
 from viewer.output.files import new_file
-from viewer.output.frames import frame_writer, has_counter, numbered
+from viewer.output.frames import frame_writer, names_a_still, numbered
 
 SIZE = (96, 64)
 
@@ -188,7 +188,7 @@ def test_a_gif_keeps_colours_of_one_pixel_in_one_frame(tmp_path, seed):
 
 @pytest.mark.parametrize("name", ["50%done", "50%do", "my%data", "100%5days", "50%20d", "50%", "5%été", "%dé_%s/a"])
 def test_a_percent_sign_can_be_text(name):
-    assert not has_counter(Path(f"{name}.png"))
+    assert names_a_still(Path(f"{name}.png"))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,140 @@
+"""`robot-crowd play`: a track file as people who walk, in the window or in a file."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import robots
+from robots.formats.loading import bundled_path
+from robots.replay.replay import PERSON_HEIGHT, Replay, ReplayView
+from viewer.commands.inspect_tracks import track_options
+from viewer.commands.options import (
+    CONTEXT,
+    INPUT,
+    INPUTS,
+    Number,
+    is_given,
+    load_character,
+    part_options,
+    picture_options,
+)
+from viewer.commands.shot import Shot, shot_options
+from viewer.commands.terminal import complain
+from viewer.commands.view_options import ANY, CameraOptions, numbers, view_options
+from viewer.output.frames import names_a_still
+from viewer.ui.showing import opened_window
+from viewer.world.replay_spec import WALL_HEIGHT, ReplaySpec
+from viewer.world.world import World
+
+_ONLY_FOR_FILES = ("duration", "fps", "orbit_period", "transparent", "legend")
+_RANGE = numbers("LOW,HIGH", "a low value and a higher one, such as 0,1.5", *[(-1e30, 1e30)] * 2)
+_EXTENT = numbers("L,R,B,T", "left, right, bottom and top in metres, such as 0,20,-5,5", *[ANY] * 4)
+
+
+@click.command(context_settings=CONTEXT)
+@click.argument("file", type=INPUT)
+@track_options
+@click.option("--color", default="speed", help='speed, id, a column, none, or a colour such as orange or "#ff8000".')
+@click.option("--color-range", **_RANGE, help="The ends of the colour bar.  [default: fitted]")
+@click.option("--trails", type=Number(0, 1e6), default=0, help="Seconds of trail behind each walker.")
+@click.option("--walls", type=INPUT, metavar="FILE", help="A WKT plan or a mesh, in metres.  [default: the file's own]")
+@click.option("--wall-height", type=Number(0, 1000), default=WALL_HEIGHT, help="In metres.")
+@click.option("--no-walls", is_flag=True, help="Leave the walls out.")
+@click.option("--image", type=INPUT, metavar="FILE", help="A picture to lay on the ground.")
+@click.option("--extent", **_EXTENT, help="The picture's left, right, bottom and top in the plan, in metres.")
+@click.option("--prop", "prop_files", **INPUTS, multiple=True, metavar="FILE", help="A mesh to draw as it is.")
+@click.option(
+    "--character",
+    **INPUTS,
+    multiple=True,
+    metavar="FILE",
+    help="A character with a walk, or robot; repeat it to add clip files.  [default: pedestrian]",
+)
+@part_options
+@click.option("--height", type=Number(0.001, 1000), default=PERSON_HEIGHT, help="A walker's height in metres.")
+@picture_options
+@view_options
+@shot_options(needs_output=False, usual_duration="to the end")
+@click.option(
+    "--start", type=float, metavar="NUMBER", help="In the data's time.  [default: its start; for a still, its middle]"
+)
+@click.option("--speed", type=Number(0.001, 10_000), default=1, help="The data's seconds in each second shown.")
+@click.option("--legend/--no-legend", default=True, help="The clock and the colour bar in a file.")
+def play(shot: Shot, start: float | None, speed: float, legend: bool, **options: Any) -> None:
+    """Show the tracks in FILE as people who walk: in the window, or with -o in a picture or a video.
+
+    FILE is a CSV or another text table, Juelich text or HDF5, JuPedSim's SQLite, Vadere's .traj, or SUMO's FCD.
+    --start and --duration are the data's seconds, and such a range equals the same frames of a whole run.
+    """
+    if not shot.output and (name := next(filter(is_given, _ONLY_FOR_FILES), None)):
+        hint = ", or give the data's own rate as --data-fps" * (name == "fps")
+        raise click.UsageError(f"--{name.replace('_', '-')} is for writing a file; add -o{hint}.")
+    replay, items, warnings = _spec(**options).build()
+    for warning in warnings:
+        complain(f"Warning: {warning}")
+    props = World(items).props
+    if shot.output and (shot.duration == 0 or (shot.duration is None and names_a_still(shot.output))):
+        replay.seek(_middle(replay) if start is None else _within(replay, start, start))
+        shot.write(replay, props, duration=0, legend=legend)
+    elif shot.output:
+        # Frames count from the data's start, so that those of several jobs fit together.
+        start = replay.start if start is None else start
+        end = max(replay.end, start) if shot.duration is None else start + shot.duration
+        start = _within(replay, start, end)
+        if end - replay.start > 1e7:
+            raise click.ClickException(f"the data spans {end - replay.start:,.0f} s; are its times really seconds?")
+        shot.write(replay, props, speed, start=start - replay.start, duration=max(end - start, 1e-9), legend=legend)
+    else:
+        replay.seek(replay.start if start is None else _within(replay, start, replay.end))
+        is_placed = shot.placing != CameraOptions() or shot.camera != "overview"
+        camera = shot.first_camera(replay, props) if is_placed else None
+        size = shot.size if is_given("size") else None
+        with opened_window(items, size=size, quality=shot.quality, camera=camera, look=shot.look) as window:
+            window.state.pacing.time_scale = speed
+            window.run(lambda: None)
+
+
+def _spec(
+    character: tuple[Path, ...],
+    hide: tuple[str, ...],
+    tint: tuple[str, ...],
+    image: Path | None,
+    extent: tuple[float, ...] | None,
+    prop_files: tuple[Path, ...],
+    data_fps: float | None,
+    wall_height: float,
+    no_walls: bool,
+    **plain: Any,
+) -> ReplaySpec:
+    if plain["color_range"] and plain["color_range"][0] >= plain["color_range"][1]:
+        raise click.UsageError("--color-range needs a low value and then a higher one.")
+    if (image is None) != (extent is None):
+        raise click.UsageError("--image and --extent go together: the extent says where in the plan the picture lies.")
+    props = [robots.Prop.load(path) for path in prop_files]
+    if image and extent:
+        try:
+            props.append(robots.Prop.image(image, extent))
+        except ValueError as error:
+            raise click.ClickException(str(error)) from error
+    body, *clips = character or [bundled_path("pedestrian")]
+    if not body.exists():
+        with suppress(ValueError):
+            body = bundled_path(str(body))
+    rig = load_character((body, *clips), hide, tint).rig
+    return ReplaySpec(fps=data_fps, rig=rig, wall_height=0 if no_walls else wall_height, props=tuple(props), **plain)
+
+
+def _middle(replay: Replay) -> float:
+    """The middle row's time. Someone is there then, and it leans toward the busy times."""
+    return float(np.quantile(ReplayView(replay).rows.times, 0.5, method="lower"))
+
+
+def _within(replay: Replay, start: float, end: float) -> float:
+    """The start of the part of a range that has data."""
+    if not (start <= replay.end + 1e-6 and end >= replay.start - 1e-6):
+        times = f"{replay.start:.13g} to {replay.end:.13g} s"
+        raise click.ClickException(f"--start {start:.13g} is outside the data, which runs from {times}")
+    return max(start, replay.start)
