@@ -1,6 +1,5 @@
 """`robot-crowd play`: a track file as people who walk, in the window or in a file."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -119,11 +118,7 @@ def _spec(
             props.append(robots.Prop.image(image, extent))
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    body, *clips = character or [bundled_path("pedestrian")]
-    if not body.exists():
-        with suppress(ValueError):
-            body = bundled_path(str(body))
-    rig = load_character((body, *clips), hide, tint).rig
+    rig = load_character(character or (bundled_path("pedestrian"),), hide, tint).rig
     return ReplaySpec(fps=data_fps, rig=rig, wall_height=0 if no_walls else wall_height, props=tuple(props), **plain)
 
 

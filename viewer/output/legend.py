@@ -17,7 +17,6 @@ from robots.replay.replay import Replay
 from viewer.world.legend import clock_text, color_scales, swatches_of, ticks_of
 
 _PANEL, _INK = (20, 23, 28, 205), (245, 246, 248)  # a dark panel keeps pale text legible on any look
-_EMS_HIGH, _EMS_WIDE, _LEAST_EM = 38, 56, 9  # the picture's size in font heights, and the smallest font in pixels
 _BAR, _LONGEST_LABEL = 14, 11  # in font heights
 _MOST_ROWS = 4  # of swatches
 _FINER = 4  # corners are drawn this much larger and then shrunk, since Pillow does not smooth them
@@ -30,7 +29,8 @@ class Card(NamedTuple):
 
 class Legend:
     def __init__(self, size: tuple[int, int]) -> None:
-        self._size, self._em = size, max(round(min(size[1] / _EMS_HIGH, size[0] / _EMS_WIDE)), _LEAST_EM)
+        # The font's height follows the picture's, but a small picture needs a larger share to be legible.
+        self._size, self._em = size, max(round(4 + min(size[1] / 46, size[0] / 64)), 9)
         self._gap, self._line = round(0.55 * self._em), round(1.3 * self._em)
         self._keys: dict[ColorScale, PIL.Image.Image] = {}
 
