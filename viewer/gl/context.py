@@ -5,7 +5,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -78,24 +78,31 @@ def require_display() -> None:
 
 def open_window(**options: Any) -> Any:
     """A pyglet window whose OpenGL 3.3 core context is current."""
-    with _process.lock, workarounds.keeping_signal_handlers():
+    with _process.lock, ExitStack() as on_failure:
         _claim_for_this_thread()
         if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
             raise GraphicsError("macOS opens windows, even hidden ones, only on the main thread; draw from that thread")
-        on_x = has_display() and sys.platform == "linux"
-        failures = []
-        # pyglet's errors here share no base class: ImportError, plain Exception and more.
-        try:
-            for screen in workarounds.screens():
-                try:
-                    return _open_on(screen, options)
-                except Exception as error:  # noqa: BLE001
-                    failures.append(error)
-        except Exception as error:  # noqa: BLE001
-            failures.append(error)
-        where = f" on DISPLAY={os.environ.get('DISPLAY')}" if on_x else ""
-        reason = str(failures[0]) or f"the driver offers no such context; pyglet says {type(failures[0]).__name__}"
-        raise GraphicsError(f"OpenGL 3.3 is not available{where} ({reason}). {_DRIVER_ADVICE}") from failures[0]
+        with workarounds.starting_a_library():
+            window = on_failure.enter_context(closing(_open_on_any_screen(options)))
+        on_failure.pop_all()
+    return window
+
+
+def _open_on_any_screen(options: dict[str, Any]) -> Any:
+    where = f" on DISPLAY={os.environ.get('DISPLAY')}" if has_display() and sys.platform == "linux" else ""
+    failures = []
+    # pyglet's errors here share no base class: ImportError, plain Exception and more.
+    try:
+        for screen in workarounds.screens():
+            try:
+                return _open_on(screen, options)
+            except Exception as error:  # noqa: BLE001
+                failures.append(error)
+                workarounds.keep_forever(error)  # with any half-made window in its traceback
+    except Exception as error:  # noqa: BLE001
+        failures.append(error)
+    reason = str(failures[0]) or f"the driver offers no such context; pyglet says {type(failures[0]).__name__}"
+    raise GraphicsError(f"OpenGL 3.3 is not available{where} ({reason}). {_DRIVER_ADVICE}") from failures[0]
 
 
 def _open_on(screen: Any, options: dict[str, Any]) -> Any:

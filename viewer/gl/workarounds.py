@@ -38,18 +38,25 @@ def match_pyopengl(headless: bool) -> None:
 
 
 @contextmanager
-def keeping_signal_handlers() -> Iterator[None]:
-    """On macOS, importing pyglet.app binds Ctrl-C and SIGTERM to Cocoa's `terminate_`, which skips all clean-up."""
+def starting_a_library() -> Iterator[None]:
+    """Hold Ctrl-C back until the block ends, and then put the program's signal handlers back.
+
+    pyglet cannot recover from half an import, and a half-made window releases the current context whenever it is
+    collected. On macOS, importing pyglet.app binds Ctrl-C and SIGTERM to `terminate_`, which skips all clean-up.
+    """
+    pressed = []
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    if threading.current_thread() is not threading.main_thread() or None in handlers.values():
+        yield  # Python cannot set handlers here, or put back those of a program that embeds it
+        return
     try:
+        signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
         yield
     finally:
         for number, handler in handlers.items():
-            if (
-                handler not in (None, signal.getsignal(number))
-                and threading.current_thread() is threading.main_thread()
-            ):
-                signal.signal(number, handler)
+            signal.signal(number, handler)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
 
 
 def screens() -> Iterator[Any]:
@@ -70,7 +77,9 @@ def screens() -> Iterator[Any]:
     chosen = pyglet.options.headless_device
     for device in dict.fromkeys([chosen, *range(count.value)]):
         pyglet.options.headless_device = device
-        yield pyglet.display.Display().get_default_screen()
+        display = pyglet.display.get_display() if device == chosen else pyglet.display.Display()
+        keep_forever(display)  # its finaliser would end every later context on that device
+        yield display.get_default_screen()
     pyglet.options.headless_device = chosen
 
 
@@ -112,7 +121,8 @@ def release_context(context: Any) -> None:
 def keep_forever(thing: object) -> None:
     """Keep an object from being finalised, even at exit.
 
-    In a forked child, pyglet's finalisers would wait for the driver's threads, and close the parent's X window.
+    pyglet's finalisers release the current context. In a forked child they would also wait for the driver's threads,
+    and close the parent's X window.
     """
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(thing))
 

@@ -84,9 +84,9 @@ def test_macos_keeps_its_signal_handlers_and_draws_on_the_main_thread():
                 if name == "pyglet.app":
                     bound.extend(signal.signal(number, print) for number in (signal.SIGINT, signal.SIGTERM))
         sys.meta_path.insert(0, Cocoa)
-        signal.signal(signal.SIGTERM, sys.exit)
+        signal.signal(signal.SIGINT, sys.exit), signal.signal(signal.SIGTERM, sys.exit)
         assert picture().any()
-        assert bound == [signal.getsignal(signal.SIGINT), signal.getsignal(signal.SIGTERM)]
+        assert bound and signal.getsignal(signal.SIGINT) is signal.getsignal(signal.SIGTERM) is sys.exit
     """
     with virtual_display() as name:
         run_script(script, DISPLAY=name)

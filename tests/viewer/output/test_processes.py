@@ -91,6 +91,26 @@ def test_a_dropped_offscreen_is_freed_but_never_in_the_middle_of_drawing():
     run_script(script)
 
 
+@pytest.mark.parametrize("module", ["pyglet.gl.gl", "pyglet.graphics.shader"])
+def test_ctrl_c_while_the_first_context_is_made(module):
+    script = f"""
+        class Keyboard:
+            def find_spec(name, *_):
+                if name == {module!r}:
+                    signal.raise_signal(signal.SIGINT)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        sys.meta_path.insert(0, Keyboard)
+        try:
+            picture()
+        except KeyboardInterrupt:
+            sys.meta_path.remove(Keyboard)
+            it = screen()
+        gc.collect()
+        assert it.render().any()
+    """
+    run_script(script)
+
+
 @pytest.mark.parametrize(("number", "name"), [(signal.SIGTERM, "a.mp4"), (signal.SIGHUP, "a.png")])
 def test_a_signal_ends_the_process_and_leaves_only_the_old_file(tmp_path, number, name):
     (tmp_path / name).write_text("old")
