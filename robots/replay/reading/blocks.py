@@ -13,12 +13,13 @@ import pandas as pd
 from robots.formats.files import decode
 from robots.formats.track_files import opened
 from robots.geometry.arrays import Array
-from robots.replay.reading.layout import COMMENT, SPACES, Layout, fields_of
+from robots.replay.reading.layout import COMMENT, COMMENT_MARK, SPACES, Layout, fields_of
 from robots.replay.reading.reading import Reading
 
 BLOCK_CHARACTERS = 2**22
 _LONGEST_LINE = 2**20
 _MOST_LINES_IN_A_CELL = 100
+_TOTAL = re.compile(r'(?i)\n"?(?:grand )?(?:totals?|summe|gesamt)"?[,;|\t ].*[\s,;]*\Z')
 _BLANKS = ["", "nan", "NaN", "-nan", "NAN", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "<NA>", "-"]
 
 
@@ -54,7 +55,7 @@ def blocks_of(reading: Reading) -> Iterator[Block]:
 
 
 def rows_only(block: Block, layout: Layout, has_comments: bool) -> Block:
-    """With titles, comments and headers made empty lines. Files that were joined have those further down as well."""
+    """Without titles, comments, headers and a row of totals. Files that were joined have headers further down."""
     text = block.text
     if block.first_line == 1:
         block = Block(text := "".join(text.split("\n", layout.first_row)[layout.first_row :]), 1 + layout.first_row)
@@ -63,7 +64,9 @@ def rows_only(block: Block, layout: Layout, has_comments: bool) -> Block:
     if layout.header_line and layout.header_line in text:
         text = re.sub(f"(?m)^{re.escape(layout.header_line)}$", "", text)
     if has_comments and any(mark in text for mark in ("#", "%", "//")):
-        text = re.sub(r"\n[ \t]*(?:#(?!N/A)|%|//).*", "\n", "\n" + text)[1:]
+        text = re.sub(rf"\n[ \t]*{COMMENT_MARK}.*", "\n", "\n" + text)[1:]
+    if total := _TOTAL.search(text, max(len(text) - 2000, 0)):
+        text = text[: total.start() + 1]
     return Block(text, block.first_line)
 
 

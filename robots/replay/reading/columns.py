@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from robots.replay.reading import blocks, clocks
 from robots.replay.reading.blocks import Block, Cells
 from robots.replay.reading.layout import SPACES, Layout, fields_of, find_layout
 from robots.replay.reading.names import Name
-from robots.replay.reading.numbers import as_numbers, decimal_mark
+from robots.replay.reading.numbers import as_numbers, decimal_mark, runs_into_thousands
 from robots.replay.reading.reading import MOST_LABELS, MOST_VALUES, Reading
 from robots.replay.reading.roles import Roles, find_roles
 
@@ -82,9 +82,9 @@ class _Gatherer:
                 self.parts["date of time"].append(dates)
             else:
                 self.parts[role].append(self._numbers(table[at], self.roles.names[at], lines))
-        for index, name in enumerate(list(self.values), 1):
+        for name in list(self.values):
             part = self._value(table[self.roles.others[name]])
-            if index * self.count > MOST_VALUES:
+            if (1 + list(self.values).index(name)) * self.count > MOST_VALUES:
                 self._leave_out(name, "to save memory")
             elif isinstance(part, pd.Categorical) and len(part.categories) > MOST_LABELS:
                 self._leave_out(name, f"that have over {MOST_LABELS:,} different words")
@@ -126,6 +126,10 @@ class _Gatherer:
         if mark or not doubtful:
             return mark
         mark = "," if "," in doubtful else "."
+        columns = [[row[at] for row in rows if at < len(row)] for at in places]
+        if (mark == "," or separator != ",") and any(map(runs_into_thousands, columns)):
+            self.reading.notes.append(f"the mark in {quoted(doubtful)} is assumed to be a thousands mark")
+            return "." if mark == "," else ","
         if mark == "," and separator != ";":
             line = block.first_line + next(at for at, text in enumerate(lines) if doubtful.lstrip("-") in text)
             cause = "may have a decimal comma or a thousands mark; save the numbers with decimal points and no commas"
@@ -177,9 +181,9 @@ def _is_whole(column: "pd.Series[Any]") -> bool:
     return bool(((numbers == np.rint(numbers)) & (np.abs(numbers) < 2**53)).all())
 
 
-def _labels(column: Any, spell: Any = str.strip) -> pd.Categorical:
+def _labels(column: Any, spell: Callable[[str], str] = str) -> pd.Categorical:
     codes, distinct = pd.factorize(column)
-    words = np.array([spell(str(cell)) or None for cell in distinct.tolist()], object)
+    words = np.array([spell(" ".join(str(cell).split())) or None for cell in distinct.tolist()], object)
     merged, labels = pd.factorize(words)
     return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(labels, dtype=object))
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from robots.replay.reading.names import is_header, understood, unit_named
 
 SPACES = " "  # as a separator: any run of spaces and tabs
-COMMENT = re.compile(r"[ \t\"]*(?:#|%|//)")
+COMMENT_MARK = r"(?:#(?!N/A|[A-Z/0]+[!?]|#{3,}[,;\t]\S)|%|//)"  # but not a spreadsheet's #DIV/0! or ######
+COMMENT = re.compile(rf'[ \t"]*{COMMENT_MARK}')
 _SEPARATORS = ("\t", ";", "|", ",", SPACES)
 _SPACED_FIELD = re.compile(r'"([^"]*)"|([^ \t]+)')
 _SPACED_UNIT = re.compile(r"[ \t]+(?=[\[(])")
@@ -80,7 +81,7 @@ def _layout_with(lines: list[str], separator: str) -> tuple[tuple[int, ...], Lay
         first = at + 1
         if first < len(lines) and _is_units(units := fields_of(lines[first], separator), header):
             units += [""] * len(header)
-            header = [f"{name} [{u.strip('[]()')}]" if u else name for name, u in zip(header, units, strict=False)]
+            header = [_with_unit(name, unit.strip("[]()")) for name, unit in zip(header, units, strict=False)]
             first += 1
     else:  # a bad first row must be reported, not taken for a title
         while first and _is_bad_row(lines[first - 1], separator, count):
@@ -89,7 +90,9 @@ def _layout_with(lines: list[str], separator: str) -> tuple[tuple[int, ...], Lay
         header = ["", *header]  # R and pandas can leave the row numbers without a name
     preamble = "\n".join(lines[:first])
     layout = Layout(separator, first, width, header, "" if at is None else lines[at], is_comment, preamble)
-    return (is_header(header) and (not is_comment or bool(rows)), alike, len(header) == width, -count), layout
+    below = next((line for line in lines[first:] if line.strip(" \t,;|")), None)
+    has_rows = bool(rows) or (not is_comment and (below is None or len(fields_of(below, separator)) >= len(header)))
+    return (is_header(header) and has_rows, alike, len(header) == width, -count), layout
 
 
 def _rows(lines: list[str], separator: str, with_comments: bool) -> dict[int, list[str]]:
@@ -125,6 +128,10 @@ def _header_line(lines: list[str], first_row: int, separator: str, count: int) -
 def _is_units(fields: list[str], header: list[str]) -> bool:
     under_x = [field for field, name in zip(fields, header, strict=False) if understood(name).role == "x"]
     return not _numbers_in(fields) and any(map(unit_named, under_x or fields))
+
+
+def _with_unit(name: str, unit: str) -> str:
+    return f"{name} [{unit}]" if unit and not understood(name).unit else name
 
 
 def _is_bad_row(line: str, separator: str, count: int) -> bool:

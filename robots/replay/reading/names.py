@@ -31,7 +31,6 @@ _SPELLINGS = {
     "end_x": "endx",
     "end_y": "endy",
 }
-ROLES = tuple(_SPELLINGS)
 _RANKED = {word: (role, rank) for role, words in _SPELLINGS.items() for rank, word in enumerate(words.split())}
 _UNIT_WORDS = {
     "m": "m meter meters metre metres",

@@ -31,6 +31,11 @@ def decimal_mark(cells: Iterable[str]) -> tuple[str | None, str | None]:
     return (votes.most_common(1)[0][0] if votes else None), doubtful
 
 
+def runs_into_thousands(cells: list[str]) -> bool:
+    """Whether a column has both the likes of 800 and of 1.410, which would be a leap if that were a decimal mark."""
+    return any(re.fullmatch(r"[-+]?[1-9]\d\d", cell) for cell in cells) and any(map(_EITHER.fullmatch, cells))
+
+
 def as_numbers(column: "pd.Series[str]", mark: str) -> tuple[Floats, int | None]:
     """For the columns that pandas left as text. Also gives the first row that holds something else, if there is one."""
     codes, distinct = column.factorize()

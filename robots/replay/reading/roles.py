@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from robots.formats.errors import listed, quoted
 from robots.replay.reading.layout import SPACES, Layout
-from robots.replay.reading.names import ROLES, Name, understood
+from robots.replay.reading.names import Name, understood
 from robots.replay.reading.reading import COLUMNS, Reading
 
 _SKIPPED = re.compile(r"|_|-|Unnamed: \d+")
@@ -115,14 +115,9 @@ def _is_heading(name: Name, layout: Layout) -> bool:
 def _require_roles(reading: Reading, names: list[Name], places: dict[str, int]) -> None:
     missing = [role for role in ("id", "x", "y") if role not in places]
     missing += ["time or frame"] * places.keys().isdisjoint(("time", "frame"))
-    if missing == ["id"] and len(names) == 3:
-        reading.notes.append("there is no id column, so all rows are taken as one agent's")
-    elif missing:
+    if missing and not (missing == ["id"] and len(names) == 3):  # three columns are one agent's track
         texts = [name.text for name in names if name.text]
         advice = f'name the columns in order with {COLUMNS}, or pick some, as in "{missing[0].split()[0]}=NAME"'
         if "x" in missing and any(re.match(r"(?i)lat(itude)?\b", text) for text in texts):
             advice = f"project latitudes and longitudes to metres first, or {advice}"
         raise reading.error(f"there is no column for {', '.join(missing)} among {listed(texts, 20)}; {advice}")
-
-
-PLAIN_ROLES = tuple(role for role in ROLES if not role.startswith("end_"))

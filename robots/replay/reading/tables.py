@@ -6,13 +6,14 @@ import numpy as np
 
 from robots.crowd.arguments import LARGEST
 from robots.formats.errors import quoted
-from robots.geometry.arrays import Floats
+from robots.geometry.arrays import Floats, Indices
 from robots.replay.reading.columns import Table, read_columns
 from robots.replay.reading.names import facing, unit_named
 from robots.replay.reading.reading import COLUMNS, FPS, Reading, by_line
-from robots.replay.reading.roles import PLAIN_ROLES, is_juelich
+from robots.replay.reading.roles import is_juelich
 from robots.replay.tracks import Tracks
 
+_ROLES = ("id", "time", "date", "frame", "x", "y", "heading", "facing_x", "facing_y")
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0}
 _NUMBER = r"(\d{1,9}(?:[.,]\d{1,20})?(?:/\d{1,9})?)"
 _RATE_COMMENTS = (
@@ -26,11 +27,18 @@ _UNIT_COMMENT = re.compile(
 
 
 def read_table(reading: Reading) -> Tracks:
-    table = read_columns(reading, PLAIN_ROLES)
+    table = read_columns(reading, _ROLES)
     times, xy, headings = _times(reading, table), _positions(reading, table), _headings(reading, table)
-    ids = table.columns.pop("id") if "id" in table.columns else np.zeros(len(times), int)
+    ids = table.columns.pop("id") if "id" in table.columns else _one_agent(reading, times)
     table.columns.clear()
     return reading.tracks(times, ids, xy, by_line(table.lines), headings, table.values)
+
+
+def _one_agent(reading: Reading, times: Floats) -> Indices:
+    if len(np.unique(times)) < len(times):
+        raise reading.error("times repeat, but there is no id column to tell the agents apart")
+    reading.notes.append("there is no id column, so all rows are taken as one agent's")
+    return np.zeros(len(times), int)
 
 
 def _times(reading: Reading, table: Table) -> Floats:
