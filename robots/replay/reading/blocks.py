@@ -17,10 +17,11 @@ from robots.replay.reading.layout import COMMENT, COMMENT_MARK, SPACES, Layout, 
 from robots.replay.reading.reading import Reading
 
 BLOCK_CHARACTERS = 2**22
+_MOST_CELLS = 2**26  # in a block; pandas pads every line, even an empty one, to the full width
 _LONGEST_LINE = 2**20
 _MOST_LINES_IN_A_CELL = 100
 _TOTAL = re.compile(r'(?i)\n"?(?:grand )?(?:totals?|summe|gesamt)"?[,;|\t ].*[\s,;]*\Z')
-_BLANKS = ["", "nan", "NaN", "-nan", "NAN", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "<NA>", "-"]
+_BLANKS = ["", "nan", "NaN", "-nan", "NAN", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "<NA>", "-", "?"]
 
 
 class Block(NamedTuple):
@@ -79,11 +80,11 @@ def starts_with_comment(block: Block, layout: Layout) -> bool:
 def cells_of(reading: Reading, block: Block, separator: str, width: int, mark: str, texts: Collection[int]) -> Cells:
     """`mark` is the decimal mark, and the columns in `texts` are not read as numbers. Empty rows are left out."""
     try:
-        table, starts = _parsed(block.text, separator, width + 1, mark, texts), None
+        table, starts = _parsed(reading, block, separator, width + 1, mark, texts), None
     except pd.errors.ParserError:  # a row is too long, if only by empty fields, or a quote is not closed
         starts, longest = _row_starts(reading, block, separator, width)
         try:
-            table = _parsed(block.text, separator, max(longest, width + 1), mark, texts)
+            table = _parsed(reading, block, separator, max(longest, width + 1), mark, texts)
         except pd.errors.ParserError:
             raise reading.error("a quote is not closed", f"line {block.first_line + starts[-1]}") from None
     if starts is None and len(table) != block.text.count("\n"):  # a quoted field holds a line break
@@ -107,11 +108,15 @@ def require_fields(reading: Reading, block: Block, separator: str, least: int, l
             raise reading.error(f"the row has {count} fields, and needs {least}", f"line {line}")
 
 
-def _parsed(text: str, separator: str, width: int, mark: str, texts: Collection[int]) -> pd.DataFrame:
+def _parsed(
+    reading: Reading, block: Block, separator: str, width: int, mark: str, texts: Collection[int]
+) -> pd.DataFrame:
+    if block.text.count("\n") * width > _MOST_CELLS:
+        raise reading.error(f"most lines from here on have far fewer than {width} fields", f"line {block.first_line}")
     blanks: dict[Any, list[str]] = {at: _BLANKS[:3] if at in texts else _BLANKS for at in range(width)}
     # pandas would take the surplus of a first row that is too long for an index. So the first row is one of ours.
     table = pd.read_csv(
-        io.BytesIO((separator.join("0" * width) + "\n" + text).encode(errors="replace")),
+        io.BytesIO((separator.join("0" * width) + "\n" + block.text).encode(errors="replace")),
         sep=r"\s+" if separator == SPACES else separator,
         header=None,
         decimal=mark if mark != separator else "\1",

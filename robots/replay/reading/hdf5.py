@@ -45,8 +45,9 @@ def _attribute(owner: Any, name: str) -> Any:
 
 
 def _unit(dataset: Any) -> str | None:
-    """From a description such as "pedestrian x-coordinate (meter [m])"."""
+    """From a description such as "pedestrian x-coordinate (meter [m])", or from the JSON that JuPedSim writes."""
     words = re.findall(r"[\[(](\w+)[\])]", str(_attribute(dataset, "x")))
+    words += re.findall(r'"x":\s*"(\w+)"', str(_attribute(dataset, "column_units")))
     return next(filter(None, map(unit_named, words)), None)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ _UNIT_WORDS = {
     "rad": "rad radian radians",
 }
 _UNITS = {word: unit for unit, words in _UNIT_WORDS.items() for word in words.split()}
+_LONGEST = 200  # characters of a name
 _IN_BRACKETS = re.compile(r"(.+?)[\[({]\s*(?:in )?([^\[({]*?)\s*[\])}]")
 _AS_SUFFIX = re.compile(r"(.+?)(?:[ _]in[ _]|[ _/.-]+|(?<=[a-z])(?=[A-Z]))([^\W\d_]+|\u00b0)")
 
@@ -67,9 +69,10 @@ def unit_named(word: str) -> str | None:
     return _UNITS.get(word.strip("[]() ").lower())
 
 
+@lru_cache(4096)
 def understood(text: str) -> Name:
     """Reads "Pos X", "x [cm]", "x/cm", "x_cm" and "X in cm" alike. Vadere adds suffixes such as "-PID1"."""
-    text = re.sub(r"-PID\d+$", "", " ".join(text.split()))
+    text = re.sub(r"-PID\d+$", "", " ".join(text[:_LONGEST].split()))
     stem, unit = text, None
     if found := _IN_BRACKETS.fullmatch(text):
         stem, unit = found[1], unit_named(found[2]) or found[2] or None
@@ -83,7 +86,7 @@ def understood(text: str) -> Name:
 
 def is_header(fields: Sequence[str]) -> bool:
     """Whether these are the names of a table of tracks, though perhaps not all of them are known."""
-    roles = {understood(field).role for field in fields if len(field) < 80}
+    roles = {understood(field).role for field in fields}
     return {"x", "y"} <= roles and bool(roles & {"id", "time", "frame"})
 
 

@@ -43,8 +43,8 @@ def find_roles(reading: Reading, layout: Layout, wanted: Sequence[str]) -> Roles
         places["time"] = places.pop("date")
     if "heading" in places and not _is_heading(names[places["heading"]], layout):
         del places["heading"]
-    _require_roles(reading, names, places)
     kept = [at for at, name in enumerate(names) if at not in places.values() and not _SKIPPED.fullmatch(name.text)]
+    _require_roles(reading, names, places, may_lack_id=not kept)
     texts = [names[at].text for at in kept]
     others = {text if texts.count(text) == 1 else f"{text} {at + 1}": at for text, at in zip(texts, kept, strict=True)}
     return Roles(names, places, others)
@@ -112,10 +112,11 @@ def _is_heading(name: Name, layout: Layout) -> bool:
     return name.rank == _CHOSEN or name.unit in ("deg", "rad") or "#ANGLE: orientation" in layout.preamble
 
 
-def _require_roles(reading: Reading, names: list[Name], places: dict[str, int]) -> None:
+def _require_roles(reading: Reading, names: list[Name], places: dict[str, int], may_lack_id: bool) -> None:
+    """A table with nothing but time and position is one agent's track."""
     missing = [role for role in ("id", "x", "y") if role not in places]
     missing += ["time or frame"] * places.keys().isdisjoint(("time", "frame"))
-    if missing and not (missing == ["id"] and len(names) == 3):  # three columns are one agent's track
+    if missing and not (missing == ["id"] and may_lack_id):
         texts = [name.text for name in names if name.text]
         advice = f'name the columns in order with {COLUMNS}, or pick some, as in "{missing[0].split()[0]}=NAME"'
         if "x" in missing and any(re.match(r"(?i)lat(itude)?\b", text) for text in texts):

@@ -24,6 +24,7 @@ class _Persons:
         self.reading, self.parser = reading, expat.ParserCreate()
         self.parser.StartElementHandler = self._element
         self.time, self.vehicles, self.passengers = math.nan, 0, 0
+        self.vehicle_x: str | None = None  # passengers are listed right after their vehicle, at its position
         self.numbers = array("d")  # time, x, y and angle
         self.codes = array("q")  # line, id and type
         self.ids: dict[str, int] = {}
@@ -36,9 +37,10 @@ class _Persons:
             elif tag == "timestep":
                 parts = reversed(attributes["time"].split(":"))  # seconds, or [days:]hours:minutes:seconds
                 self.time = sum(float(part) * seconds for part, seconds in zip(parts, _CLOCK_SECONDS, strict=False))
+                self.vehicle_x = None
                 self.reading.require_rows(len(self.numbers) // 4)
-            else:
-                self.vehicles += tag == "vehicle"
+            elif tag == "vehicle":
+                self.vehicles, self.vehicle_x = self.vehicles + 1, attributes.get("x")
         except (KeyError, ValueError) as error:
             cause = f"has no {quoted(error.args[0])}" if isinstance(error, KeyError) else f"has a bad number: {error}"
             raise self.reading.error(f"this {tag} {cause[:120]}", f"line {self.parser.CurrentLineNumber}") from None
@@ -49,7 +51,7 @@ class _Persons:
         kind = self.types.setdefault(attributes.get("type", ""), len(self.types))
         self.numbers.fromlist([self.time, x, y, angle])
         self.codes.fromlist([self.parser.CurrentLineNumber, agent, kind])
-        if attributes.get("vehicle"):
+        if attributes["x"] == self.vehicle_x:
             self.passengers += 1
 
 

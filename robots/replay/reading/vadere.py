@@ -71,7 +71,7 @@ def _plan(path: Path) -> list[Any]:
     try:
         document = json.loads(read_bytes(path))
         topography = document.get("scenario", document.get("vadere"))["topography"]
-        obstacles = [_outline(obstacle["shape"]) for obstacle in topography.get("obstacles") or ()]
+        obstacles = [ring for obstacle in topography.get("obstacles") or () for ring in _outlines(obstacle["shape"])]
         attributes = topography["attributes"]
         if not attributes.get("bounded", True):
             return obstacles
@@ -82,13 +82,16 @@ def _plan(path: Path) -> list[Any]:
         raise LoadError(f"{printable(path.name)} is not a usable scenario: {cause}") from None
 
 
-def _outline(shape: Any) -> shapely.LinearRing:
+def _outlines(shape: Any) -> list[shapely.LinearRing]:
+    """Polygons that were drawn by hand may cross themselves, and are then several."""
     if shape["type"] == "POLYGON":
-        return shapely.LinearRing([(point["x"], point["y"]) for point in shape["points"]])
-    if shape["type"] == "CIRCLE":
+        polygon = shapely.Polygon([(point["x"], point["y"]) for point in shape["points"]])
+    elif shape["type"] == "CIRCLE":
         centre = shape.get("center", shape)
-        return shapely.Point(centre["x"], centre["y"]).buffer(float(shape["radius"]), quad_segs=8).exterior
-    return _rectangle(shape)
+        polygon = shapely.Point(centre["x"], centre["y"]).buffer(float(shape["radius"]), quad_segs=8)
+    else:
+        polygon = shapely.Polygon(_rectangle(shape))
+    return [part.exterior for part in shapely.get_parts(shapely.make_valid(polygon).buffer(0)) if not part.is_empty]
 
 
 def _rectangle(shape: Any, border: float = 0.0) -> shapely.LinearRing:

@@ -122,6 +122,11 @@ def test_sumo_has_persons_and_compass_bearings(tmp_path):
     assert tracks.notes == ("rows of vehicles are left out: 1",)
 
 
+def test_sumo_passengers_are_noted(tmp_path):
+    tracks = robots.read_tracks(written(tmp_path / "a.xml", SUMO.replace('x="40" y="3"', 'x="1.5" y="2"')))
+    assert "rows of persons who ride in a vehicle are shown on foot: 1" in tracks.notes
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -146,7 +151,7 @@ def test_vadere_steps_may_pause_overlap_or_take_no_time(tmp_path):
 def test_vadere_walls(tmp_path):
     path = written(tmp_path / "postvis.traj", VADERE)
     assert robots.read_tracks(path).walls is None
-    corners = [{"x": x, "y": y} for x, y in [(6, -1), (8, -1), (7, 2)]]
+    corners = [{"x": x, "y": y} for x, y in [(6, -1), (8, -1), (6, 3), (8, 3)]]  # it crosses itself
     shapes = BOX, {"type": "POLYGON", "points": corners}, {"type": "CIRCLE", "center": {"x": 1, "y": 5}, "radius": 1}
     written(tmp_path / "hall.scenario", scenario(*shapes))
     walls = robots.read_tracks(path).walls
@@ -183,7 +188,8 @@ def test_damage_gives_tracks_or_a_load_error(tmp_path, name):
     path = written(tmp_path / "a.traj", VADERE) if name == "a.scenario" else target
     sound = target.read_bytes()
     for _ in range(60):
-        target.write_bytes(damaged(sound, chance))
+        # The HDF5 library itself can loop for ever on some overwritten bytes, so those files are only cut short.
+        target.write_bytes(sound[: chance.randrange(len(sound))] if name == "a.h5" else damaged(sound, chance))
         try:
             tracks, _ = read_tracks_quietly(path)
         except robots.LoadError as error:

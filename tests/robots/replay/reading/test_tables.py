@@ -56,7 +56,7 @@ SAVED = {
     "spaced thousands": "t;id;x/mm;y/mm\n0;7;1 500,0;2\xa0000\n1;7;2'500;2 000\n0;9;0;250\n1;9;0;1 250\n",
     "three decimals": table("t;id;x;y", lambda t, i, x, y: f"{t};{i};{x:.3f};{y:.3f}".replace(".", ",")),
     "ids like comments": table("id,t,x,y", lambda t, i, x, y: f"#{i},{t},{x},{y}"),
-    "lost detection": CSV + "0.5,7,,\n0.7,7,NaN,NaN\n",
+    "lost detection": CSV + "0.5,7,,\n0.7,7,?,NaN\n",
     "iso": timed("2024-03-01T12:00:00+01:00", "2024-03-01T11:00:01Z"),
     "clock": timed("9:59:59", "10:00:00.000"),
     "midnight": timed("23:59:59", "00:00:00"),
@@ -163,6 +163,10 @@ def test_an_option_that_contradicts_the_file_wins_with_a_warning(read, options, 
 def test_an_implausible_speed_points_at_unit_and_rate(read, scale, word):
     with pytest.warns(UserWarning, match=f"{word}.*--unit.*--data-fps"):
         read(table("t,id,x,y", lambda t, i, x, y: f"{t},{i},{scale * x},{scale * y}"))
+
+
+def test_a_table_without_ids_is_one_agent(read):
+    assert read(",t,x,y\n0,0,1,2\n1,1,2,2\n").at(0.5).tolist() == [[1.5, 2]]
 
 
 def test_what_was_assumed_is_noted(read):
