@@ -25,7 +25,7 @@ _WIDEST_IN_CROWDS, _WIDEST_IN_ROBOTS = 3, 15
 # A prop is framed with tracks if all then fits in twice their own space, or in 12 walkers' sizes.
 _WIDEST_IN_TRACKS, _WIDEST_IN_WALKERS = 2, 12
 _OVER_WALKERS, _OVER_HIGH_WALLS = math.radians(36), math.radians(60)
-UNDER_LEGEND = Covered(top=0.1)
+UNDER_LEGEND = Covered(top=0.12)
 
 
 def robot_size(crowd: Crowd) -> float:
