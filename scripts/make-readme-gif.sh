@@ -1,7 +1,13 @@
 #!/usr/bin/env bash
-# Render the animation that opens the README. The clip lasts two seconds, so it loops. Keep it under 3 MB.
+# Render the README's animations. The dance lasts two seconds, so it loops. Keep it under 3 MB, and the door under 1.5.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 .venv/bin/robot-crowd render -n 10000 --seed 4 --clip dance --eye=1.4,3.0,112.6 --target=-1.2,0.5,103 \
     --size 736x320 --duration 2 --fps 15 -o docs/crowd.gif
+
+data=$(mktemp -d)
+trap 'rm -r "$data"' EXIT
+.venv/bin/python scripts/simulate-door.py "$data"
+.venv/bin/robot-crowd play "$data/door.csv" --walls "$data/door.wkt" --trails 3 --start 13 --duration 3.2 \
+    --size 736x280 --fps 12.5 -o docs/door.gif
