@@ -23,6 +23,7 @@ from viewer.commands.options import (
 from viewer.commands.shot import Shot, shot_options
 from viewer.commands.terminal import complain
 from viewer.commands.view_options import ANY, CameraOptions, numbers, view_options
+from viewer.gl.context import has_display
 from viewer.output.frames import names_a_still
 from viewer.ui.showing import opened_window
 from viewer.world.replay_spec import WALL_HEIGHT, ReplaySpec
@@ -86,6 +87,8 @@ def play(shot: Shot, start: float | None, speed: float, legend: bool, **options:
         if end - replay.start > 1e7:
             raise click.ClickException(f"the data spans {end - replay.start:,.0f} s; are its times really seconds?")
         shot.write(replay, props, speed, start=start - replay.start, duration=max(end - start, 1e-9), legend=legend)
+    elif not has_display():
+        raise click.ClickException("there is no display to open a window on; add -o run.mp4 to write a video instead")
     else:
         replay.seek(replay.start if start is None else _within(replay, start, replay.end))
         is_placed = shot.placing != CameraOptions() or shot.camera != "overview"

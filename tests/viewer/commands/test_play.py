@@ -46,6 +46,11 @@ def test_walls_can_be_left_out(play):
     assert (picture("none.png") == picture("off.png")).all() and (picture("none.png") != picture("on.png")).any()
 
 
+def test_with_no_display_it_offers_a_file(play, run):
+    result = run("play", "run.csv")
+    assert result.returncode == 1 and "add -o" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [
