@@ -1,6 +1,6 @@
 """Work the real window with random keys, clicks, typed values, files and resizes. It needs Xvfb and xdotool.
 
-    python tests/benchmarks/monkey.py [--seed 0] [--seconds 300] [--size 800x480]
+    python tests/benchmarks/monkey.py [--seed 0] [--seconds 300] [--size 800x480] [--replay]
 
 It exits 1 if the window dies, stops drawing or loses its camera, and prints the last input. A seed fixes the random
 numbers, but what they hit also depends on how fast frames are drawn. Screenshots and videos go to a temporary folder.
@@ -14,6 +14,7 @@ import tempfile
 import time
 import traceback
 from collections import Counter, deque
+from contextlib import ExitStack
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -22,30 +23,39 @@ from support.gltf_files import QUARTER_TURN, arm
 from support.live_window import LiveWindow, virtual_display
 from support.outfits import dressed
 
-KEYS = (*"nrfcpvwasdqe1234567890", "space", "Home", "Escape", "Return", "Tab", "BackSpace", "Up", "Down", "Left")
+KEYS = (*"nrfcpvtblwasdqe1234567890", "space", "Home", "Escape", "Return", "Tab", "BackSpace", "Up", "Down", "Left")
 MODIFIERS = ("ctrl", "shift", "alt")
 VALUES = ("nan", "-nan", "inf", "-inf", "1e99", "1e-99", "-1", "0", "", "0.5", "7", "150", "9" * 20, "%s%n", "a##b")
 FIELDS = (
     *("Blend", "Speed", "Share", "Scale", "time", "typed", "timeline", "robot", "filter", "part filter", "Lens"),
-    *("Sun", "Sun height", "Quality", "Frame cap", "Step rate", "Delay", "Target"),
+    *("Sun", "Sun height", "Quality", "Frame cap", "Step rate", "Delay", "Target", "clock", "Trails", "walker"),
 )
 
 
 class Monkey:
     """Each action gets the last report. It does not wait between its events, so several land in one frame."""
 
-    def __init__(self, window, files, size, seed):
+    def __init__(self, window, files, size, seed, replays):
+        self.replays = replays  # it soon goes back to one
         self.window, self.files, self.size, self.random = window, files, size, random.Random(seed)
         self.done, self.log = Counter(), deque(maxlen=20)
 
     def step(self):
         report = self.window.report()
         assert all(map(math.isfinite, report.eye)), "the camera is lost"
+        assert math.isfinite(report.replay_time or 0), "the clock is lost"
+        assert "the terminal has" not in (report.notice or ""), report.notice
         assert "controller raised" not in (report.notice or ""), report.notice
         weights = {self.press: 4, self.click_widget: 8, self.type_value: 5, self.click: 2, self.drag: 2}
         weights |= {self.scroll: 4, self.resize: 1 if min(report.size) > 200 else 10, self.drop: 0.3}
+        if "scrubber" in report.widgets:
+            weights |= {self.scrub: 3, self.drop: 1}
+        elif self.replays:
+            weights[self.drop] = 15
         if "path" in report.widgets:  # blind clicks could leave the temporary folder
             weights = {self.browse: 5, self.resize: 1}
+        elif "Columns" in report.widgets:
+            weights = {self.answer: 8, self.click_widget: 2, self.resize: 1}
         elif "Cancel" in report.widgets:
             weights[self.click_widget] = 40
         elif not report.panels.keys() - {"notice"} or self.random.random() < 0.005:
@@ -105,6 +115,23 @@ class Monkey:
             self.send("mousemove", *self.pixel(report))
         self.send("mouseup", button, "keyup", modifier)
 
+    def scrub(self, report):
+        if self.point_at(report, ["scrubber"]):
+            self.send("mousedown", 1)
+            self.window.frames(2)
+            self.send("mousemove", *self.pixel(report), "key", self.random.choice(KEYS))
+            self.window.frames(2)
+            self.send("mouseup", 1)
+
+    def answer(self, report):
+        if min(report.size) < 200:
+            self.send("key", "Escape")
+        elif name := self.point_at(report, ["Columns", "Rate"]):
+            self.send("click", 1)
+            self.window.frames(3)
+            self.send("key", "ctrl+a")
+            self.type(self.random.choice((*VALUES, *["id,frame,x,y" if name == "Columns" else "10"] * 20)))
+
     def scroll(self, report):
         notches, way = self.random.randint(1, 12), self.random.choice((4, 5))
         self.send("mousemove", *self.pixel(report), "click", "--repeat", notches, "--delay", 0, way)
@@ -141,19 +168,37 @@ def write_files(folder):
     return [clips.write(folder, "clips.glb"), parts.write(folder, "parts.glb"), broken, robot, robot]
 
 
+def write_tracks(folder):
+    """One with awkward ids and columns, one that has to be asked about, a single row, a broken one, and a plan."""
+    rows = [(agent, frame, frame / 8, agent) for agent in range(6) for frame in range(5 * agent, 60)]
+    named = (f"{frame / 10},%s##歩{agent},{x},{y},group##{agent % 3},{x * 1e6}" for agent, frame, x, y in rows)
+    texts = {
+        "run.csv": "\n".join(["time,id,x,y,%n##kind,load", *named]),
+        "bare.txt": "\n".join(" ".join(map(str, row)) for row in rows),
+        "one.csv": "time,id,x,y\n1e9,1,0,0",
+        "bad.csv": "time,id,x,y\n0,1,0,0\n0,1,5,5",
+        "plan.wkt": "POLYGON ((-1 -1, 9 -1, 9 6, -1 6, -1 -1))",
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return [folder / name for name in texts]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--size", default="800x480", help="of the window at its largest")
+    parser.add_argument("--replay", action="store_true", help="start on a replay, and keep coming back to one")
     options = parser.parse_args()
     size = [int(side) for side in options.size.split("x")]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        virtual_display() as display,
-        LiveWindow(display, folder, "-n", 12, "--size", options.size) as window,
-    ):
-        monkey, end = Monkey(window, write_files(Path(folder)), size, options.seed), time.monotonic() + options.seconds
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        tracks, display = write_tracks(folder), stack.enter_context(virtual_display())
+        arguments = ("play", tracks[0], "--walls", tracks[-1]) if options.replay else ("-n", 12)
+        window = stack.enter_context(LiveWindow(display, folder, *arguments, "--size", options.size))
+        files = write_files(folder) + tracks * (1 + options.replay)
+        monkey, end = Monkey(window, files, size, options.seed, options.replay), time.monotonic() + options.seconds
         try:
             while time.monotonic() < end:
                 monkey.step()

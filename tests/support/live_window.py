@@ -57,6 +57,7 @@ class Report(NamedTuple):
     stress_rows: int
     full_detail: bool
     parts: list[tuple[str, ...]]  # those of each crowd that are drawn
+    replay_time: float | None
 
 
 class LiveWindow:
@@ -167,7 +168,7 @@ def _report(window, widgets, captions, panels):
             for crowd in crowds
         ],
         sum(int(crowd.held.sum()) for crowd in crowds),
-        None if state.crowd is None else state.world.items.index(state.crowd),
+        None if state.crowd is None else state.world.drawn.index(state.crowd),
         state.selection.mask.nonzero()[0].tolist(),
         state.selection.chosen,
         robot and robot[0][robot[1]].time,
@@ -176,6 +177,7 @@ def _report(window, widgets, captions, panels):
         len(viewport.stress.report.runs) if viewport.stress else 0,
         state.settings.quality == "full",
         [state.parts.as_drawn(crowd).rig.parts for crowd in crowds],
+        state.timeline.time if state.world.replays else None,
     )
 
 
@@ -214,6 +216,8 @@ def _serve(pipe, arguments):
     note_places(imgui, "checkbox_flags")
     note_places(imgui, "input_text_with_hint")
     note_places(imgui, "input_int")
+    note_places(imgui, "invisible_button")
+    note_places(imgui, "begin_combo")
     note_places(imgui, "color_edit3")
     frame, end = Window.frame, imgui.end
 

@@ -28,10 +28,27 @@ class Shortcut:
     meaning: str
     action: Callable[[ViewerState], object]
     repeats: bool = False  # while the key is held
+    applies: Callable[[ViewerState], bool] = lambda state: True
 
 
-def _toggle_pause(state: ViewerState) -> None:
-    state.pacing.paused = not state.pacing.paused
+def _commands(state: ViewerState) -> bool:
+    return state.commanded is not None
+
+
+def _drives(state: ViewerState) -> bool:
+    return _commands(state) and not state.pacing.script_keeps_time
+
+
+def _has_timeline(state: ViewerState) -> bool:
+    return bool(state.world.replays) and not state.pacing.script_keeps_time
+
+
+def _arrows_seek(state: ViewerState) -> bool:
+    return _has_timeline(state) and not _drives(state)
+
+
+def _toggle_loop(state: ViewerState) -> None:
+    state.timeline.loop = not state.timeline.loop
 
 
 def _toggle_panels(state: ViewerState) -> None:
@@ -45,27 +62,40 @@ def _cycle_camera(state: ViewerState) -> None:
 
 
 SHORTCUTS = {
-    "space": Shortcut("Space", "Pause", _toggle_pause),
-    "n": Shortcut("N", "Next step", lambda state: state.pacing.step_once(), repeats=True),
-    "r": Shortcut("R", "Random clips", ViewerState.play_random),
+    "space": Shortcut("Space", "Pause", ViewerState.toggle_pause),
+    "n": Shortcut("N", "Next step", lambda state: state.step(1), repeats=True),
+    "left_arrow": Shortcut("Left", "Step back", lambda state: state.step(-1), True, _arrows_seek),
+    "right_arrow": Shortcut("Right", "Step on", lambda state: state.step(1), True, _arrows_seek),
+    "up_arrow": Shortcut("Up", "Faster", lambda state: state.timeline.change_speed(True), applies=_arrows_seek),
+    "down_arrow": Shortcut("Down", "Slower", lambda state: state.timeline.change_speed(False), applies=_arrows_seek),
+    "b": Shortcut("B", "Play backwards", lambda state: state.timeline.play(backwards=True), applies=_has_timeline),
+    "l": Shortcut("L", "Loop", _toggle_loop, applies=_has_timeline),
+    "r": Shortcut("R", "Random clips", ViewerState.play_random, applies=_commands),
     "f": Shortcut("F", "Frame the selection", lambda state: state.frame(selection_only=True)),
     "home": Shortcut("Home", "Frame all", ViewerState.frame),
+    "t": Shortcut("T", "View from the top", ViewerState.toggle_top),
     "c": Shortcut("C", "Orbit, fly or follow", _cycle_camera),
     "escape": Shortcut("Esc", "Select nothing", ViewerState.select_nothing),
     "p": Shortcut("P", "Screenshot", lambda state: state.capture.take_screenshot()),
     "v": Shortcut("V", "Record a video", lambda state: state.capture.toggle_recording()),
     "h": Shortcut("H", "Hide the panels", _toggle_panels),
 }
-GESTURES = (
-    ("Drag", "Orbit, or look around"),
-    ("Right drag", "Pan"),
-    ("Wheel", "Zoom"),
-    ("Click", "Select a robot; Ctrl adds"),
-    ("Shift drag", "Select with a box"),
-    ("W A S D, Q E", "Fly; Shift is faster"),
-    ("Arrows", "Drive the chosen robot; Shift walks"),
-    ("1 to 9, 0", "Play a clip"),
-)
+
+
+def key_help(state: ViewerState) -> list[tuple[str, str]]:
+    """The gestures and keys that do something now, and what."""
+    return [
+        ("Drag", "Orbit, or look around"),
+        ("Right drag", "Pan"),
+        ("Wheel", "Zoom"),
+        ("Click", f"Select a {'walker' if state.replay else 'robot'}; Ctrl adds"),
+        ("Shift drag", "Select with a box"),
+        ("W A S D, Q E", "Fly; Shift is faster"),
+        *[("Arrows", "Drive the chosen robot; Shift walks")] * _drives(state),
+        *[("1 to 9, 0", "Play a clip")] * _commands(state),
+        *[("Drop files", "Load tracks, a character, or clips")] * state.opens_files,
+        *((each.label, each.meaning) for each in SHORTCUTS.values() if each.applies(state)),
+    ]
 
 
 class Controls:
@@ -117,7 +147,8 @@ class Controls:
         """A key of SHORTCUTS or CLIP_KEYS."""
         state = self._state
         if key in SHORTCUTS:
-            SHORTCUTS[key].action(state)
+            if SHORTCUTS[key].applies(state):
+                SHORTCUTS[key].action(state)
         elif state.crowd is not None:
             clips = dict(zip(CLIP_KEYS, state.player.listed_clips(state.crowd), strict=False))
             if key in clips:
@@ -133,8 +164,7 @@ class Controls:
         if wanted.any() or self._flight.any():
             moved, self._flight = approach(self._flight, wanted, _FLIGHT_ACCELERATION, state.pacing.real_seconds)
             state.navigator.fly(moved)
-        if not state.pacing.script_keeps_time:
-            self._drive(_pushed(keys, _DRIVING), not shift, seconds)
+        self._drive(_pushed(keys if _drives(state) else (), _DRIVING), not shift, seconds)
 
     def _drive(self, push: Floats, running: bool, seconds: float) -> None:
         state, driver, chosen = self._state, self._driver, self._state.selection.robot

@@ -2,8 +2,11 @@
 
 import os
 import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
@@ -14,6 +17,8 @@ from viewer.render.geometry import full_geometry
 from viewer.render.lod.clustering import draft
 from viewer.world.scene_spec import SceneSpec
 
+Result = TypeVar("Result")
+Report = Callable[[str, float], None]  # what is being done, and its share
 # Dropped along with a character, these are found through its own file.
 _COMPANIONS = (".bin", ".png", ".jpg", ".jpeg", ".tga", ".bmp", ".dds", ".webp")
 
@@ -26,56 +31,68 @@ class Loaded:
     new_clip: str | None = None  # the first that was added to the character in the window
 
 
-class Loading:
-    """The largest file is the character, unless it has no mesh or the one already shown: then all files are clips."""
+class Loading(Generic[Result]):
+    """Runs `job` on a thread. Once it is done, `finish` hands its result to `on_loaded`, or else calls `on_error`."""
 
-    def __init__(self, paths: list[Path], current: SceneSpec) -> None:
-        self.doing, self.share = "Loading", 0.0
-        self.result: Loaded | None = None
-        self.error = "The files could not be loaded; the terminal has the details."
-        self._thread = threading.Thread(target=self._run, args=(paths, current), daemon=True)
+    def __init__(
+        self,
+        name: str,
+        job: Callable[[Report], Result],
+        on_loaded: Callable[[Result], object],
+        on_error: Callable[[str], object],
+    ) -> None:
+        self.doing, self.share = f"Reading {name}", 0.0
+        self.finish = partial(on_error, "The files could not be loaded; the terminal has the details.")
+
+        def run() -> None:
+            try:
+                self.finish = partial(on_loaded, job(self._report))
+            except LoadError as error:
+                self.finish = partial(on_error, str(error))
+            except MemoryError:
+                self.finish = partial(on_error, f"{name}: there is not enough memory to load it")
+
+        self._thread = threading.Thread(target=run, daemon=True)
         self._thread.start()
 
     @property
     def done(self) -> bool:
         return not self._thread.is_alive()
 
-    def _run(self, paths: list[Path], current: SceneSpec) -> None:
-        try:
-            self.result = self._load(_in_loading_order(paths), current)
-        except LoadError as error:
-            self.error = str(error)
-        except MemoryError:
-            self.error = f"{paths[0].name}: there is not enough memory to load it"
-
-    def _load(self, paths: list[Path], current: SceneSpec) -> Loaded:
-        try:
-            rig, warnings = self._read(*paths)
-            if (
-                paths[0] == current.files[0]
-                or paths[0].is_dir()
-                or not rig.animations
-                or not _same_body(rig, current.whole)
-            ):
-                return Loaded(rig, tuple(paths), warnings)
-        except NoMeshError:
-            pass
-        files = tuple(dict.fromkeys((*current.files, *paths)))
-        rig, warnings = self._read(*files)
-        return Loaded(
-            rig, files, warnings, next((name for name in rig.animations if name not in current.rig.animations), None)
-        )
-
-    def _read(self, *files: Path | None) -> tuple[Rig, list[str]]:
-        rig, warnings = load_quietly(files[0], *filter(None, files[1:]), progress=self._report)
-        # These are kept with the rig. Left to the window's thread, they would stop it for seconds on a dense mesh.
-        self._report("Measuring the character", 1.0)
-        rig_bounds(rig)
-        draft(full_geometry(rig))
-        return rig, warnings
-
     def _report(self, doing: str, share: float) -> None:
         self.doing, self.share = doing, share
+
+
+def load_character(paths: list[Path], current: SceneSpec | None, report: Report) -> Loaded:
+    """The largest file is the character, unless it has no mesh or the `current` one: then all files are its clips."""
+    paths = _in_loading_order(paths)
+    try:
+        rig, warnings = _read(paths, report)
+        if (
+            current is None
+            or paths[0] == current.files[0]
+            or paths[0].is_dir()
+            or not rig.animations
+            or not _same_body(rig, current.whole)
+        ):
+            return Loaded(rig, tuple(paths), warnings)
+    except NoMeshError:
+        if current is None:
+            raise
+    files = tuple(dict.fromkeys((*current.files, *paths)))
+    rig, warnings = _read(files, report)
+    return Loaded(
+        rig, files, warnings, next((name for name in rig.animations if name not in current.rig.animations), None)
+    )
+
+
+def _read(files: Sequence[Path | None], report: Report) -> tuple[Rig, list[str]]:
+    rig, warnings = load_quietly(files[0], *filter(None, files[1:]), progress=report)
+    # These are kept with the rig. Left to the window's thread, they would stop it for seconds on a dense mesh.
+    report("Measuring the character", 1.0)
+    rig_bounds(rig)
+    draft(full_geometry(rig))
+    return rig, warnings
 
 
 def _in_loading_order(paths: list[Path]) -> list[Path]:

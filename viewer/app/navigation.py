@@ -13,6 +13,7 @@ from viewer.world.camera import UP, Camera, axes_along, direction_at
 
 MODES = ("Orbit", "Fly", "Follow")
 _STEEPEST = math.pi / 2 - 1e-3
+_FOLLOWING_SPAN = 3 * math.tan(math.pi / 8)  # robots' sizes, from the middle of the picture to its top
 _QUICK, _SLOW = 0.04, 0.22  # seconds in which most of the way is covered: after input, and on a change of view
 
 
@@ -100,6 +101,16 @@ class Navigator:
     def azimuth(self) -> float:
         return self._goal.azimuth
 
+    @property
+    def looks_down(self) -> bool:
+        return self._goal.elevation >= _STEEPEST
+
+    def cut_to(self, camera: Camera) -> None:
+        """Show it at once, with its lens. Easing would pass through wild views, where the lens changes a lot."""
+        self._first, self._now, self._goal = camera, _Pose.of(camera), _Pose.of(camera)
+        self.fov, self.untouched = camera.fov, True
+        self._allow_distance()
+
     def aim(self, camera: Camera) -> None:
         goal = _Pose.of(camera)
         goal.azimuth = self._now.azimuth + math.remainder(goal.azimuth - self._now.azimuth, math.tau)
@@ -115,7 +126,8 @@ class Navigator:
 
     def close_in(self) -> None:
         goal = self._moved_goal()
-        goal.distance, self._ease = min(goal.distance, 3 * self.robot_size), _SLOW
+        span = _FOLLOWING_SPAN * self.robot_size * (3 if self.looks_down else 1)
+        goal.distance, self._ease = min(goal.distance, span / math.tan(math.radians(self.fov) / 2)), _SLOW
 
     def turn(self, across: float, down: float) -> None:
         """By radians: around the target, or when flying around the eye."""

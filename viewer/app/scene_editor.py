@@ -1,15 +1,23 @@
-"""SceneEditor: applies the user's changes to the scene, the count, the character and its parts."""
+"""SceneEditor: applies the user's changes to the scene, the count, the character, its parts and the tracks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from viewer.app.loading import Loading
+import robots
+from viewer.app import track_loading
+from viewer.app.loading import Loaded, Loading, Report, Result, load_character
 from viewer.app.state import Notice, ViewerState
+from viewer.app.track_loading import Played, Question
 from viewer.gl.errors import GraphicsError
 from viewer.world.part_choice import PartChoice
+from viewer.world.replay_spec import ReplaySpec, Staged
+from viewer.world.scene_spec import SceneSpec
 from viewer.world.world import Item
+
+_USUAL_COUNT = 100
 
 
 class SceneEditor:
@@ -17,19 +25,23 @@ class SceneEditor:
 
     def __init__(self, state: ViewerState, try_drawing: Callable[[Sequence[Item]], None]) -> None:
         self._state, self._try_drawing = state, try_drawing
-        self.loading: Loading | None = None
+        self.loading: Loading[Any] | None = None
+        self.question: Question | None = None
+        self._put_aside: SceneSpec | None = None  # the crowd to go back to from a replay
 
     def rebuild(self, **changes: Any) -> bool:
         """Make the crowd again with some fields of its SceneSpec changed. If that fails, the old one stays."""
         state, old = self._state, self._state.crowd
-        if state.spec is None or old is None:
+        if not state.opens_files or old is None:
             return False
-        parts = state.parts.choice(old)
+        before, was_replay = self._crowd_spec, state.spec is None
+        parts = before.parts or PartChoice(before.rig) if was_replay else state.parts.choice(old)
         parts = parts.carried_to(changes["rig"]) if "rig" in changes else parts
-        spec, scale = replace(state.spec, **changes).with_parts(parts), state.scales.get(old, 1.0)
+        spec, scale = replace(before, **changes).with_parts(parts), state.scales.get(old, 1.0)
         try:
             crowd = spec.build()
-            crowd.step_rate, crowd.in_place = old.step_rate, old.in_place
+            if not was_replay:
+                crowd.step_rate, crowd.in_place = old.step_rate, old.in_place
             crowd.set_appearance(scales=crowd.scales * scale)
             spec.keep_on_ground(crowd, 1.0, scale)
             state.limit_full_detail([crowd], len(crowd))
@@ -37,10 +49,10 @@ class SceneEditor:
         except (GraphicsError, MemoryError) as error:
             self._refuse(error)
             return False
-        state.shown, state.spec, state.scales[crowd] = [crowd, *spec.props], spec, scale
+        state.scales[crowd] = scale
         state.parts.choose(crowd, parts)
-        state.refresh()
-        if state.navigator.untouched or set(changes) != {"count"}:
+        state.replace([crowd, *spec.props], spec, afresh=was_replay)
+        if not was_replay and (state.navigator.untouched or set(changes) != {"count"}):
             state.frame()
         return True
 
@@ -64,25 +76,124 @@ class SceneEditor:
             self._refuse(error)
 
     def open_files(self, paths: list[Path], busy: bool = False) -> None:
-        """Start to load files, as a character or as more clips."""
-        if self.loading or busy:
-            self._state.tell("Wait for the load or the stress test that is under way, then try again.")
-        elif self._state.spec and paths:
-            self.loading, self._state.notice = Loading(paths, self._state.spec), None
+        """Start to load files: as tracks, as a character or a replay's figure, or as more clips."""
+        state = self._state
+        if not (state.opens_files and paths) or self._is_busy(busy):
+            return
+        if spec := track_loading.spec_for(paths, self._played.spec if self._played else None):
+            self._read_tracks(spec, warnings=track_loading.left_out(paths, spec))
+        elif played := self._played:
+            self._load_figure(paths, played)
+        else:
+            self._load(paths[0].name, partial(load_character, paths, state.spec), self._show_character)
+
+    def ask_again(self) -> None:
+        if (played := self._played) and not self._is_busy():
+            self.question = Question.about(played.spec)
+
+    def answer(self) -> None:
+        if self.question and (spec := self.question.answered()):
+            self._read_tracks(spec, asked=True)
+
+    def use_pedestrian(self) -> None:
+        if (played := self._played) and not self._is_busy():
+            self._load("the pedestrian", lambda _: track_loading.with_figure(played, None), self._show_replay)
+
+    def show_crowd(self) -> None:
+        """In place of the replay: the crowd that it replaced, or a new one of the character that was dropped on it."""
+        if self._played and not self._is_busy():
+            self.rebuild(clip=None)
 
     def update(self) -> None:
         """Show what has finished loading."""
-        if not (self.loading and self.loading.done):
+        if (loading := self.loading) and loading.done:
+            self.loading = None
+            loading.finish()
+
+    @property
+    def _played(self) -> Played | None:
+        spec, replay = self._state.replay_spec, self._state.replay
+        if spec is None or replay is None:
+            return None
+        # Its first colouring may name a column that another reading lacks. The present one is carried over instead.
+        spec = replace(spec, trails=replay.trails, color="speed", color_range=None)
+        return Played(spec, Staged(replay, list(self._state.world.items), []))
+
+    @property
+    def _crowd_spec(self) -> SceneSpec:
+        return self._state.spec or self._put_aside or SceneSpec(robots.load(), _USUAL_COUNT)
+
+    def _is_busy(self, testing: bool = False) -> bool:
+        if busy := testing or self.loading is not None:
+            self._state.tell("Wait for the load or the stress test that is under way, then try again.")
+        return busy
+
+    def _load(
+        self,
+        name: str,
+        job: Callable[[Report], Result],
+        on_loaded: Callable[[Result], None],
+        on_error: Callable[[str], None] | None = None,
+    ) -> None:
+        self._state.notice = self.question = None
+        self.loading = Loading(name, job, on_loaded, on_error or partial(self._state.tell, is_error=True))
+
+    def _read_tracks(self, spec: ReplaySpec, asked: bool = False, warnings: Sequence[str] = ()) -> None:
+        def job(_: Report) -> Played:
+            staged = spec.build()
+            staged.warnings.extend(warnings)
+            return Played(spec, staged)
+
+        def ask_or_tell(error: str) -> None:
+            if asked or track_loading.can_be_answered(error):
+                self.question = Question.about(spec, error)
+            else:
+                self._state.tell(error, is_error=True)
+
+        self._load(spec.file.name, job, self._show_replay, ask_or_tell)
+
+    def _load_figure(self, paths: list[Path], played: Played) -> None:
+        is_worn = self._put_aside and self._put_aside.rig is played.spec.rig
+        current = self._put_aside if is_worn else None
+
+        def job(report: Report) -> tuple[Loaded, Played]:
+            loaded = load_character(paths, current, report)
+            return loaded, track_loading.with_figure(played, loaded.rig)
+
+        def show(result: tuple[Loaded, Played]) -> None:
+            loaded, dressed = result
+            dressed.staged.warnings.extend(loaded.warnings)
+            self._put_aside = replace(self._crowd_spec, rig=loaded.rig, files=loaded.files, clip=None, parts=None)
+            self._show_replay(dressed)
+
+        self._load(paths[0].name, job, show)
+
+    def _show_character(self, loaded: Loaded) -> None:
+        rig, scene_plays_clips = loaded.rig, any(crowd.controllers for crowd in self._state.world.crowds)
+        if self.rebuild(rig=rig, files=loaded.files, clip=None if scene_plays_clips else loaded.new_clip):
+            summary = f"Loaded {rig.name}: {len(rig.mesh.triangles):,} triangles, {len(rig.animations)} clips"
+            self._announce(summary, loaded.warnings)
+
+    def _show_replay(self, played: Played) -> None:
+        state, (spec, (replay, items, warnings)), old = self._state, played, self._played
+        try:
+            self._try_drawing(items)
+        except (GraphicsError, MemoryError) as error:
+            self._refuse(error)
             return
-        result, error, self.loading = self.loading.result, self.loading.error, None
-        if result is None:
-            self._state.tell(error, is_error=True)
-            return
-        scene_plays_clips = any(crowd.controllers for crowd in self._state.world.crowds)
-        if self.rebuild(rig=result.rig, files=result.files, clip=None if scene_plays_clips else result.new_clip):
-            summary = f"Loaded {result.rig.name}: {len(result.rig.mesh.triangles):,} triangles"
-            lines = [f"{summary}, {len(result.rig.animations)} clips", *result.warnings[:6]]
-            self._state.notice = Notice("\n".join(lines), stays=bool(result.warnings))
+        if state.spec and state.crowd is not None:
+            self._put_aside = state.spec.with_parts(state.parts.choice(state.crowd))
+        if old and old.spec.file == spec.file:
+            track_loading.carry_over(old.staged.replay, replay)
+        is_new = not old or old.staged.replay.tracks is not replay.tracks
+        state.replace(items, spec, afresh=is_new)
+        start, end = map(state.timeline.text, (replay.start, replay.end))
+        summary = f"Loaded {spec.file.name}: {len(replay.crowd):,} walkers, from {start} to {end}"
+        summary = summary if is_new else f"The walkers' figure is now {replay.crowd.rig.name}."
+        self._announce(summary, list(map(track_loading.in_dialogs_words, warnings)))
+
+    def _announce(self, summary: str, warnings: list[str]) -> None:
+        self._state.notice = Notice("\n".join([summary, *warnings[:6]]), stays=bool(warnings))
 
     def _refuse(self, error: Exception) -> None:
         self._state.tell(f"The crowd is unchanged: {str(error) or 'there is not enough memory'}", is_error=True)

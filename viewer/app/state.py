@@ -11,6 +11,8 @@ import numpy as np
 from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Floats, Mask
+from robots.props.prop import Prop
+from robots.replay.replay import Replay
 from viewer.app.capture import FPS, Capture
 from viewer.app.coloring import Coloring
 from viewer.app.navigation import Navigator, Terrain
@@ -18,15 +20,18 @@ from viewer.app.pacing import Pacing
 from viewer.app.parts import Parts
 from viewer.app.playing import ClipPlayer
 from viewer.app.selection import Selection
+from viewer.app.timeline import Timeline
+from viewer.app.views import covered_by, framed
 from viewer.render.settings import Settings
 from viewer.world.camera import Camera, View
-from viewer.world.framing import AZIMUTH, FOV, bounds_of, frame_box, robot_size, world_bounds
+from viewer.world.fitting import Covered
+from viewer.world.framing import frame_from_top, robot_size, world_bounds
 from viewer.world.look import Look
 from viewer.world.picking import body_centres
+from viewer.world.replay_spec import ReplaySpec
 from viewer.world.scene_spec import SceneSpec
-from viewer.world.world import Paint, Shown, World
+from viewer.world.world import Item, Paint, Shown, World
 
-_OVER_NEIGHBOURS = 0.62  # radians above the ground, from which the next row does not hide a selected robot
 # Triangles a frame at full detail, beyond which the window would seem to hang.
 _MOST_TRIANGLES_IN_SOFTWARE, _MOST_TRIANGLES_ON_A_GPU = 40e6, 2e9
 
@@ -40,12 +45,12 @@ class Notice:
 
 
 class ViewerState:
-    """`spec` says how the crowd was made. It is None for a script's own, which is never resized or replaced."""
+    """`spec` says how the crowd or the replay was made. It is None for a script's own, which is never replaced."""
 
     def __init__(
         self,
         shown: Shown,
-        spec: SceneSpec | None = None,
+        spec: SceneSpec | ReplaySpec | None = None,
         *,
         size: tuple[int, int] = (1280, 720),
         quality: str = "auto",
@@ -53,22 +58,26 @@ class ViewerState:
         camera: Camera | None = None,
         look: Look | None = None,
         panel_width: float = 0,
+        timeline_height: float = 0,
         script_keeps_time: bool = False,
     ) -> None:
-        self.shown, self.spec, self.size = shown, spec, size
+        self.shown, self._made_by, self.size = shown, spec, size
         self.world = World(World(shown).items)  # a copy of `shown`, which a script may edit at any time
         self.settings, self.look = Settings.interactive(is_software, quality), look or Look()
         self.pacing = Pacing(script_keeps_time)
-        self.player, self.selection = ClipPlayer(), Selection.among(self.world.crowds)
+        self.player, self.selection = ClipPlayer(), Selection.of(self.world)
+        self.timeline = Timeline(self.pacing)
+        self.timeline.use(self.world.replays)
         self.coloring, self.capture = Coloring(), Capture(self.tell)
         self.parts = Parts()
-        if spec and spec.parts:
-            self.parts.choose(self.world.crowds[0], spec.parts)
-        self.panel_width = panel_width  # pixels that the panel covers on the left
-        self.show_panels = True
+        if self.spec and self.spec.parts:
+            self.parts.choose(self.world.crowds[0], self.spec.parts)
+        self.panel_width, self.timeline_height = panel_width, timeline_height  # pixels covered on the left, and below
+        self.show_panels = self.show_walls = True
+        self._before_top: Camera | None = None  # while the view from the top, or its narrow lens, is in use
         self.notice: Notice | None = None
         self.scales: WeakKeyDictionary[Crowd, float] = WeakKeyDictionary()  # what the user has rescaled crowds by
-        self.navigator = Navigator(camera or self._framing(False, AZIMUTH, FOV), self._robot_size())
+        self.navigator = Navigator(camera or self._framing(False), self._robot_size())
         self.navigator.untouched, self.navigator.terrain = camera is None, Terrain(self.world.props)
         self.most_triangles = _MOST_TRIANGLES_IN_SOFTWARE if is_software else _MOST_TRIANGLES_ON_A_GPU
         self._followed: tuple[tuple[Crowd, int], Floats] | None = None  # a robot, and where it last was
@@ -82,6 +91,46 @@ class ViewerState:
         return self.selection.crowd
 
     @property
+    def spec(self) -> SceneSpec | None:
+        return self._made_by if isinstance(self._made_by, SceneSpec) else None
+
+    @property
+    def replay_spec(self) -> ReplaySpec | None:
+        return self._made_by if isinstance(self._made_by, ReplaySpec) else None
+
+    @property
+    def opens_files(self) -> bool:
+        return self._made_by is not None
+
+    @property
+    def replay(self) -> Replay | None:
+        """The replay whose walkers the panel acts on."""
+        return next((replay for replay in self.world.replays if replay.crowd is self.crowd), None)
+
+    @property
+    def commanded(self) -> Crowd | None:
+        """The panel's crowd, unless a replay sets it and would overwrite any command."""
+        return None if self.replay else self.crowd
+
+    @property
+    def free_crowds(self) -> list[Crowd]:
+        """Those that no replay sets."""
+        return [item for item in self.world.items if isinstance(item, Crowd)]
+
+    @property
+    def walls(self) -> list[Prop]:
+        return [prop for prop in self.world.props if not prop.walkable] if self.world.replays else []
+
+    @property
+    def drawn(self) -> list[Item]:
+        hidden = [] if self.show_walls else self.walls
+        return [item for item in self.world.items if item not in hidden]
+
+    @property
+    def is_from_top(self) -> bool:
+        return self._before_top is not None and self.navigator.looks_down
+
+    @property
     def view(self) -> View:
         return View(self.navigator.camera, self.size)
 
@@ -92,6 +141,15 @@ class ViewerState:
 
     def tell(self, text: str, is_error: bool = False) -> None:
         self.notice = Notice(text, is_error, stays=is_error)
+
+    def replace(self, items: list[Item], spec: SceneSpec | ReplaySpec, afresh: bool) -> None:
+        """Show what the window has made. `afresh` also resets the camera and the clock, which suited the old items."""
+        self.shown, self._made_by = items, spec
+        self.refresh()
+        if afresh:
+            self.pacing.paused, self.pacing.time_scale, self.timeline.backwards = False, 1.0, False
+            self.navigator.mode, self._before_top, self.show_walls = "Orbit", None, True
+            self.navigator.cut_to(self._framing(False))
 
     def refresh(self) -> None:
         """Catch up with what a script has done to its list and its crowds."""
@@ -104,7 +162,8 @@ class ViewerState:
         if items != self.world.items:
             self.world = World(items)
             if self.crowd not in self.world.crowds:
-                self._use(Selection.among(self.world.crowds))
+                self._use(Selection.of(self.world))
+            self.timeline.use(self.world.replays)
             self.navigator.terrain = Terrain(self.world.props)
         self.selection.fit()
 
@@ -116,14 +175,30 @@ class ViewerState:
             self.pacing.paused = True
             self.tell(f"A controller raised {type(error).__name__}: {error}\nThe crowd is paused.", is_error=True)
         self.refresh()
+        self.timeline.steer(seconds)
         for crowd in self.world.crowds:
             self.player.update(crowd)
         self._follow()
         self.navigator.update(self.pacing.real_seconds)
 
+    def toggle_pause(self) -> None:
+        if self.world.replays:
+            self.timeline.play(self.timeline.backwards and not self.pacing.paused)
+        else:
+            self.pacing.paused = not self.pacing.paused
+
+    def step(self, steps: int) -> None:
+        """By 1 or -1. Crowds cannot go back, and only their own step is short enough for their controllers."""
+        is_ours = bool(self.world.replays) and not self.pacing.script_keeps_time
+        if is_ours and (steps < 0 or not self.free_crowds):
+            self.timeline.step(steps)
+        elif steps > 0:
+            self.timeline.backwards = False
+            self.pacing.step_once()
+
     def paints(self) -> dict[Crowd, Paint]:
         """What to draw over each crowd's own colours."""
-        self.coloring.update(self.world.crowds)
+        self.coloring.update(self.free_crowds)
         selected = {self.crowd: self.selection.mask} if self.selection.count else {}
         return {crowd: Paint(self.coloring.colors.get(crowd), selected.get(crowd)) for crowd in self.world.crowds}
 
@@ -144,7 +219,7 @@ class ViewerState:
     def act_on(self, crowd: Crowd) -> None:
         """Turn the panel to a crowd. The selection in the one before is dropped."""
         if crowd is not self.crowd:
-            self._use(Selection(crowd))
+            self._use(Selection.of(self.world, crowd))
 
     def select(self, crowd: Crowd, mask: Mask, chosen: int | None = None) -> None:
         """Select robots, which makes them the target of the clip buttons."""
@@ -158,12 +233,12 @@ class ViewerState:
             self.select(self.crowd, np.zeros(len(self.crowd), bool))
 
     def play(self, clip: str) -> None:
-        if self.crowd is not None:
-            self.player.play(self.crowd, self.selection.mask, clip)
+        if self.commanded is not None:
+            self.player.play(self.commanded, self.selection.mask, clip)
 
     def play_random(self) -> None:
-        if self.crowd is not None:
-            self.player.play_random(self.crowd, self.selection.mask)
+        if self.commanded is not None:
+            self.player.play_random(self.commanded, self.selection.mask)
 
     def rescale(self, crowd: Crowd, scale: float) -> None:
         """Grow robots where they stand, to `scale` times their first size."""
@@ -174,14 +249,31 @@ class ViewerState:
 
     def frame(self, selection_only: bool = False) -> None:
         selection_only = selection_only and self.selection.count > 0
-        self.navigator.mode, self.navigator.robot_size = "Orbit", self._robot_size()
-        self.navigator.aim(self._framing(selection_only, self.navigator.azimuth, self.navigator.fov))
-        self.navigator.untouched = not selection_only
+        navigator = self.navigator
+        navigator.mode, navigator.robot_size = "Orbit", self._robot_size()
+        if self.is_from_top and not selection_only:
+            navigator.aim(frame_from_top(self.world.items, self.size, navigator.fov, self._covered))
+        elif before := self._before_top:
+            self._before_top = None
+            navigator.cut_to(self._framing(selection_only, navigator.azimuth, before.fov))
+        else:
+            navigator.aim(self._framing(selection_only, navigator.azimuth, navigator.fov))
+        navigator.untouched = not selection_only
+
+    def toggle_top(self) -> None:
+        """Look straight down on everything, or go back to the camera before."""
+        self.navigator.mode = "Orbit"
+        if self.is_from_top and self._before_top:
+            self.navigator.cut_to(self._before_top)
+            self._before_top = None
+        else:
+            self._before_top = self._before_top or self.navigator.camera
+            self.navigator.cut_to(frame_from_top(self.world.items, self.size, covered=self._covered))
 
     def set_camera_mode(self, mode: str) -> None:
         if mode == "Follow":
             if self.selection.robot is None:
-                self.tell("Click a robot to follow.")
+                self.tell(f"Click a {'walker' if self.replay else 'robot'} to follow.")
                 return
             self.navigator.close_in()
         self.navigator.mode = mode
@@ -191,14 +283,13 @@ class ViewerState:
         self.player.target = "All" if self.player.target == "Selected" else self.player.target
         self.navigator.robot_size = self._robot_size()
 
-    def _framing(self, selection_only: bool, azimuth: float, fov: float) -> Camera:
-        covered = min(self.panel_width * self.show_panels / self.size[0], 0.5)
-        if selection_only and self.crowd is not None:
-            box, elevation = bounds_of(self.crowd, self.selection.mask), _OVER_NEIGHBOURS
-        else:
-            box, elevation = world_bounds(self.world.items), None
-        props = self.world.props
-        return frame_box(box, self.size, props, azimuth=azimuth, elevation=elevation, covered=covered, fov=fov)
+    @property
+    def _covered(self) -> Covered:
+        shown = self.show_panels
+        return covered_by(self.panel_width * shown, self.timeline_height * shown, self.world, self.size)
+
+    def _framing(self, selection_only: bool, azimuth: float | None = None, fov: float | None = None) -> Camera:
+        return framed(self.world, self.size, self._covered, self.selection if selection_only else None, azimuth, fov)
 
     def _robot_size(self) -> float:
         """With only props, a length that suits their size stands in for it."""

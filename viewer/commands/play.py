@@ -72,7 +72,8 @@ def play(shot: Shot, start: float | None, speed: float, legend: bool, **options:
     if not shot.output and (name := next(filter(is_given, _ONLY_FOR_FILES), None)):
         hint = ", or give the data's own rate as --data-fps" * (name == "fps")
         raise click.UsageError(f"--{name.replace('_', '-')} is for writing a file; add -o{hint}.")
-    replay, items, warnings = _spec(**options).build()
+    spec = _spec(**options)
+    replay, items, warnings = spec.build()
     for warning in warnings:
         complain(f"Warning: {warning}")
     props = World(items).props
@@ -94,7 +95,7 @@ def play(shot: Shot, start: float | None, speed: float, legend: bool, **options:
         is_placed = shot.placing != CameraOptions() or shot.camera != "overview"
         camera = shot.first_camera(replay, props) if is_placed else None
         size = shot.size if is_given("size") else None
-        with opened_window(items, size=size, quality=shot.quality, camera=camera, look=shot.look) as window:
+        with opened_window(items, spec, size=size, quality=shot.quality, camera=camera, look=shot.look) as window:
             window.state.pacing.time_scale = speed
             window.run(lambda: None)
 

@@ -8,6 +8,7 @@ from viewer.gl.context import open_window, require_display
 from viewer.gl.errors import GraphicsError
 from viewer.world.camera import Camera, checked_camera
 from viewer.world.look import Look, checked_look
+from viewer.world.replay_spec import ReplaySpec
 from viewer.world.scene_spec import SceneSpec
 from viewer.world.world import OnFrame, Shown, World
 
@@ -50,7 +51,11 @@ def open_sized_window(pixels: tuple[int, int] | None, **options: Any) -> Any:
 
 
 def run_window(
-    shown: Shown, spec: SceneSpec | None = None, *, on_shown: Callable[[], None] = lambda: None, **options: Any
+    shown: Shown,
+    spec: SceneSpec | ReplaySpec | None = None,
+    *,
+    on_shown: Callable[[], None] = lambda: None,
+    **options: Any,
 ) -> None:
     """`on_shown` is called once the first frame is on screen. The rest goes to `opened_window`."""
     with opened_window(shown, spec, **options) as window:
@@ -60,7 +65,7 @@ def run_window(
 @contextmanager
 def opened_window(
     shown: Shown,
-    spec: SceneSpec | None = None,
+    spec: SceneSpec | ReplaySpec | None = None,
     *,
     size: tuple[int, int] | None = None,
     quality: str = "auto",
@@ -70,7 +75,7 @@ def opened_window(
     on_key: Callable[[Any, str, bool], None] | None = None,
     script_keeps_time: bool = False,
 ) -> Iterator["Window"]:
-    """With the `spec` that made the crowd, the panel can make it again, and files can be dropped on the window.
+    """With the `spec` that made the crowd or the replay, the panel can make it again, and files can be opened.
 
     `size` is in pixels; with none, the window grows with the display's scale.
     """
@@ -84,7 +89,7 @@ def opened_window(
         from viewer.ui.viewport import Viewport
 
         try:
-            from viewer.ui.panels.layout import covered_points
+            from viewer.ui.panels.layout import PANEL_POINTS, TIMELINE_POINTS
             from viewer.ui.window import Window, picture_size
         except ImportError as error:
             raise GraphicsError(f"the panel cannot be loaded ({error}); install imgui-bundle and libX11") from error
@@ -98,7 +103,8 @@ def opened_window(
             is_software=capabilities.is_software,
             camera=camera,
             look=look,
-            panel_width=covered_points() * native.scale,
+            panel_width=PANEL_POINTS * native.scale,
+            timeline_height=TIMELINE_POINTS * native.scale,
             script_keeps_time=script_keeps_time,
         )
         viewport = stack.enter_context(closing(Viewport(state, capabilities)))

@@ -1,16 +1,19 @@
 """Viewport: the picture behind the panels. It shows the world, or a stress test while one runs."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from robots.crowd.crowd import Crowd
+from robots.geometry.arrays import Image
 from viewer.app.state import ViewerState
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.errors import GraphicsError
+from viewer.output.legend import Legend, with_cards
 from viewer.render.renderer import Renderer, TooManyTriangles
 from viewer.stress.plan import StressPlan
 from viewer.stress.runner import StressTest
 from viewer.world.picking import Pixel, robot_at
-from viewer.world.world import Item, Paint
+from viewer.world.world import Item, Paint, drawn_for
 
 _BAKE_SECONDS = 0.012  # of each frame may go to baking impostors
 _PAGES_UNNOTICED = 32
@@ -20,6 +23,7 @@ class Viewport:
     def __init__(self, state: ViewerState, capabilities: Capabilities) -> None:
         self._state = state
         self.renderer = Renderer(state.settings, capabilities)
+        self._legend_for = lru_cache(maxsize=1)(Legend)
         self.stress: StressTest | None = None  # the last test, which is under way while `stress_running`
         self.stress_running = False
         self._drawn: Sequence[Item] = ()  # the list that the renderer's labels refer to
@@ -49,12 +53,12 @@ class Viewport:
                 return
             self.stop_stress()
         state, target = self._state, self.renderer.target
-        items, self._drawn = state.world.items, ()
+        items, self._drawn = state.drawn, ()
         try:
             paints, saving = state.paints(), state.capture.wants_picture
             if saving:  # the selection's glow belongs to the window, like the panels
                 self._draw(items, {crowd: Paint(paint.colors) for crowd, paint in paints.items()}, None)
-                state.capture.save(target.read())
+                state.capture.save(self._with_legend(target.read()))
             if not saving or state.selection.count:
                 self._draw(items, paints, _BAKE_SECONDS)
             target.present()
@@ -62,6 +66,11 @@ class Viewport:
         except GraphicsError as error:
             state.tell(str(error), is_error=True)
             target.present_blank()
+
+    def _with_legend(self, picture: Image) -> Image:
+        if not (replays := self._state.world.replays):
+            return picture
+        return with_cards(picture, self._legend_for(self._state.size).cards(replays))
 
     def try_drawing(self, items: Sequence[Item]) -> None:
         """Raises GraphicsError if these items do not fit on the GPU."""
@@ -87,7 +96,7 @@ class Viewport:
         except GraphicsError as error:
             self._state.tell(str(error), is_error=True)
             return None
-        return (crowd, hit[1]) if hit and isinstance(crowd := self._drawn[hit[0]], Crowd) else None
+        return (crowd, hit[1]) if hit and isinstance(crowd := drawn_for(self._drawn[hit[0]]), Crowd) else None
 
     def start_stress(self, plan: StressPlan) -> None:
         self.stress, self.stress_running = StressTest(plan), True

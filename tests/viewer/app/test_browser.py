@@ -4,12 +4,12 @@ from viewer.app.browser import Browser
 
 def test_it_lists_folders_and_what_the_table_of_formats_reads(tmp_path):
     readable = [f"B{end.upper()}" for kind in formats_for("character") if kind is not KIT for end in kind.suffixes]
-    for name in (*readable, "hierarchy.txt", "notes.txt", "skin.png", ".hidden.glb"):
+    for name in (*readable, "hierarchy.txt", "run.csv", "notes.md", "skin.png", ".hidden.glb"):
         (tmp_path / name).touch()
     (tmp_path / "zoo").mkdir()
     browser = Browser()
     browser.enter(tmp_path)
-    assert [entry.name for entry in browser.entries] == ["zoo", *sorted(readable), "hierarchy.txt"]
+    assert [entry.name for entry in browser.entries] == ["zoo", *sorted(readable), "hierarchy.txt", "run.csv"]
     for name in ("B.X", "B.GLB", "B.DAE", "B.X"):
         browser.choose(name, adding=True)
     assert browser.paths == [tmp_path / "B.DAE", tmp_path / "B.GLB"]

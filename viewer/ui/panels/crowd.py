@@ -19,7 +19,7 @@ _LIVE = 20_000  # robots; a larger crowd is slow to make, so it waits until the 
 
 def draw_chooser(state: ViewerState) -> None:
     """Crowds are numbered by their place in the script's list."""
-    crowds = {place: item for place, item in enumerate(state.world.items) if isinstance(item, Crowd)}
+    crowds = {place: item for place, item in enumerate(state.world.drawn) if isinstance(item, Crowd)}
     if len(crowds) > 1:
         names = {crowd: f"[{place}] {crowd.rig.name}, {len(crowd):,}" for place, crowd in crowds.items()}
         hint = "The crowd for the clip buttons, the scale and the inspector. Clicking a robot chooses its crowd."
@@ -29,6 +29,8 @@ def draw_chooser(state: ViewerState) -> None:
 
 
 def draw_clock(state: ViewerState) -> None:
+    if state.world.replays:  # the timeline is the clock
+        return
     pacing = state.pacing
     step = "let the script run to its next sync" if pacing.script_keeps_time else "advance by one fixed step"
     if ui.button(
@@ -62,7 +64,7 @@ class CrowdPanel:
             if scene := ui.dropdown("Scene", state.spec.scene, list(SCENES), "What the crowd does.", _BESIDE):
                 self._editor.rebuild(scene=scene, clip=None)
             imgui.same_line()
-            if ui.button("Open\u2026", "Load a character, or more clips. You can also drop files on the window.", -1):
+            if ui.button("Open\u2026", "Load a character, more clips, or tracks. Or drop files on the window.", -1):
                 self._ask_for_files()
             self._count(state, len(crowd))
         self.scale = state.scales.get(crowd, 1.0)

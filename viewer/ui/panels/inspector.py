@@ -39,7 +39,7 @@ class Inspector:
     def _chooser(self, state: ViewerState, crowd: Crowd, chosen: int) -> int:
         selection = state.selection
         if len(state.world.crowds) > 1:
-            ui.note(f"[{state.world.items.index(crowd)}] {crowd.rig.name}")
+            ui.note(f"[{state.world.drawn.index(crowd)}] {crowd.rig.name}")
         ui.label("Robot")
         changed, robot = imgui.input_int("##robot", chosen)
         ui.tip("The chosen robot's id.")

@@ -1,5 +1,6 @@
 """Where the panels sit, and in what order."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -7,17 +8,19 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from viewer.app.controls import GESTURES, SHORTCUTS
+from viewer.app.controls import key_help
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
-from viewer.ui.panels import crowd, overlay, performance, picture, playing, view
+from viewer.ui.panels import asking, crowd, overlay, performance, picture, playing, view
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.fonts import FONT_SIZE
 from viewer.ui.panels.inspector import Inspector
 from viewer.ui.panels.opening import OpenDialog
 from viewer.ui.panels.parts import PartsPanel
+from viewer.ui.panels.replay import ReplayPanel, WalkerInspector
 from viewer.ui.panels.stress import StressPanel
 from viewer.ui.panels.theme import ERROR
+from viewer.ui.panels.timeline import TimelinePanel
 from viewer.ui.viewport import Viewport
 
 Part = Callable[[ViewerState], None]
@@ -35,9 +38,7 @@ _FIXED = (
 )
 
 
-def covered_points() -> float:
-    """How much of the picture's left side the main panel covers."""
-    return (WIDTH + _MARGIN) * FONT_SIZE
+PANEL_POINTS, TIMELINE_POINTS = (WIDTH + _MARGIN) * FONT_SIZE, (2.5 + _MARGIN) * FONT_SIZE  # covered at the edges
 
 
 class _Area(NamedTuple):
@@ -53,13 +54,15 @@ class _Section(NamedTuple):
     title: str
     parts: list[Part]
     starts_open: bool = False
-    needs_crowd: bool = False
-    needs_clock: bool = False
+    applies: Callable[[ViewerState], bool] = lambda state: True
 
-    def applies(self, state: ViewerState) -> bool:
-        return not (self.needs_crowd and state.crowd is None) and not (
-            self.needs_clock and state.pacing.script_keeps_time
-        )
+
+def _has_crowd(state: ViewerState) -> bool:
+    return state.commanded is not None
+
+
+def _has_clock(state: ViewerState) -> bool:
+    return not state.pacing.script_keeps_time
 
 
 class Panels:
@@ -75,15 +78,18 @@ class Panels:
         self._just_opened, self._opened_in_frame = "", 0
         detail = partial(performance.draw_detail, renderer=viewport.renderer)
         scene = crowd.CrowdPanel(editor, self._opening.show).draw
+        replay = ReplayPanel(editor, self._opening.show).draw
+        self._timeline, self._walker = TimelinePanel(), WalkerInspector()
         self._sections = [
-            _Section("Play a clip", [playing.draw], starts_open=True, needs_crowd=True),
-            _Section("Crowd", [scene, crowd.draw_clock], starts_open=True, needs_crowd=True),
+            _Section("Play a clip", [playing.draw], True, _has_crowd),
+            _Section("Crowd", [scene, crowd.draw_clock], True, _has_crowd),
+            _Section("Replay", [replay], True, lambda state: state.replay is not None),
             _Section("View", [view.draw], starts_open=True),
             _Section("Camera and look", [picture.LookPanel(copy).draw]),
             _Section("Picture", [picture.draw_effects]),
-            _Section("Level of detail", [detail], needs_crowd=True),
-            _Section("Frame rate", [performance.draw_rates], needs_clock=True),
-            _Section("Stress test", [self._stress.draw], needs_crowd=True, needs_clock=True),
+            _Section("Level of detail", [detail], applies=lambda state: state.crowd is not None),
+            _Section("Frame rate", [performance.draw_rates], applies=_has_clock),
+            _Section("Stress test", [self._stress.draw], applies=lambda state: _has_crowd(state) and _has_clock(state)),
             _Section("Keys", [_keys]),
         ]
 
@@ -94,7 +100,11 @@ class Panels:
     def draw(self) -> None:
         """Each window takes its room from what the ones before have left, so that none lies over another."""
         state, testing, margin = self._state, self._viewport.stress_running, ui.em(_MARGIN)
-        main = side = _Area(margin, margin, state.size[0] - margin, state.size[1] - margin)
+        main = _Area(margin, margin, state.size[0] - margin, state.size[1] - margin)
+        state.timeline.held = False  # unless the scrubber says otherwise
+        if state.show_panels and state.world.replays and not testing:
+            main = self._at_bottom("timeline", main, 0, math.inf, self._timeline.draw)
+        side = main
         has_main = state.show_panels or testing
         inspects = state.show_panels and not testing and state.crowd is not None
         if has_main and self._is_wide:
@@ -114,9 +124,10 @@ class Panels:
             if view.has_legend(state):
                 side = self._at_bottom("legend", side, 1, _LEGEND_WIDTH, view.draw_legend)
             self._window("Inspector", side, (1, 0), _INSPECTOR_WIDTH, self._inspect, titled=True)
-        if inspects and (robot := state.selection.robot):
+        if inspects and (robot := state.selection.robot) and robot[0].visible[robot[1]]:
             overlay.draw_marker(state.view, state.parts.as_drawn(robot[0]), robot[1])
         self._opening.draw()
+        asking.draw(self._editor)
 
     @property
     def _is_wide(self) -> bool:
@@ -143,6 +154,9 @@ class Panels:
                 self._section(_Section("Legend", [view.draw_legend]))
 
     def _inspect(self, state: ViewerState) -> None:
+        if state.replay:
+            self._walker.draw(state, state.replay)
+            return
         # Parts come first: the robot's rows grow with each blend, and would move the boxes from under the pointer.
         self._parts.draw(state)
         self._inspector.draw(state)
@@ -198,8 +212,7 @@ class Panels:
 
 
 def _keys(state: ViewerState) -> None:
-    dropping = [("Drop files", "Load a character, or clips")] if state.spec else []
-    for keys, meaning in (*GESTURES, *dropping, *((each.label, each.meaning) for each in SHORTCUTS.values())):
+    for keys, meaning in key_help(state):
         imgui.text_unformatted(keys)
         imgui.same_line(ui.em(6.5))
         ui.note(meaning)

@@ -43,8 +43,8 @@ def draw_rates(state: ViewerState) -> None:
     cap = "%d a second" if pacing.frame_cap else "none"
     slider("Frame cap", pacing, "frame_cap", (0, 360), cap, "The most frames to draw a second. 0 is no cap.")
     pacing.frame_cap = pacing.frame_cap and max(pacing.frame_cap, 5)
-    if state.crowd is not None:
-        slider("Step rate", state.crowd, "step_rate", (5, 240), "%d a second", "How often the controllers run.")
+    if state.commanded is not None:
+        slider("Step rate", state.commanded, "step_rate", (5, 240), "%d a second", "How often the controllers run.")
     slider(
         "Delay", pacing, "delay_ms", (0, 200), "%d ms", "Slow every frame down, and see the robots keep their speed."
     )

@@ -13,7 +13,7 @@ _LEGEND_ROWS = 12
 
 def draw(state: ViewerState) -> None:
     _camera(state)
-    if state.crowd is not None:
+    if state.commanded is not None:
         hint = "Colour robots by their own tint, their clip, their state machine's state, or their ground speed."
         state.coloring.mode = ui.choice("Colour", state.coloring.mode, coloring.MODES, hint) or state.coloring.mode
     _capture(state)
@@ -25,8 +25,11 @@ def _camera(state: ViewerState) -> None:
     if mode := ui.choice("Camera", state.navigator.mode, modes, hint):
         state.set_camera_mode(mode)
     ui.label("Frame")
-    if ui.button("All", "Fit everything in the view (Home).", ui.share_of_line(2)):
+    if ui.button("All", "Fit everything in the view (Home).", width := ui.share_of_line(3) - ui.em(0.3)):
         state.frame()
+    imgui.same_line()
+    if ui.button("Top", "Look straight down, or go back (T).", width, lit=state.is_from_top):
+        state.toggle_top()
     imgui.same_line()
     imgui.begin_disabled(not state.selection.count)
     if ui.button("Selection", "Fit the selected robots in the view (F).", -1):
@@ -48,7 +51,7 @@ def _capture(state: ViewerState) -> None:
 
 
 def has_legend(state: ViewerState) -> bool:
-    return any(state.coloring.mode != "Tint" or coloring.machine_of(crowd) for crowd in state.world.crowds)
+    return any(state.coloring.mode != "Tint" or coloring.machine_of(crowd) for crowd in state.free_crowds)
 
 
 def draw_legend(state: ViewerState) -> None:

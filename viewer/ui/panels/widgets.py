@@ -170,12 +170,16 @@ def bar(share: float, caption: str) -> None:
     imgui.get_window_draw_list().add_text((low.x + padding.x, low.y + padding.y), color, legible(caption))
 
 
-def legend(color: Sequence[float], name: str, value: str) -> None:
+def swatch(color: Sequence[float]) -> None:
     corner, side = imgui.get_cursor_screen_pos(), em(0.85)
-    swatch = imgui.get_color_u32(imgui.ImVec4(color[0], color[1], color[2], 1))
-    imgui.get_window_draw_list().add_rect_filled(corner, (corner.x + side, corner.y + side), swatch, em(0.2))
+    fill = imgui.get_color_u32(imgui.ImVec4(color[0], color[1], color[2], 1))
+    imgui.get_window_draw_list().add_rect_filled(corner, (corner.x + side, corner.y + side), fill, em(0.2))
     imgui.dummy((side, side))
     imgui.same_line()
+
+
+def legend(color: Sequence[float], name: str, value: str) -> None:
+    swatch(color)
     pair(name, value)
 
 

@@ -1,0 +1,40 @@
+"""What the inspector says of one walker of a replay."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from robots.replay.replay import Replay, ReplayView
+from robots.replay.tracks import INSTANT, Column
+
+
+class WalkerFacts(NamedTuple):
+    name: str  # its id, as the file has it
+    first: float  # the times of its first and last rows
+    last: float
+    now: list[tuple[str, str]]  # names and values; none while it is absent
+
+
+def facts_of(replay: Replay, walker: int) -> WalkerFacts:
+    """The position is the data's own, between its rows. A column's value is that of the latest row."""
+    rows = ReplayView(replay).rows
+    low, high = rows.offsets[walker : walker + 2]
+    times, now = rows.times[low:high], []
+    if not math.isnan(speed := replay.speeds[walker]):
+        x, y = (np.interp(replay.time, times, axis) for axis in rows.xy[low:high].T)
+        row = low + max(int(times.searchsorted(replay.time + INSTANT)) - 1, 0)
+        now = [("Speed", f"{speed:.2f} m/s"), ("Position", f"{x:z.2f}, {y:z.2f} m")]
+        now += [(name, _value(column, row)) for name, column in rows.columns.items()]
+    return WalkerFacts(str(replay.tracks.ids[walker]), float(times[0]), float(times[-1]), now)
+
+
+def walker_named(replay: Replay, name: str) -> int | None:
+    found = np.flatnonzero(replay.tracks.ids.astype(str) == name.strip())
+    return int(found[0]) if len(found) else None
+
+
+def _value(column: Column, row: int) -> str:
+    if math.isnan(value := column.values[row]):
+        return "none"
+    return column.labels[int(value)] if column.labels else f"{value:z.7g}"

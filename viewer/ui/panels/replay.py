@@ -1,0 +1,132 @@
+"""The Replay section: its file, colours, trails and walls; and the inspector of a walker."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+from imgui_bundle import imgui
+
+from robots.replay.colors import ColorScale
+from robots.replay.replay import Replay, ReplayView
+from viewer.app.scene_editor import SceneEditor
+from viewer.app.state import ViewerState
+from viewer.app.walker import facts_of, walker_named
+from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fonts import labels, legible
+from viewer.ui.panels.sliders import bare_slider
+from viewer.world.legend import swatches_of, ticks_of
+
+_PLAIN = "(one colour)"
+_LONGEST_TRAIL = 30.0  # seconds
+
+
+class ReplayPanel:
+    def __init__(self, editor: SceneEditor, ask_for_files: Callable[[], None]) -> None:
+        self._editor, self._ask_for_files = editor, ask_for_files
+
+    def draw(self, state: ViewerState) -> None:
+        if (replay := state.replay) is None:
+            return
+        name, crowd = state.replay_spec.file.name if state.replay_spec else "Walkers", replay.crowd
+        ui.pair(name, f"{np.count_nonzero(crowd.visible):,} of {len(crowd):,} present")
+        ui.tip("\n".join([name, *replay.tracks.notes]))
+        if state.replay_spec:
+            self._files(crowd.rig.name != "pedestrian")
+        _colors(replay)
+        ui.label("Trails")
+        pattern, hint = "%.1f s" if replay.trails else "none", "How far back each walker's path is drawn."
+        trails = bare_slider("Trails", replay.trails, (0.0, max(_LONGEST_TRAIL, replay.trails)), pattern, hint)
+        replay.trails = replay.trails if trails is None else trails
+        if state.walls:
+            ui.checkbox("Walls", state, "show_walls", "Draw the plan's walls.")
+
+    def _files(self, has_other_figure: bool) -> None:
+        editor, width = self._editor, ui.share_of_line(3)
+        if ui.button("Open\u2026", "Load tracks, a .wkt plan, or a character as the walkers' figure.", width):
+            self._ask_for_files()
+        imgui.same_line()
+        if ui.button("Read as\u2026", "Read the file again with another rate, unit or order of columns.", width):
+            editor.ask_again()
+        imgui.same_line()
+        if ui.button("Close", "Put the replay away, and show a crowd.", -1):
+            editor.show_crowd()
+        if has_other_figure and ui.button("Use the pedestrian", "Go back to the bundled figure.", -1):
+            editor.use_pedestrian()
+
+
+def _colors(replay: Replay) -> None:
+    view = ReplayView(replay)
+    hint = "Colour walkers by their speed, their id, or one of the data's columns."
+    if chosen := ui.dropdown("Colour by", view.colored_by or _PLAIN, [*view.color_choices, _PLAIN], hint):
+        replay.color_by(chosen if chosen in view.color_choices else None)
+    if (scale := view.color_scale) is None:
+        return
+    if not scale.labels:
+        _color_bar(scale)
+        return
+    swatches, column = swatches_of(scale), ui.share_of_line(2)
+    left, texts = imgui.get_cursor_pos_x(), labels([swatch.text for swatch in swatches], column - ui.em(1.4))
+    for place, (swatch, text) in enumerate(zip(swatches, texts, strict=True)):
+        if place % 2:
+            imgui.same_line(left + column)
+        if swatch.color:
+            ui.swatch(swatch.color)
+        ui.one_line(swatch.text, text)
+
+
+def _color_bar(scale: ColorScale) -> None:
+    ticks, corner, canvas = ticks_of(scale), imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
+    width, ink = imgui.get_content_region_avail().x, imgui.get_color_u32(imgui.Col_.text)
+    widest = max((imgui.calc_text_size(tick.text).x for tick in ticks), default=0)
+    left, length = corner.x + widest / 2, max(width - widest, 1)
+    while any((b.share - a.share) * length < widest + ui.em(0.5) for a, b in pairwise(ticks)):
+        ticks = ticks[::2]
+    top, bottom = corner.y + ui.em(0.2), corner.y + ui.em(1)
+    edges = np.linspace(left, left + length, len(scale.palette)).round().tolist()
+    colors = [imgui.get_color_u32(imgui.ImVec4(red, green, blue, 1)) for red, green, blue in scale.palette.tolist()]
+    for (start, end), (first, last) in zip(pairwise(edges), pairwise(colors), strict=True):
+        canvas.add_rect_filled_multi_color((start, top), (end, bottom), first, last, last, first)
+    for tick in ticks:
+        x = round(left + tick.share * (length - 1))
+        canvas.add_line((x, bottom), (x, bottom + ui.em(0.25)), ink)
+        canvas.add_text((x - imgui.calc_text_size(tick.text).x // 2, bottom + ui.em(0.3)), ink, tick.text)
+    imgui.dummy((width, ui.em(2.2)))
+    title = labels([scale.title], width)[0]
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + (width - imgui.calc_text_size(title).x) // 2)
+    ui.note(title)
+
+
+class WalkerInspector:
+    def __init__(self) -> None:
+        self._typed = ""
+
+    def draw(self, state: ViewerState, replay: Replay) -> None:
+        walker = state.selection.chosen
+        facts = None if walker is None else facts_of(replay, walker)
+        self._chooser(state, replay, facts.name if facts else "")
+        if facts is None:
+            return
+        if state.selection.count > 1:
+            ui.note(f"One of {state.selection.count:,} selected")
+        for name, value in facts.now:
+            ui.pair(name, labels([value], ui.em(9))[0])
+            ui.tip(f"{name}: {value}")
+        ui.note(f"Present from {state.timeline.text(facts.first)} to {state.timeline.text(facts.last)}")
+        following = state.navigator.mode == "Follow"
+        if ui.button("Follow", "Keep the camera on this walker (C).", ui.share_of_line(2), lit=following):
+            state.set_camera_mode("Orbit" if following else "Follow")
+        imgui.same_line()
+        if ui.button("To its start", "Go to the time when this walker appears.", -1):
+            state.timeline.seek(state.timeline.time + facts.first - replay.time)
+
+    def _chooser(self, state: ViewerState, replay: Replay, name: str) -> None:
+        ui.label("Walker")
+        flags = imgui.InputTextFlags_.auto_select_all
+        changed, text = imgui.input_text_with_hint("##walker", "Click one, or type an id", legible(name), flags)
+        self._typed = text if changed else self._typed
+        ui.tip("Its id, as the data has it. Type another, and press Enter.")
+        if imgui.is_item_deactivated_after_edit():
+            if (walker := walker_named(replay, self._typed)) is not None:
+                state.select(replay.crowd, np.arange(len(replay.crowd)) == walker)
+            elif self._typed:
+                state.tell(f"No walker has the id {self._typed}.")
