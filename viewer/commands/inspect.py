@@ -1,4 +1,4 @@
-"""`robot-crowd inspect`: what a character's files hold."""
+"""`robot-crowd inspect`: what a character's files hold, or a track file."""
 
 import json
 import math
@@ -17,9 +17,11 @@ from robots.character.seams import seam_bone
 from robots.character.stride import measure_footwork
 from robots.character.variants import primitives_of
 from robots.formats.errors import printable
+from robots.formats.track_files import is_track_file
 from robots.geometry.transforms import to_model_space
 from robots.motion.locomotion import Locomotion
 from robots.rig.material import Material, linear_to_srgb
+from viewer.commands.inspect_tracks import describe_tracks, track_options, tracks_as_text
 from viewer.commands.options import CONTEXT, character_options, load_character
 from viewer.output.tables import aligned
 from viewer.world.part_choice import PartChoice
@@ -29,9 +31,21 @@ _VISIBLE_SEAM, _NEARLY_CLOSED = 0.005, 0.05  # of the character's size
 
 @click.command(context_settings=CONTEXT)
 @character_options
+@track_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def inspect(files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...], as_json: bool) -> None:
-    """Print a character's bones, size, parts, materials and clips, and all that was ignored or did not bind."""
+def inspect(
+    files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...], as_json: bool, **how_to_read: Any
+) -> None:
+    """Print a character's bones, size, parts, materials and clips, and all that was ignored or did not bind.
+
+    Of a track file, print its agents, times, extent and median speed, and what was assumed.
+    """
+    if any(option is not None for option in how_to_read.values()) or any(map(is_track_file, files)):
+        if len(files) != 1 or hide or tint:
+            raise click.UsageError("Give one track file, with no other file, --hide or --tint.")
+        report = describe_tracks(files[0], **how_to_read)
+        click.echo(json.dumps(report, indent=2) if as_json else tracks_as_text(report))
+        return
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # they are part of the report
         report = describe(load_character(files, hide, tint))
     click.echo(json.dumps(report, indent=2) if as_json else _as_text(report))

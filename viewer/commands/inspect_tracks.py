@@ -33,8 +33,8 @@ def track_options(command: _F) -> _F:
     return fps(unit(columns(command)))
 
 
-def describe_tracks(path: Path, fps: float | None, unit: str | None, columns: str | None) -> dict[str, Any]:
-    tracks, cautions = read_tracks_quietly(path, fps=fps, unit=unit, columns=columns)
+def describe_tracks(path: Path, data_fps: float | None, unit: str | None, columns: str | None) -> dict[str, Any]:
+    tracks, cautions = read_tracks_quietly(path, fps=data_fps, unit=unit, columns=columns)
     rows, speed = tracks._rows, median_speed(tracks)
     return {
         "name": path.name,

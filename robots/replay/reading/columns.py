@@ -56,7 +56,9 @@ class _Gatherer:
         self.mark: str | None = None  # the decimal mark, once a block has shown it
         self.texts = {at for role, at in roles.places.items() if role == "date"}
         self.has_clock: bool | None = None
-        self.parts: dict[str, list[Any]] = defaultdict(list)  # by role
+        # Both by role. A buffer grows in place, while the memory of many small parts is never given back.
+        self.numbers: dict[str, bytearray] = defaultdict(bytearray)
+        self.parts: dict[str, list[Any]] = defaultdict(list)
         self.values: dict[str, list[Any]] = {name: [] for name in roles.others}
         self.left_out: dict[str, list[str]] = defaultdict(list)  # by reason
         self.count = 0
@@ -78,10 +80,10 @@ class _Gatherer:
                 self.parts[role].append(table[at].to_numpy(copy=True) if _is_numeric(table[at]) else _labels(table[at]))
             elif role == "time" and self._is_clock(table[at]):
                 seconds, dates = clocks.split_moments(self.reading, table[at], lines)
-                self.parts[role].append(seconds)
+                self.numbers[role] += seconds.tobytes()
                 self.parts["date of time"].append(dates)
             else:
-                self.parts[role].append(self._numbers(table[at], self.roles.names[at], lines))
+                self.numbers[role] += self._numbers(table[at], self.roles.names[at], lines).tobytes()
         for name in list(self.values):
             part = self._value(table[self.roles.others[name]])
             if (1 + list(self.values).index(name)) * self.count > MOST_VALUES:
@@ -95,6 +97,7 @@ class _Gatherer:
         if not self.count:
             raise self.reading.error("there are no rows")
         columns = {role: _joined(self.parts.pop(role)) for role in list(self.parts)}
+        columns |= {role: np.frombuffer(self.numbers.pop(role)) for role in list(self.numbers)}
         lines, dates = columns.pop("line"), columns.pop("date", None)
         if self.has_clock:
             own = columns.pop("date of time")
@@ -147,7 +150,7 @@ class _Gatherer:
 
     def _numbers(self, column: "pd.Series[Any]", name: Name, lines: Array) -> Array:
         if _is_numeric(column):
-            return column.to_numpy(float, copy=True)
+            return column.to_numpy(float)
         numbers, bad = as_numbers(column, self.mark or ".")
         if bad is not None:
             cause = f"{quoted(column.iloc[bad])} in the column {quoted(name.text)} is not a number"
