@@ -58,7 +58,7 @@ def describe_tracks(path: Path, data_fps: float | None, unit: str | None, column
 def tracks_as_text(report: dict[str, Any]) -> str:
     speed = report["median_speed_m_s"]
     facts = {
-        "time": f"{report['start']:.13g} to {report['end']:.13g} s",
+        "time": f"{report['start']:.2f} to {report['end']:.2f} s",
         "extent": ", ".join(f"{axis} {low:.2f} to {high:.2f} m" for axis, (low, high) in report["extent_m"].items()),
         "median speed": "none, since no agent has two rows" if speed is None else f"{speed:.2f} m/s",
         "walls": "yes" if report["walls"] else "no",

@@ -1,4 +1,4 @@
-"""JuPedSim's SQLite files. Version 1 has one geometry; version 2 may have one for each frame."""
+"""JuPedSim's SQLite files. From version 2 on, each frame may have its own geometry. Version 3 has no facing."""
 
 import os
 import sqlite3

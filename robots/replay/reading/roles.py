@@ -41,6 +41,9 @@ def find_roles(reading: Reading, layout: Layout, wanted: Sequence[str]) -> Roles
             reading.notes.append(f"{role} is taken from the column {used}, not from {other}")
     if "date" in places and not places.keys() & {"time", "frame"}:
         places["time"] = places.pop("date")
+    if {"time", "frame"} <= places.keys() and reading.fps is None:  # the other is only a value
+        is_frame_chosen = names[places["frame"]].rank == _CHOSEN != names[places["time"]].rank
+        del places["time" if is_frame_chosen else "frame"]
     if "heading" in places and not _is_heading(names[places["heading"]], layout):
         del places["heading"]
     kept = [at for at, name in enumerate(names) if at not in places.values() and not _SKIPPED.fullmatch(name.text)]

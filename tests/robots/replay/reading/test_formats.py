@@ -90,6 +90,12 @@ def test_bad_databases(tmp_path, change, message):
         robots.read_tracks(jupedsim(tmp_path / "a.sqlite", change))
 
 
+def test_jupedsim_version_3_has_no_facing(tmp_path):
+    changes = [f"ALTER TABLE trajectory_data DROP COLUMN ori_{axis}" for axis in "xy"]
+    tracks = robots.read_tracks(jupedsim(tmp_path / "a.sqlite", *changes, version=3))
+    assert np.allclose(tracks.at(0.5), HALFWAY) and tracks._rows.headings is None
+
+
 def test_a_bad_plan_costs_only_the_walls(tmp_path):
     with pytest.warns(UserWarning, match="walls are left out"):
         tracks = robots.read_tracks(jupedsim(tmp_path / "a.sqlite", "UPDATE geometry SET wkt = 'POLYGON (('"))

@@ -48,6 +48,7 @@ SAVED = {
     "r": "t id x y\n" + "".join(f'"{k}" {t} {i} {x} {y}\n' for k, (t, i, x, y) in enumerate(ROWS, 1)),
     "synonyms": "Timestamp,Track ID,Pos_X,posY\n" + BODY,
     "row ids": table("id,person_id,t,x,y", lambda t, i, x, y: f"{t + i},{i},{t},{x},{y}"),
+    "steps beside times": table("t,id,x,y,step", lambda t, i, x, y: f"{t},{i},{x},{y},left"),
     "units": table("t (ms) ID x [cm] y_mm", lambda t, i, x, y: f"{1000 * t} {i} {100 * x} {1000 * y}"),
     "row of units": table("t,id,x,y\nms,,cm,cm", lambda t, i, x, y: f"{1000 * t},{i},{100 * x},{100 * y}"),
     "unit in a comment": table("# unit: cm\nt,id,x,y", lambda t, i, x, y: f"{t},{i},{100 * x},{100 * y}"),
@@ -92,6 +93,7 @@ def test_tables_as_people_save_them(read, form):
         (table("t,id,x,y,z", lambda t, i, x, y: f"{t},{i},{x},0,{y}"), {"columns": "y=z"}),
         (table("t,id,x,y", lambda t, i, x, y: f"{t},{i},{100 * x},{100 * y}"), {"unit": "CM"}),
         (table("t,id,x,y", lambda t, i, x, y: f"{9 * t},{i},{x},{y}"), {"columns": "frame=t", "fps": 9}),
+        (table("t,id,x,y,frame", lambda t, i, x, y: f"{t},{i},{x},{y},{9 * t}"), {"fps": 9}),
         (JUELICH, {"fps": 16, "unit": "cm", "columns": "id,frame,x,y"}),
     ],
 )
