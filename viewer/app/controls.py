@@ -43,8 +43,12 @@ def _has_timeline(state: ViewerState) -> bool:
     return bool(state.world.replays) and not state.pacing.script_keeps_time
 
 
+def _arrow_steps(state: ViewerState) -> bool:
+    return bool(state.world.replays) and not _drives(state)
+
+
 def _arrows_seek(state: ViewerState) -> bool:
-    return _has_timeline(state) and not _drives(state)
+    return _has_timeline(state) and _arrow_steps(state)
 
 
 def _toggle_loop(state: ViewerState) -> None:
@@ -65,7 +69,7 @@ SHORTCUTS = {
     "space": Shortcut("Space", "Pause", ViewerState.toggle_pause),
     "n": Shortcut("N", "Next step", lambda state: state.step(1), repeats=True),
     "left_arrow": Shortcut("Left", "Step back", lambda state: state.step(-1), True, _arrows_seek),
-    "right_arrow": Shortcut("Right", "Step on", lambda state: state.step(1), True, _arrows_seek),
+    "right_arrow": Shortcut("Right", "Step on", lambda state: state.step(1), True, _arrow_steps),
     "up_arrow": Shortcut("Up", "Faster", lambda state: state.timeline.change_speed(True), applies=_arrows_seek),
     "down_arrow": Shortcut("Down", "Slower", lambda state: state.timeline.change_speed(False), applies=_arrows_seek),
     "b": Shortcut("B", "Play backwards", lambda state: state.timeline.play(backwards=True), applies=_has_timeline),

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import Self
 
 from viewer.app.syncing import SyncSchedule
+from viewer.gl.context import is_forked
 from viewer.ui.showing import opened_window
 from viewer.world.camera import Camera, checked_camera
 from viewer.world.look import Look, checked_look
@@ -60,7 +61,8 @@ class LaunchedWindow:
 
     def close(self) -> None:
         self._is_open = False
-        self._open.close()
+        if not is_forked():  # the window and its recording are the parent's
+            self._open.close()
 
     def _draw(self, may_hold: bool) -> None:
         try:

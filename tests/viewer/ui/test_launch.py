@@ -70,6 +70,24 @@ def test_the_pause_holds_the_script_and_a_step_lets_one_sync_through(launch, tmp
     assert [path.stem for path in tmp_path.glob("recording*")] == ["recording-001"]
 
 
+def test_closing_the_window_lets_a_paused_script_go(launch):
+    closing = """
+import pyglet, robots, viewer
+
+with viewer.launch(robots.scene("grid", robots.load(), 1)) as window:
+    (native,) = pyglet.app.windows
+    native.push_handlers(on_text=lambda text: text == "x" and native.post_event("on_close"))
+    while window.is_running():
+        window.sync()
+    window.sync()
+"""
+    with launch(script=closing) as window:
+        window.click("Pause")
+        assert window.report().paused
+        window.send("key", "x")
+        assert window.process.wait(60) == 0
+
+
 def test_windows_open_and_close_in_any_order_beside_an_offscreen(display):
     environment = os.environ | {"DISPLAY": display, "PYOPENGL_PLATFORM": "glx"}
     seen = json.loads(subprocess.check_output([sys.executable, "-c", LIFETIMES], env=environment, timeout=120))

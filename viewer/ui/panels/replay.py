@@ -65,13 +65,16 @@ def _colors(replay: Replay) -> None:
         _color_bar(scale)
         return
     swatches, column = swatches_of(scale), ui.share_of_line(2)
-    left, texts = imgui.get_cursor_pos_x(), labels([swatch.text for swatch in swatches], column - ui.em(1.4))
-    for place, (swatch, text) in enumerate(zip(swatches, texts, strict=True)):
+    left = imgui.get_cursor_pos_x()
+    texts = labels([swatch.text for swatch in swatches if swatch.color], column - ui.em(1.4))
+    for place, swatch in enumerate(swatches):
         if place % 2:
             imgui.same_line(left + column)
         if swatch.color:
             ui.swatch(swatch.color)
-        ui.one_line(swatch.text, text)
+            ui.one_line(swatch.text, texts[place])
+        else:
+            ui.note(swatch.text)
 
 
 def _color_bar(scale: ColorScale) -> None:
