@@ -16,6 +16,8 @@ from robots.geometry.transforms import shortest_turn
 from robots.replay.tracks import Rows, share_of
 
 _SMOOTHING = 0.5  # seconds each way, applied twice: much like a Gaussian of 0.4 s, which evens out one stride's sway
+_ROCKING = 0.9  # the same again, sideways, below the first of these speeds, and not at all above the second:
+_JAM_SPEEDS = 0.5, 0.9
 _FARTHEST = 0.2  # metres between the path and the data
 _LOOK = 0.6  # metres ahead and behind that give the course
 _WAYPOINT = 0.3  # metres; shuffling about within this distance is no progress
@@ -55,15 +57,22 @@ def paths_of(rows: Rows, counts: Indices) -> Paths:
     begins = np.append(True, _jumps(rows)[row[:-1]])
     runs = np.append(np.flatnonzero(begins), len(row))
 
-    offset = np.column_stack([smoothed(runs, time, column, _SMOOTHING, passes=2) for column in raw.T]) - raw
+    xy = np.column_stack([smoothed(runs, time, column, _SMOOTHING, passes=2) for column in raw.T])
+    courses = np.empty(len(row))
+    _find_courses(0, len(runs) - 1, runs, xy, np.empty((len(row), 3)), courses)
+    heading = smoothed(runs, time, np.unwrap(courses), _TURNING)
+
+    # In a jam people rock from foot to foot, slowly and widely, and no clip steps sideways.
+    calm = np.column_stack([smoothed(runs, time, column, _ROCKING, passes=2) for column in xy.T])
+    left = np.column_stack([-np.sin(heading), np.cos(heading)])
+    is_jammed = np.interp(_speeds(time, calm, ~begins[1:]), _JAM_SPEEDS, (1, 0))
+    offset = xy - raw + left * (is_jammed * np.einsum("ij,ij->i", calm - xy, left))[:, None]
     xy = raw + offset * (_FARTHEST / np.maximum(np.hypot(*offset.T), _FARTHEST))[:, None]
 
-    heading: Floats = np.empty(len(row))
-    _find_courses(0, len(runs) - 1, runs, xy, np.empty((len(row), 3)), heading)
     if rows.headings is not None:
         turn = np.nan_to_num(shortest_turn(rows.headings[following] - rows.headings[row]))
-        heading = np.where(np.isnan(given := rows.headings[row] + turn * share), heading, given)
-    heading = smoothed(runs, time, np.unwrap(heading), _TURNING)
+        given = rows.headings[row] + turn * share
+        heading = smoothed(runs, time, np.unwrap(np.where(np.isnan(given), courses, given)), _TURNING)
     return Paths(runs, row, time, xy, heading, _speeds(time, xy, ~begins[1:]))
 
 
