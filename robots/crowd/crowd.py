@@ -4,8 +4,9 @@ import copy
 import operator
 import uuid
 import warnings
-from collections.abc import Iterable, Iterator, MutableSequence, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -35,7 +36,19 @@ from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
 
 MAX_ROBOTS = 10_000_000
-_UNSAID: Any = ...  # `column` tells an argument that was left out from its usual value
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+def _defaults_as_made(column: _F) -> _F:
+    """`column("health")` asks for that column as it is, not for floats. Only a wrapper sees what was left out."""
+
+    @wraps(column)
+    def ask(crowd: "Crowd", /, name: str, *given: Any, **named: Any) -> Array:
+        if made := crowd._own_columns.get(str(name)):
+            named = dict([("dtype", made.default[0].dtype), ("default", made.default[0])][len(given) :]) | named
+        return column(crowd, name, *given, **named)
+
+    return cast(_F, ask)
 
 
 class Crowd:
@@ -231,21 +244,20 @@ class Crowd:
             observer.advancing(seconds)
         self._clock.advance(seconds, self._step)
 
-    def column(self, name: str, dtype: DTypeLike = _UNSAID, default: Any = _UNSAID) -> Array:
+    @_defaults_as_made
+    def column(self, name: str, dtype: DTypeLike = float, default: Any = 0) -> Array:
         """A writable array of your own, one row a robot, that grows and shrinks with the crowd.
 
-        The first call makes it, of floats unless `dtype` is given. Each row has the shape of `default`, which is 0 if
-        left out. Ask again after `spawn` or `truncate`; asking for another dtype or shape warns, and changes nothing.
+        The first call makes it; each row has the shape of `default`. Ask again after `spawn` or `truncate`. Asking for
+        another dtype or shape warns, and changes nothing.
         """
-        value = 0 if default is _UNSAID else default
         if (key := str(name)) not in self._own_columns:
-            self._own_columns[key] = self._table.add((column_row(float if dtype is _UNSAID else dtype, value),))
+            self._own_columns[key] = self._table.add((column_row(dtype, default),))
         column = self._own_columns[key].writable[0]
         try:
-            row = np.array(value, column.dtype if dtype is _UNSAID else dtype)
-            agrees = row.dtype == column.dtype and (default is _UNSAID or row.shape == column.shape[1:])
+            agrees = np.array(default, dtype).dtype == column.dtype and np.shape(default) == column.shape[1:]
         except (TypeError, ValueError, OverflowError):
-            agrees = default is _UNSAID and dtype is _UNSAID
+            agrees = False
         if not agrees:
             made = f"column {key!r} was made as {column.dtype} with rows of shape {column.shape[1:]}, and stays so"
             warnings.warn(f"{made}; for another dtype or shape, use another name", UserWarning, stacklevel=2)
