@@ -4,6 +4,9 @@
 class LoadError(Exception):
     """A file cannot be loaded. The message names the file, the place in it, and the cause."""
 
+    def __str__(self) -> str:
+        return printable(super().__str__())  # a path, too, may hold escape codes
+
 
 class NoMeshError(LoadError):
     """The file is sound but has nothing to draw. It may still serve as a clip file."""

@@ -33,7 +33,7 @@ class Format:
 
 
 FORMATS = (
-    Format("glTF", (".glb", ".gltf"), read_gltf, signature=rb"glTF", hint=rb"\{"),
+    Format("glTF", (".glb", ".gltf", ".vrm"), read_gltf, signature=rb"glTF", hint=rb"\{"),
     COLLADA := Format("Collada", (".dae", ".zae"), read_collada, hint=rb"<"),
     DIRECTX := Format("DirectX", (".x",), read_directx, signature=rb"xof "),
     KIT := Format("kit", (".txt",), read_kit, uses=("character", "prop")),

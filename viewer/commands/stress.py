@@ -10,11 +10,12 @@ import click
 
 from viewer.commands.options import CONTEXT, OUTPUT, Number, crowd_options, make_spec, parse_robots
 from viewer.commands.terminal import say
-from viewer.gl.context import hidden_context, open_window, require_display
+from viewer.gl.context import hidden_context, require_display
 from viewer.output.files import require_writable
 from viewer.render.settings import EFFECTS, Settings
 from viewer.stress.plan import CAMERAS, DEFAULT_COUNTS, MOTIONS, StressPlan
 from viewer.stress.saving import CHART_SUFFIXES, save_report
+from viewer.ui.showing import open_sized_window
 
 if TYPE_CHECKING:
     from viewer.stress.runner import StressTest
@@ -114,7 +115,7 @@ def _headless(stack: ExitStack) -> Driver:
 
 def _in_window(stack: ExitStack, size: tuple[int, int]) -> Driver:
     require_display()
-    window = open_window(width=size[0], height=size[1], caption="robot-crowd stress test", vsync=False)
+    window = open_sized_window(size, caption="robot-crowd stress test", vsync=False)
     stack.callback(window.close)
     from viewer.ui.loop import run_frames
 

@@ -48,6 +48,9 @@ class Gui:
         self._io = imgui.get_io()
         self._io.set_ini_filename(None)
         self._io.config_mac_osx_behaviors = sys.platform == "darwin"
+        platform = imgui.get_platform_io()  # left alone, ImGui pastes only what it copied itself
+        platform.platform_get_clipboard_text_fn = lambda _: window.get_clipboard_text()
+        platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
         self._fonts = Fonts()
         self._renderer = ProgrammablePipelineRenderer()
         self._scale = 0.0
