@@ -255,12 +255,13 @@ class Crowd:
             self._own_columns[key] = self._table.add((column_row(dtype, default),))
         column = self._own_columns[key].writable[0]
         try:
-            agrees = np.array(default, dtype).dtype == column.dtype and np.shape(default) == column.shape[1:]
+            row = np.array(default, dtype)
+            agrees = (row.dtype, row.shape) == (column.dtype, column.shape[1:])
         except (TypeError, ValueError, OverflowError):
             agrees = False
         if not agrees:
             made = f"column {key!r} was made as {column.dtype} with rows of shape {column.shape[1:]}, and stays so"
-            warnings.warn(f"{made}; for another dtype or shape, use another name", UserWarning, stacklevel=2)
+            warnings.warn(f"{made}; for another dtype or shape, use another name", UserWarning, stacklevel=3)
         return column
 
     def hold(self, ids: ArrayLike | None = None) -> None:
