@@ -6,6 +6,7 @@ focus loss, so input is adapted here and only its renderer is used.
 
 import sys
 import time
+import weakref
 from typing import Any
 
 from imgui_bundle import imgui, implot
@@ -14,7 +15,7 @@ from pyglet.window import key, mouse
 
 from viewer.ui.panels.fonts import Fonts
 from viewer.ui.panels.theme import apply_theme
-from viewer.ui.workarounds import is_command, pixel_row, wheel_notches
+from viewer.ui.workarounds import copy_text, is_command, pasted_text, pixel_row, wheel_notches
 
 _DRAG_POINTS = 6  # a click may move this far before it is a drag
 _BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
@@ -48,9 +49,6 @@ class Gui:
         self._io = imgui.get_io()
         self._io.set_ini_filename(None)
         self._io.config_mac_osx_behaviors = sys.platform == "darwin"
-        platform = imgui.get_platform_io()  # left alone, ImGui pastes only what it copied itself
-        platform.platform_get_clipboard_text_fn = lambda _: window.get_clipboard_text()
-        platform.platform_set_clipboard_text_fn = lambda _, text: window.set_clipboard_text(text)
         self._fonts = Fonts()
         self._renderer = ProgrammablePipelineRenderer()
         self._scale = 0.0
@@ -69,6 +67,10 @@ class Gui:
         """A script may have launched several windows."""
         imgui.set_current_context(self._context)
         implot.set_current_context(self._plots)
+        # Left alone, ImGui pastes only what it copied itself. imgui-bundle keeps one pair of these for the process.
+        platform, window = imgui.get_platform_io(), weakref.proxy(self._window)
+        platform.platform_get_clipboard_text_fn = lambda _: pasted_text(window)
+        platform.platform_set_clipboard_text_fn = lambda _, text: copy_text(window, text)
 
     def close(self) -> None:
         self._make_current()

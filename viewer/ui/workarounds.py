@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -17,6 +18,7 @@ _X11_PLACES = {first + k: character for first, row in _X11_ROWS.items() for k, c
 _X11_A = 38
 _X11_SHIFTS = 0x81  # Shift and AltGr
 _COCOA_SHIFT, _COCOA_KEY_DOWN = 1 << 17, 10
+_LONGEST_PASTE = 1.0  # seconds
 _FUNCTION_KEYS = range(0xFF00, 0x10000)  # the symbols of Enter, the arrows, modifiers and the like
 _COMMAND_KEYS = (key.LCOMMAND, key.RCOMMAND)
 _MODIFIER_KEYS = (*_COMMAND_KEYS, key.LCTRL, key.RCTRL, key.LSHIFT, key.RSHIFT, key.LOPTION, key.ROPTION)
@@ -55,6 +57,33 @@ def is_command(symbol: int) -> bool:
     ImGui there turns a Ctrl-click into a right click, so Ctrl passes as Cmd too.
     """
     return symbol in _COMMAND_KEYS or (sys.platform == "darwin" and symbol in (key.LCTRL, key.RCTRL))
+
+
+def pasted_text(native: Any) -> str:
+    """On X11 pyglet fails on text that is not UTF-8, and spins until the clipboard's owner answers, if it ever does."""
+    deadline = time.monotonic() + _LONGEST_PASTE
+
+    def wait(_: object) -> None:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+
+    native.dispatch_platform_event = wait  # each turn of the spin calls it, with an empty event
+    try:
+        return native.get_clipboard_text()
+    except (TimeoutError, UnicodeDecodeError):
+        return ""
+    finally:
+        del native.dispatch_platform_event
+
+
+def copy_text(native: Any, text: str) -> None:
+    """On X11 pyglet hands over `len(text)` bytes, which cuts short any text that is not ASCII."""
+
+    class CountedInBytes(str):
+        def __len__(self) -> int:
+            return len(self.encode())
+
+    native.set_clipboard_text(CountedInBytes(text) if sys.platform == "linux" else text)
 
 
 def quit_by_closing() -> None:
