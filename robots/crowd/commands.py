@@ -58,18 +58,19 @@ def commanding(
         placement = Placement._make(column[rows] for column in placement)
         playback = Playback._make(column[rows] for column in playback)
     columns = placement, playback, crowd.scales[rows], crowd.held[rows], CrowdView(crowd).durations
-    try:
-        yield Commands(*columns, clock.time, clock.stepping, steps, rows.start, placed, played, due)
-    finally:
-        if placed.any():
-            crowd._glided_in = steps
-            for observer in crowd._observers:
-                observer.placed(rows, placed, moves, False)
-        if played.any():
-            for observer in crowd._observers:
-                observer.played(rows, played)
-                if mixes:
-                    observer.fading_from(mixes)
+    with crowd._observers.changing():
+        try:
+            yield Commands(*columns, clock.time, clock.stepping, steps, rows.start, placed, played, due)
+        finally:
+            if placed.any():
+                crowd._glided_in = steps
+                for observer in crowd._observers:
+                    observer.placed(rows, placed, moves, False)
+            if played.any():
+                for observer in crowd._observers:
+                    observer.played(rows, played)
+                    if mixes:
+                        observer.fading_from(mixes)
 
 
 @inlined

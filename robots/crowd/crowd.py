@@ -179,9 +179,10 @@ class Crowd:
         once = last_mentions(rows)
         rows = subset(rows, once)
         places, turns = (None if v is None else picked(v, once, ndim) for v, ndim in ((places, 2), (turns, 1)))
-        changed = self._store(rows, places, turns, glides=self._clock.stepping and not teleport, commanded=True)
-        for observer in self._observers:
-            observer.placed(rows, changed, places is not None, teleport)
+        with self._observers.changing():
+            changed = self._store(rows, places, turns, glides=self._clock.stepping and not teleport, commanded=True)
+            for observer in self._observers:
+                observer.placed(rows, changed, places is not None, teleport)
 
     def set_appearance(
         self,
@@ -196,11 +197,12 @@ class Crowd:
         appearance = _appearance_columns(row_count(rows), scales, colors, visible)
         free = last_mentions(rows) & (~self.held[rows] if self._clock.stepping else True)
         rows = subset(rows, free)
-        for column, values in zip(self._appearance.writable, appearance, strict=True):
-            if values is not None:
-                column[rows] = picked(values, free, column.ndim)
-        for observer in self._observers:
-            observer.restyled(rows, colors is not None, scales is not None)
+        with self._observers.changing():
+            for column, values in zip(self._appearance.writable, appearance, strict=True):
+                if values is not None:
+                    column[rows] = picked(values, free, column.ndim)
+            for observer in self._observers:
+                observer.restyled(rows, colors is not None, scales is not None)
 
     def play_animation(
         self,
@@ -226,11 +228,12 @@ class Crowd:
         speeds, starts = (_for_kernel(picked(values, once), np.float64) for values in (speeds, starts))
         changed, command = np.empty(row_count(rows), bool), Command(index, seconds, looping, again)
         playback, durations = self._playback.writable, CrowdView(self).durations
-        play_rows.over(
-            len(changed), playback, self._reached(rows), command, speeds, starts, self.time, durations, changed
-        )
-        for observer in self._observers:
-            observer.played(rows, changed)
+        with self._observers.changing():
+            play_rows.over(
+                len(changed), playback, self._reached(rows), command, speeds, starts, self.time, durations, changed
+            )
+            for observer in self._observers:
+                observer.played(rows, changed)
 
     def advance(self, seconds: float) -> None:
         """Let time pass, running the controllers for each fixed step that it completes.
@@ -337,9 +340,10 @@ class Crowd:
         return bool(self._controllers)
 
     def _resize(self, count: int) -> None:
-        self._table.resize(count)
-        for observer in self._observers:
-            observer.resized(count)
+        with self._observers.changing():
+            self._table.resize(count)
+            for observer in self._observers:
+                observer.resized(count)
 
     def _reached(self, rows: Rows) -> Selection:
         """A controller's command passes held robots by."""

@@ -1,6 +1,7 @@
 """Observers: how a renderer or a controller learns what happens to a crowd, and keeps its own records of it."""
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
@@ -49,6 +50,7 @@ class Observers:
     def __init__(self) -> None:
         self._kept: dict[Hashable, Observer] = {}
         self._passing: WeakSet[Observer] = WeakSet()
+        self.missed = 0  # changes that were cut short, as by Ctrl-C, perhaps before every observer had been told
 
     def __iter__(self) -> Iterator[Observer]:
         return iter([*self._kept.values(), *self._passing])
@@ -57,11 +59,18 @@ class Observers:
         return {"_kept": self._kept}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._kept, self._passing = state["_kept"], WeakSet()
+        self._kept, self._passing, self.missed = state["_kept"], WeakSet(), 0
 
     @property
     def kept_bytes_per_robot(self) -> int:
         return sum(observer.bytes_per_robot for observer in self._kept.values())
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """A block that changes the crowd and tells the observers. It counts as missed unless it reaches its end."""
+        self.missed += 1
+        yield
+        self.missed -= 1
 
     def add(self, observer: Observer) -> None:
         """Tell an observer of changes for as long as its owner holds on to it."""

@@ -48,6 +48,7 @@ class _Run(NamedTuple):
 class CrowdDrawable:
     def __init__(self, device: Device, poses: PosePass, rig: GpuRig, crowd: Crowd) -> None:
         self.rig, self.crowd = rig, CrowdView(crowd)
+        self.missed_changes = self.crowd.observers.missed
         self._device, self._poses, self._resources = device, poses, Resources()
         with self._resources.filling(f"{len(crowd):,} robots"):
             self.clips_in_use, self._culler = ClipUsage(self.crowd), Culler(self.crowd, rig.bounds)

@@ -30,6 +30,9 @@ class Drawables:
     def follow(self, items: Sequence[Item]) -> None:
         """Nothing is freed until all that is new has been made, so after a failure the old list draws at once."""
         drawn = [drawn_for(item) for item in items]
+        for crowd, drawable in list(self.crowds.items()):
+            if drawable.missed_changes != drawable.crowd.observers.missed:  # any of its rows may be stale
+                self.crowds.pop(crowd).close()
         for item in drawn:
             if isinstance(item, Prop):
                 if item not in self.props:

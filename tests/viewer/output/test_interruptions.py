@@ -76,3 +76,28 @@ def test_just_after_a_call_to_the_driver_in_a_recording(rig, tmp_path, monkeypat
         with pytest.raises(KeyboardInterrupt):
             viewer.record(crowd, tmp_path / "a.gif", duration=1, size=SIZE, quality="full")
         assert np.array_equal(screen.render(), expected)
+
+
+@pytest.mark.parametrize(
+    ("report", "change"),
+    [
+        ("placed", lambda crowd: crowd.place(crowd.positions * 0.5)),
+        ("placed", lambda crowd: crowd.advance(0.2)),
+        ("played", lambda crowd: crowd.play_animation("dance", 0, start=0.4)),
+        ("restyled", lambda crowd: crowd.set_appearance(colors=(1, 0, 0))),
+        ("resized", lambda crowd: crowd.spawn([(0, 0, 5)])),
+    ],
+)
+def test_after_a_change_and_before_the_renderer_is_told(rig, monkeypatch, report, change):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    crowd = robots.scene("patrol", rig, 4)
+    crowd.advance(3)
+    with viewer.Offscreen(crowd, SIZE, "full") as screen:
+        screen.render(CAMERA)
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(f"viewer.render.crowd_buffers._Staleness.{report}", interrupt)
+            change(crowd)
+        with viewer.Offscreen(crowd, SIZE, "full") as witness:
+            assert np.array_equal(screen.render(CAMERA), witness.render(CAMERA))
