@@ -18,6 +18,7 @@ Write = Callable[[Image], None]
 
 # A %d that is not padded with zeros is text where it begins a word, as in 50%done or my%data, but not in %dL.
 _COUNTER = re.compile(r"%(?:0\d?d|\d?d(?![^\W\d_])|(?<!\d%)\d?d(?![^\W\d_]{2}))|#{2,9}")
+_COUNTER_IN_A_WORD = re.compile(r"(?<!\d)%\d?d")  # as in a%dleft; it serves frames that have no other counter
 _GIF_PIXELS = 400_000_000  # a GIF's frames wait in memory for their shared palette
 _GIF_RATE = 50  # browsers slow a faster one down
 
@@ -38,7 +39,7 @@ def names_a_still(path: Path) -> bool:
 
 def numbered(path: Path, frame: int) -> Path:
     """`shot_%04d.png` or `shot_####.png` with the number put in; a plain `shot.png` becomes `shot_0012.png`."""
-    found = _COUNTER.search(path.name)
+    found = _COUNTER.search(path.name) or _COUNTER_IN_A_WORD.search(path.name)
     if not found:
         return path.with_name(f"{path.stem}_{frame:04}{path.suffix}")
     digits = len(found[0]) if found[0][0] == "#" else int(found[0][1:-1] or 1)
