@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.geometry.arrays import Floats, Image, Indices
+from robots.geometry.arrays import Floats, Image, Indices, read_only
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 Filter = Literal["nearest", "linear"]
@@ -26,6 +26,10 @@ class Texture:
         """(..., 4) the nearest texels to (..., 2) coordinates."""
         height, width, _ = self.pixels.shape
         return self.pixels[_wrapped(uvs[..., 1], height, self.wrap[1]), _wrapped(uvs[..., 0], width, self.wrap[0])]
+
+
+# The texture of a material that has only maps.
+BLANK = Texture("white", read_only(np.full((1, 1, 4), 255, np.uint8)), mipmaps=None)
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ class Material:
     double_sided: bool | None = None  # None: the file does not say, so only closed solids are culled
     tinted: bool | None = None  # whether it takes the robots' colours; None leaves that to its name
     metallic: float = 0.0
-    maps: Maps = Maps()  # they share the coordinates of `texture`, so a material with maps has one, if only white
+    maps: Maps = Maps()  # they share the coordinates of `texture`, so a material with maps has one, if only BLANK
 
     @property
     def asks_for_tint(self) -> bool:

@@ -20,7 +20,7 @@ from robots.formats.errors import printable
 from robots.formats.track_files import is_track_file
 from robots.geometry.transforms import to_model_space
 from robots.motion.locomotion import Locomotion
-from robots.rig.material import Material, linear_to_srgb
+from robots.rig.material import BLANK, Material, linear_to_srgb
 from viewer.commands.inspect_tracks import describe_tracks, track_options, tracks_as_text
 from viewer.commands.options import CONTEXT, character_options, load_character
 from viewer.output.tables import aligned
@@ -85,12 +85,15 @@ def _parts(rig: Rig) -> list[dict[str, Any]]:
 
 
 def _material(material: Material, triangles: int) -> dict[str, Any]:
-    texture = material.texture
+    texture = None if material.texture is BLANK else material.texture
     return {
         "name": material.name,
         "triangles": triangles,
         "color": "#" + bytes(np.rint(linear_to_srgb(material.color[:3]) * 255).astype(np.uint8)).hex(),
         "texture": texture and {"name": texture.name, "size": texture.pixels.shape[1::-1]},
+        "metallic": material.metallic,
+        "roughness": material.roughness,
+        "maps": [kind for kind, found in vars(material.maps).items() if found],
         "alpha_cutoff": material.alpha_cutoff,
         "double_sided": material.double_sided,
     }
@@ -138,6 +141,16 @@ def _parts_as_text(parts: list[dict[str, Any]]) -> list[str]:
     return [f"{line}  {names}" for line, names in zip(lines, ["materials", *materials], strict=True)]
 
 
+def _materials_as_text(materials: list[dict[str, Any]]) -> list[str]:
+    rows = [["material", "triangles", "colour", "metallic", "roughness", "texture", "maps"]]
+    for material in materials:
+        texture = material["texture"] and "{} ({}x{})".format(material["texture"]["name"], *material["texture"]["size"])
+        surface = [material["color"], f"{material['metallic']:.2f}", f"{material['roughness']:.2f}"]
+        images = [texture or "-", ", ".join(material["maps"]) or "-"]
+        rows.append([material["name"], f"{material['triangles']:,}", *surface, *images])
+    return aligned(rows, names=1)
+
+
 def _clips_as_text(clips: list[dict[str, Any]]) -> list[str]:
     rows = [["clip", "seconds", "bones", "baked kB", "error mm", "seam mm", "travel m", "m/s", "facing", "slip m/s"]]
     for clip in clips:
@@ -157,15 +170,11 @@ def _clips_as_text(clips: list[dict[str, Any]]) -> list[str]:
 def _as_text(report: dict[str, Any]) -> str:
     size = " x ".join(f"{side:.3g}" for side in report["size_m"])
     counts = f"{report['triangles']:,} triangles, {report['vertices']:,} vertices"
-    materials = [["material", "triangles", "colour", "texture"]]
-    for material in report["materials"]:
-        texture = material["texture"] and "{} ({}x{})".format(material["texture"]["name"], *material["texture"]["size"])
-        materials.append([material["name"], f"{material['triangles']:,}", material["color"], texture or "-"])
     sections = [
         [f"{report['name']}: {counts}, {size} m, {report['weights_per_vertex']} weights a vertex at most"],
         [f"{len(report['bones'])} bones", *("  " * (bone["depth"] + 1) + bone["name"] for bone in report["bones"])],
         _parts_as_text(report["parts"]),
-        aligned(materials, names=1),
+        _materials_as_text(report["materials"]),
         _clips_as_text(report["clips"]) if report["clips"] else ["There are no clips, so it is drawn still."],
         ["Ignored or not bound:", *(f"  {note}" for note in report["notes"] or ["nothing"])],
     ]

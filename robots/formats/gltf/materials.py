@@ -2,19 +2,15 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from robots.formats.errors import quoted
 from robots.formats.gltf.entry import Entry
 from robots.formats.gltf.specular_glossiness import SpecularGlossiness
 from robots.formats.gltf.textures import Textures, UvMapping
 from robots.formats.model import Model
-from robots.geometry.arrays import read_only
-from robots.rig.material import Map, Maps, Material, Texture
+from robots.rig.material import BLANK, Map, Maps, Material
 
 _GLOSSINESS, _UNLIT = "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit"
 _STRENGTH = "KHR_materials_emissive_strength"
-_WHITE = Texture("white", read_only(np.full((1, 1, 4), 255, np.uint8)), mipmaps=None)
 _MAPPED_ROUGHNESS = 0.7  # stands in for a map that is left out, whose factor is only a multiplier and says little
 
 
@@ -92,7 +88,7 @@ class Materials:
                 self._model.ignore(f"{label}, which needs a second set of texture coordinates")
             elif found := self._textures.of(info, is_map=True):
                 mapping, maps[kind] = mapping or own, Map(found, strength, transform)
-        material = replace(material, texture=texture or (_WHITE if maps else None), maps=Maps(**maps))
+        material = replace(material, texture=texture or (BLANK if maps else None), maps=Maps(**maps))
         return _without_maps(material, [kind for kind in references if kind not in maps]), mapping
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 from support.bipeds import HIPS, LEFT, biped, moves, steps
+from support.gltf_files import Gltf
 from support.outfits import dressed
 
 from viewer.commands.main import main
@@ -53,3 +54,14 @@ def test_clips_show_their_speed_facing_slip_and_seam(tmp_path, capsys):
     assert seams == [(None, False), (None, False), ("Hips", True), ("Hips", False), ("LeftLeg", True)]
     assert main(arguments) == 0
     assert "  walk: 200 mm, most of all from the bone LeftLeg\n" in capsys.readouterr().out
+
+
+def test_a_material_with_only_maps_has_no_texture(tmp_path, capsys):
+    file = Gltf()
+    surface = {"metallicFactor": 0.25, "roughnessFactor": 0.5}
+    bumps = {"index": file.texture([[(128, 128, 255, 255)]])}
+    material = file.add("materials", name="steel", pbrMetallicRoughness=surface, normalTexture=bumps)
+    file.shape(TEXCOORD_0=[(0, 0), (1, 0), (0, 1)], material=material)
+    assert main(["inspect", str(file.write(tmp_path))]) == 0
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert ["steel", "1", "#ffffff", "0.25", "0.50", "-", "normal"] in lines
