@@ -1,6 +1,5 @@
 """Coloring: paints all crowds by clip, state or speed, and keeps the legend."""
 
-import colorsys
 import math
 import time
 from collections.abc import Sequence
@@ -13,10 +12,10 @@ from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Indices
 from robots.motion.state_machine import StateMachine
 from robots.motion.velocity import VelocityTracker
+from robots.replay.colors import LOW_TO_HIGH, category_color
 
 MODES = ("Tint", "Clip", "State", "Speed")
 
-_SLOW_TO_FAST = np.array([(0.2, 0.3, 0.85), (0.15, 0.7, 0.85), (0.45, 0.85, 0.35), (1, 0.8, 0.15), (0.95, 0.25, 0.2)])
 _ROBOTS_A_SECOND = 2e6  # a large crowd is repainted less often than every frame
 
 
@@ -37,11 +36,6 @@ def state_counts(crowds: Sequence[Crowd]) -> dict[str, int]:
         for name in machine.names:
             counts[name] = counts.get(name, 0) + int(np.count_nonzero(machine.in_state(name)))
     return counts
-
-
-def category_color(index: int) -> tuple[float, float, float]:
-    """Neighbouring numbers are a golden angle apart in hue, so any run of them can be told apart."""
-    return colorsys.hsv_to_rgb((0.58 + index * 0.381966) % 1, (0.8, 0.55)[index // 5 % 2], (1, 0.85)[index % 2])
 
 
 class Coloring:
@@ -90,15 +84,15 @@ class Coloring:
         speeds = np.concatenate([np.hypot(*tracker.measure().T) for tracker in self._trackers.values()])
         fast = float(np.percentile(speeds, 98)) if len(speeds) else 0.0
         self._top_speed = max(self._top_speed, 2 ** math.ceil(math.log2(max(fast, 1))))
-        last = len(_SLOW_TO_FAST) - 1
+        last = len(LOW_TO_HIGH) - 1
         places = np.minimum(speeds / self._top_speed, 1) * last
-        channels = [np.interp(places, np.arange(last + 1), channel) for channel in _SLOW_TO_FAST.T]
+        channels = [np.interp(places, np.arange(last + 1), channel) for channel in LOW_TO_HIGH.T]
         colors = (np.column_stack(channels) * 255).astype(np.uint8)
         self.colors = dict(zip(crowds, np.split(colors, np.cumsum(list(map(len, crowds)))[:-1]), strict=True))
         counts = np.bincount(np.rint(places).astype(int), minlength=last + 1).tolist()
         self.legend = [
             LegendEntry(tuple(color), f"{self._top_speed * step / last:g} m/s", counts[step])
-            for step, color in enumerate(_SLOW_TO_FAST.tolist())
+            for step, color in enumerate(LOW_TO_HIGH.tolist())
         ]
 
 
