@@ -8,26 +8,22 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd
-from robots.geometry.arrays import Floats, Mask
+from robots.geometry.arrays import Mask
 from robots.props.prop import Prop
 from robots.replay.replay import Replay
 from viewer.app.capture import FPS, Capture
 from viewer.app.coloring import Coloring
-from viewer.app.navigation import Navigator, Terrain
+from viewer.app.navigation import Terrain
 from viewer.app.pacing import Pacing
 from viewer.app.parts import Parts
 from viewer.app.playing import ClipPlayer
 from viewer.app.selection import Selection
 from viewer.app.timeline import Timeline
-from viewer.app.views import covered_by, framed
+from viewer.app.views import Subject, Views
 from viewer.render.settings import Settings
 from viewer.world.camera import Camera, View
-from viewer.world.fitting import Covered
-from viewer.world.framing import frame_from_top, robot_size, world_bounds
 from viewer.world.look import Look
-from viewer.world.picking import body_centres
 from viewer.world.replay_spec import ReplaySpec
 from viewer.world.scene_spec import SceneSpec
 from viewer.world.world import Item, Paint, Shown, World
@@ -74,13 +70,11 @@ class ViewerState:
             self.parts.choose(self.world.crowds[0], self.spec.parts)
         self.panel_width, self.timeline_height = panel_width, timeline_height  # pixels covered on the left, and below
         self.show_panels = self.show_walls = True
-        self._before_top: Camera | None = None  # while the view from the top, or its narrow lens, is in use
         self.notice: Notice | None = None
         self.scales: WeakKeyDictionary[Crowd, float] = WeakKeyDictionary()  # what the user has rescaled crowds by
-        self.navigator = Navigator(camera or self._framing(False), self._robot_size())
-        self.navigator.untouched, self.navigator.terrain = camera is None, Terrain(self.world.props)
+        self._views = Views(self._subject, camera)
+        self.navigator = self._views.navigator
         self.most_triangles = _MOST_TRIANGLES_IN_SOFTWARE if is_software else _MOST_TRIANGLES_ON_A_GPU
-        self._followed: tuple[tuple[Crowd, int], Floats] | None = None  # a robot, and where it last was
         self._list_error = ""
         if camera is None:  # the first frame will have every robot in view
             self.limit_full_detail(self.world.crowds, sum(map(len, self.world.crowds)))
@@ -128,7 +122,7 @@ class ViewerState:
 
     @property
     def is_from_top(self) -> bool:
-        return self._before_top is not None and self.navigator.looks_down
+        return self._views.is_from_top
 
     @property
     def view(self) -> View:
@@ -148,8 +142,8 @@ class ViewerState:
         self.refresh()
         if afresh:
             self.pacing.paused, self.pacing.time_scale, self.timeline.backwards = False, 1.0, False
-            self.navigator.mode, self._before_top, self.show_walls = "Orbit", None, True
-            self.navigator.cut_to(self._framing(False))
+            self.show_walls = True
+            self._views.reset(self._subject)
 
     def refresh(self) -> None:
         """Catch up with what a script has done to its list and its crowds."""
@@ -178,7 +172,7 @@ class ViewerState:
         self.timeline.steer(seconds)
         for crowd in self.world.crowds:
             self.player.update(crowd)
-        self._follow()
+        self._views.follow(self.selection.robot)
         self.navigator.update(self.pacing.real_seconds)
 
     def toggle_pause(self) -> None:
@@ -248,27 +242,10 @@ class ViewerState:
             self.spec.keep_on_ground(crowd, before, scale)
 
     def frame(self, selection_only: bool = False) -> None:
-        selection_only = selection_only and self.selection.count > 0
-        navigator = self.navigator
-        navigator.mode, navigator.robot_size = "Orbit", self._robot_size()
-        if self.is_from_top and not selection_only:
-            navigator.aim(frame_from_top(self.world.items, self.size, navigator.fov, self._covered))
-        elif before := self._before_top:
-            self._before_top = None
-            navigator.cut_to(self._framing(selection_only, navigator.azimuth, before.fov))
-        else:
-            navigator.aim(self._framing(selection_only, navigator.azimuth, navigator.fov))
-        navigator.untouched = not selection_only
+        self._views.frame(self._subject, selection_only)
 
     def toggle_top(self) -> None:
-        """Look straight down on everything, or go back to the camera before."""
-        self.navigator.mode = "Orbit"
-        if self.is_from_top and self._before_top:
-            self.navigator.cut_to(self._before_top)
-            self._before_top = None
-        else:
-            self._before_top = self._before_top or self.navigator.camera
-            self.navigator.cut_to(frame_from_top(self.world.items, self.size, covered=self._covered))
+        self._views.toggle_top(self._subject)
 
     def set_camera_mode(self, mode: str) -> None:
         if mode == "Follow":
@@ -281,33 +258,9 @@ class ViewerState:
     def _use(self, selection: Selection) -> None:
         self.selection, self.player.filter = selection, ""
         self.player.target = "All" if self.player.target == "Selected" else self.player.target
-        self.navigator.robot_size = self._robot_size()
+        self.navigator.robot_size = self._subject.robot_size
 
     @property
-    def _covered(self) -> Covered:
+    def _subject(self) -> Subject:
         shown = self.show_panels
-        return covered_by(self.panel_width * shown, self.timeline_height * shown, self.world, self.size)
-
-    def _framing(self, selection_only: bool, azimuth: float | None = None, fov: float | None = None) -> Camera:
-        return framed(self.world, self.size, self._covered, self.selection if selection_only else None, azimuth, fov)
-
-    def _robot_size(self) -> float:
-        """With only props, a length that suits their size stands in for it."""
-        if self.crowd is not None:
-            return robot_size(self.crowd)
-        return float(np.clip(np.ptp(world_bounds(self.world.items), axis=0).max() / 2, 1e-6, 2))
-
-    def _follow(self) -> None:
-        robot, before, self._followed = self.selection.robot, self._followed, None
-        if self.navigator.mode != "Follow":
-            return
-        if robot is None:
-            self.navigator.mode = "Orbit"
-            return
-        crowd, chosen = robot
-        # Aiming at the body would bob with every step, so it is followed only where a clip can carry it away.
-        place = crowd.positions[chosen] + (0, rig_bounds(crowd.rig).middle * crowd.scales[chosen], 0)
-        if not crowd.in_place:
-            place[::2] = body_centres(crowd, np.array([chosen]))[0, ::2]
-        self.navigator.follow(place, place - before[1] if before and before[0] == robot else np.zeros(3))
-        self._followed = robot, place
+        return Subject(self.world, self.selection, self.size, self.panel_width * shown, self.timeline_height * shown)
