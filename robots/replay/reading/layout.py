@@ -77,7 +77,9 @@ def _layout_with(lines: list[str], separator: str) -> tuple[tuple[int, ...], Lay
     header = [] if at is None else _names_in(lines[at], separator)
     is_comment = at is not None and bool(COMMENT.match(lines[at]))
     width = max((len(_trimmed(fields)) for fields in rows.values() if len(fields) == count), default=len(header))
-    if at is not None and at < first and not is_comment:
+    above = [fields for line, fields in rows.items() if at is not None and line < at and len(fields) == count]
+    # A header may have been sorted in among its rows, but a title can be as wide as a row, and have numbers too.
+    if at is not None and not is_comment and all(_is_title(fields, header) for fields in above):
         first = at + 1
         if first < len(lines) and _is_units(units := fields_of(lines[first], separator), header):
             units += [""] * len(header)
@@ -123,6 +125,13 @@ def _header_line(lines: list[str], first_row: int, separator: str, count: int) -
         if is_as_wide and len(names) >= 3 and not _numbers_in(names) and not COMMENT.match(lines[at]):
             return at
     return None
+
+
+def _is_title(fields: list[str], header: list[str]) -> bool:
+    """Whether it has a word where a row needs a number."""
+    roles = [understood(name).role for name in header]
+    needed = [field for field, role in zip(fields, roles, strict=False) if role in ("time", "frame", "x", "y")]
+    return any(field[:1].isalpha() and not _NUMERIC.fullmatch(field) for field in needed)
 
 
 def _is_units(fields: list[str], header: list[str]) -> bool:

@@ -35,6 +35,8 @@ SAVED = {
     "doubled line ends": CSV.replace("\n", "\r\r\n"),
     "compressed": gzip.compress(CSV.encode()),
     "titles": "Positions x y over time\nRun 3,2024,1,5,east\n\n" + CSV.upper().replace(",", ", "),
+    "titles as wide as a row": "Run 3,2024,1,5\nOrigin,0,0,0\n\n" + CSV,
+    "a spaced title with a date": "Recorded 12 05 2024\n" + CSV.replace(",", " "),
     "comments": "# a note\n" + CSV.replace("0,9", "# 5,5,5,5\n\n0,9") + "% the end",
     "joined": CSV.replace("0,9", "\ufefftime,id,x,y\n0,9"),
     "sorted with its header": BODY + "time,id,x,y\n",
