@@ -79,7 +79,7 @@ class Tracks:
             np.concatenate([[0], np.cumsum(counts[counts > 0])]),
             seconds[order],
             places[order],
-            None if facing is None else facing[order],
+            None if facing is None or np.isnan(facing).all() else facing[order],
             {str(name): _column(column, str(name), len(seconds), order) for name, column in _named(values).items()},
         )
         self.ids: Array = read_only(names[counts > 0])  # sorted, where they can be
@@ -154,7 +154,9 @@ def _named(values: Any) -> Any:
 def _column(column: ArrayLike, name: str, count: int, order: Indices) -> Column:
     series = _series(column, f"the column {quoted(name)}", count).infer_objects()
     if series.dtype.kind in "iuf":
-        return Column(_numbers(series, name)[order].astype(np.float32))
+        numbers = _numbers(series, name)[order]
+        numbers[np.abs(numbers) > np.finfo(np.float32).max] = np.nan  # as a division by zero leaves; it has no colour
+        return Column(numbers.astype(np.float32))
     indices, labels = _factorized(series)
     return Column(np.where(indices < 0, np.nan, indices)[order].astype(np.float32), tuple(map(str, labels)))
 

@@ -90,11 +90,11 @@ def is_header(fields: Sequence[str]) -> bool:
     return {"x", "y"} <= roles and bool(roles & {"id", "time", "frame"})
 
 
-def facing(x: Floats, y: Floats) -> Floats | None:
+def facing(x: Floats, y: Floats) -> Floats:
     """Headings from the two columns of a direction, in which (0, 0) means none."""
     headings = np.arctan2(y, x)
     headings[(x == 0) & (y == 0)] = np.nan
-    return None if np.isnan(headings).all() else headings
+    return headings
 
 
 def _plain(text: str) -> str:

@@ -194,6 +194,19 @@ def test_a_character_with_no_walk_glides_with_a_warning(person, clips):
     assert low[0] < 4 < high[0] and (low[1], high[1]) == pytest.approx((0, 3), abs=0.1)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("endless", [np.inf, -np.inf, 1e300])
+def test_an_endless_value_is_grey_like_a_missing_one(person, endless):
+    tracks = robots.Tracks([0, 5, 0, 5], [1, 1, 2, 2], np.zeros((4, 2)), values={"density": [endless, 1, 0, 2]})
+    replay = robots.Replay(tracks, person, color="density")
+    np.testing.assert_allclose(replay.crowd.colors, [(0.6, 0.6, 0.6), LOW_TO_HIGH[0]], atol=1e-5)
+
+
+def test_headings_that_are_all_missing_are_none(person):
+    tracks = one(lambda t: (t, 0), headings=lambda t: t * np.nan)
+    assert ReplayView(robots.Replay(tracks, person)).rows.headings is None
+
+
 def test_colours_follow_speed_id_or_a_column(person):
     values = {"age": [20, 40, 60, np.nan], "group": ["b", "a", "a", "a"]}
     tracks = robots.Tracks([0, 10, 0, 10], [1, 1, 2, 2], [(0, 0), (0, 0), (0, 5), (20, 5)], values=values)
