@@ -1,7 +1,7 @@
 """Legend: a replay's clock and colour bar, drawn over the top corners of finished pictures."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from robots.formats.errors import printable
 from robots.geometry.arrays import Image
 from robots.replay.colors import ColorScale
 from robots.replay.replay import Replay
+from viewer.output.system_fonts import fonts_with
 from viewer.world.legend import clock_text, color_scales, swatches_of, ticks_of
 
 _PANEL, _INK = (20, 23, 28, 205), (245, 246, 248)  # a dark panel keeps pale text legible on any look
@@ -45,22 +46,16 @@ class Legend:
             top += key.height + self._gap
         return cards
 
-    @cached_property
-    def _font(self) -> ImageFont.FreeTypeFont:
-        """Pillow's own font has hardly more than ASCII. This one has Greek, Cyrillic and the signs of units."""
-        from matplotlib import get_data_path
-
-        return ImageFont.truetype(Path(get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf", self._em)
-
     def _clock(self, replay: Replay) -> PIL.Image.Image:
         """It is as wide as the longest time needs, so that it stands still."""
-        font = self._font.font_variant(size=round(1.3 * self._em))
+        font = _font_for("", round(1.3 * self._em))
         width = max(font.getlength(clock_text(replay, time)) for time in (replay.start, replay.end, None))
         card, draw = self._panel(width, self._line)
         draw.text((card.width - self._gap, card.height / 2), clock_text(replay), _INK, font, "rm")
         return card
 
     def _key(self, scale: ColorScale) -> PIL.Image.Image:
+        self._font = _font_for(scale.title + "".join(swatch.text[:200] for swatch in swatches_of(scale)), self._em)
         return self._swatches(scale) if scale.labels else self._bar(scale)
 
     def _bar(self, scale: ColorScale) -> PIL.Image.Image:
@@ -120,6 +115,20 @@ class Legend:
         while len(text) > 1 and self._font.getlength(text) > width:
             text = text[:-2] + "\u2026"
         return text
+
+
+@lru_cache(16)
+def _font_for(text: str, size: int) -> ImageFont.FreeTypeFont:
+    """Pillow's own font has hardly more than ASCII. DejaVu has Greek, Cyrillic and the signs of units, but no CJK."""
+    from matplotlib import get_data_path
+    from matplotlib.ft2font import FT2Font
+
+    path, characters = str(Path(get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf"), set(printable(text))
+    usual = FT2Font(path)
+    if missing := sum(not usual.get_char_index(ord(character)) for character in characters):
+        better = (font for font in fonts_with(characters) if len(characters - font.characters) < missing)
+        path = next((font.path for font in better), path)
+    return ImageFont.truetype(path, size)
 
 
 def with_cards(image: Image, cards: Sequence[Card]) -> Image:

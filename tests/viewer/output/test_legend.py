@@ -1,6 +1,7 @@
 import numpy as np
 import PIL.Image
 import pytest
+from support.fonts import write_font
 
 import robots
 import viewer
@@ -71,3 +72,17 @@ def test_transparent_trails_keep_their_colour():
     with viewer.Offscreen(replay, SIZE, scenery=False, samples=1) as screen:
         image = screen.render()
     assert 0 < image[..., 3].max() < 255 and image[image[..., 3] > 0, 0].min() > 250
+
+
+def test_a_japanese_name_takes_its_glyphs_from_the_system(tmp_path, monkeypatch):
+    write_font(tmp_path / "triangle" / "triangle.ttf", "\u6b69")
+    monkeypatch.setattr(
+        "matplotlib.font_manager.findSystemFonts", lambda: [str(tmp_path / "triangle" / "triangle.ttf")]
+    )
+
+    def ink(name):
+        tracks = robots.Tracks([0, 1], [0, 0], [(0, 0), (1, 0)], values={name: [name, name]})
+        key = Legend((1280, 720)).cards([robots.Replay(tracks, color=name)])[1].image
+        return (np.asarray(key)[..., :3].min(-1) > 200).sum()
+
+    assert ink("\u6b69") > 1.5 * ink("\u8d70") > 0  # a solid triangle, and the empty box of a missing glyph

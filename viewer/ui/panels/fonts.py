@@ -10,7 +10,7 @@ from importlib.resources import files
 from imgui_bundle import imgui
 
 from viewer.app.labels import distinct_labels
-from viewer.app.system_fonts import SystemFont, fonts_with
+from viewer.output.system_fonts import SystemFont, fonts_with
 
 FONT_SIZE = 15.0
 _LINE_HEIGHT = 1.17  # Roboto's, in ems
