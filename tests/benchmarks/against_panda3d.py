@@ -36,9 +36,11 @@ def open_ours(rig, count, quality):
         crowd.advance(1 / 60)
         return screen.render(camera)[..., :3]
 
-    from viewer.gl.capabilities import Capabilities  # the Offscreen's context is still current
+    from viewer.gl.capabilities import Capabilities
+    from viewer.gl.context import hidden_context
 
-    return frame, Capabilities.query().renderer
+    with hidden_context():
+        return frame, Capabilities.query().renderer
 
 
 def measure(engine, count, frames, pictures):
