@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from robots.animation.manager import REST
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats, Mask, read_only
 from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, compose, to_model_space
@@ -97,9 +98,25 @@ def _spheres(rig: Rig, boxes: list[Floats], middle: float, in_place: bool) -> Cl
             if steady[bone] and bone in inner:
                 turns[bone], origins[bone] = turns[parent] @ compose(first[bone])[:3, :3], origin
     # A blend may take one bone's scale from one clip and the next bone's from another.
-    radii = (_reach(rig, distances, lengths, each) for each in (scales, np.broadcast_to(scales.max(0), scales.shape)))
+    radius, blending = (
+        _reach(rig, distances, lengths, each) for each in (scales, np.broadcast_to(scales.max(0), scales.shape))
+    )
     strays = np.maximum.reduceat(np.linalg.norm(np.concatenate(boxes).mean(1) - centres, axis=1), starts)
-    return ClipSpheres(read_only(next(radii)), read_only(next(radii)), read_only(strays))
+    if rig.articulation:
+        radius[REST] = _reach_of_joints(rig, middle)
+        blending = np.maximum(blending, strays + radius[REST])
+    return ClipSpheres(read_only(radius), read_only(blending), read_only(strays))
+
+
+def _reach_of_joints(rig: Rig, middle: float) -> float:
+    """Whatever its hinges do. The sphere's centre rides on the trunk, the last bone that carries the whole mesh."""
+    skeleton = rig.skeleton
+    trunk, distances = skeleton.common_ancestors(rig.mesh.palette_bones), np.full((1, len(skeleton)), np.nan)
+    distances[0, trunk] = np.linalg.norm(
+        to_model_space(skeleton.rest, skeleton.parents)[trunk[-1], :3, 3] - (0, middle, 0)
+    )
+    lengths = np.linalg.norm(skeleton.rest_trs[None, :, TRANSLATION], axis=-1)
+    return float(_reach(rig, distances, lengths, np.ones_like(lengths))[0])
 
 
 def _reach(rig: Rig, distances: Floats, lengths: Floats, scales: Floats) -> Floats:

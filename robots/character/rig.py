@@ -8,6 +8,7 @@ from robots.animation.manager import AnimationManager
 from robots.character.variants import Patterns, chosen, varied
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import to_model_space
+from robots.rig.articulation import Articulation
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
 
@@ -21,6 +22,12 @@ class Rig:
     mesh: Mesh
     animations: AnimationManager
     notes: tuple[str, ...] = ()  # what the files hold that was ignored or did not bind
+    articulation: Articulation | None = None  # of a robot from URDF or MJCF
+
+    @property
+    def joints(self) -> tuple[str, ...]:
+        """The names of the hinges and slides that `Crowd.set_joints` moves, in file order."""
+        return tuple(joint.name for joint in self.articulation.joints) if self.articulation else ()
 
     @property
     def parts(self) -> tuple[str, ...]:

@@ -11,10 +11,12 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from robots.animation.manager import REST
 from robots.character.rig import Rig
 from robots.crowd.arguments import angles, column_row, flag, flags, floats, number, numbers, select
 from robots.crowd.clock import StepClock
 from robots.crowd.control import TURN, UNHELD, Claim, Controller, Controllers, Turn, standing_claims
+from robots.crowd.joints import Joints, at_rest, checked_joints
 from robots.crowd.observers import Observers
 from robots.crowd.placement import AT_ORIGIN, NO_STEP, PLAIN, Steps, place_rows
 from robots.crowd.playback import AT_REST, Command, play_rows
@@ -68,6 +70,7 @@ class Crowd:
         self._placement, self._appearance = self._table.add(AT_ORIGIN), self._table.add(PLAIN)
         self._playback, self._ownership = self._table.add(AT_REST), self._table.add(UNHELD)
         self._glided_in = Steps(NO_STEP, NO_STEP)  # the last steps in which a controller moved and turned anyone
+        self._joints: Columns[Joints] | None = None  # until `set_joints` is first called
         self._own_columns: dict[str, Columns[tuple[Array]]] = {}
         self._observers = Observers()
         self._controllers: list[Controller] = []
@@ -195,12 +198,8 @@ class Crowd:
         """Tint (RGB in 0..1), resize or hide robots. A hidden robot keeps its row and its clock."""
         rows = select(ids, len(self))
         appearance = _appearance_columns(row_count(rows), scales, colors, visible)
-        free = last_mentions(rows) & (~self.held[rows] if self._clock.stepping else True)
-        rows = subset(rows, free)
         with self._observers.changing():
-            for column, values in zip(self._appearance.writable, appearance, strict=True):
-                if values is not None:
-                    column[rows] = picked(values, free, column.ndim)
+            rows = self._assign(self._appearance.writable, rows, appearance)
             for observer in self._observers:
                 observer.restyled(rows, colors is not None, scales is not None)
 
@@ -225,15 +224,26 @@ class Crowd:
         looping, again = flag(loop, "loop"), flag(restart, "restart")
         once = last_mentions(rows)
         rows = subset(rows, once)
-        speeds, starts = (_for_kernel(picked(values, once), np.float64) for values in (speeds, starts))
-        changed, command = np.empty(row_count(rows), bool), Command(index, seconds, looping, again)
-        playback, durations = self._playback.writable, CrowdView(self).durations
-        with self._observers.changing():
-            play_rows.over(
-                len(changed), playback, self._reached(rows), command, speeds, starts, self.time, durations, changed
-            )
-            for observer in self._observers:
-                observer.played(rows, changed)
+        self._play(rows, Command(index, seconds, looping, again), picked(speeds, once), picked(starts, once))
+
+    def set_joints(
+        self,
+        values: ArrayLike,
+        *,
+        root_position: ArrayLike | None = None,
+        root_wxyz: ArrayLike | None = None,
+        root_xyzw: ArrayLike | None = None,
+        ids: ArrayLike | None = None,
+    ) -> None:
+        """Pose robots by a value for each of `rig.joints`, in radians and metres, until they next play a clip.
+
+        The root's pose is in the file's Z-up axes, measured from the robot's own place and heading. Left out, it keeps
+        its last value, at first the file's.
+        """
+        rows = select(ids, len(self))
+        given = checked_joints(self.rig, row_count(rows), values, root_position, root_wxyz, root_xyzw)
+        self._joints = self._joints or self._table.add(at_rest(self.rig))
+        self._play(self._assign(self._joints.writable, rows, given), Command(REST, 0.0, True, True), 1.0, 0.0)
 
     def advance(self, seconds: float) -> None:
         """Let time pass, running the controllers for each fixed step that it completes.
@@ -344,6 +354,25 @@ class Crowd:
             self._table.resize(count)
             for observer in self._observers:
                 observer.resized(count)
+
+    def _assign(self, columns: Iterable[Array], rows: Rows, given: Iterable[Array | None]) -> Rows:
+        """Write each of the values that is not None, and return the rows that were reached."""
+        free = last_mentions(rows) & (~self.held[rows] if self._clock.stepping else True)
+        rows = subset(rows, free)
+        for column, values in zip(columns, given, strict=True):
+            if values is not None:
+                column[rows] = picked(values, free, column.ndim)
+        return rows
+
+    def _play(self, rows: Rows, command: Command, speeds: ArrayLike, starts: ArrayLike) -> None:
+        """No row may repeat."""
+        speeds, starts = (_for_kernel(values, np.float64) for values in (speeds, starts))
+        changed, playback, chosen = np.empty(row_count(rows), bool), self._playback.writable, self._reached(rows)
+        durations = CrowdView(self).durations
+        with self._observers.changing():
+            play_rows.over(len(changed), playback, chosen, command, speeds, starts, self.time, durations, changed)
+            for observer in self._observers:
+                observer.played(rows, changed)
 
     def _reached(self, rows: Rows) -> Selection:
         """A controller's command passes held robots by."""

@@ -1,8 +1,10 @@
-"""Robots' poses on the CPU, in the stages that the GPU takes: sample clips, fade, chain to the world."""
+"""Robots' poses on the CPU, in the GPU's stages: sample clips or take joint values, fade, chain to the world."""
 
 import numpy as np
 
+from robots.animation.manager import REST
 from robots.character.rig import Rig
+from robots.crowd.joints import articulation_of
 from robots.crowd.playback import SLOTS
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices
@@ -20,6 +22,12 @@ def local_poses(view: CrowdView, ids: Indices, bones: Indices) -> tuple[Floats, 
         shown = np.flatnonzero(weights > 0)
         clips, times = view.clips(ids[shown], slot), view.clip_times(ids[shown], slot)
         sampled, travelled = _sample(view.rig, clips, times, bones)
+        if (joints := view.joints) is not None:
+            posed = ids[shown[clips == REST]]
+            roots = np.column_stack([joints.root_position[posed], joints.root_rotation[posed]])
+            sampled[clips == REST] = articulation_of(view.rig).pose(
+                view.rig.skeleton, joints.values[posed], roots, bones
+            )
         weight = weights[shown]
         total[shown] += weight
         poses[shown] = mix(poses[shown], sampled, (weight / total[shown])[:, None, None])

@@ -6,6 +6,7 @@ import numpy as np
 
 from robots.character.rig import Rig
 from robots.crowd.control import Ownership
+from robots.crowd.joints import Joints
 from robots.crowd.observers import Observers
 from robots.crowd.placement import Appearance, Glide, Placement, headings_of, positions_of
 from robots.crowd.playback import SLOTS, Playback, read_slots
@@ -64,6 +65,11 @@ class CrowdView:
     @property
     def playback(self) -> Playback:
         return self._crowd._playback.read_only
+
+    @property
+    def joints(self) -> Joints | None:
+        """None until any robot's have been set."""
+        return self._crowd._joints and self._crowd._joints.read_only
 
     @property
     def ownership(self) -> Ownership:

@@ -8,14 +8,16 @@ import numpy as np
 from robots.animation.baking import ERROR_BOUND, key_times, pose_count
 from robots.animation.clip import Clip
 from robots.animation.manager import AnimationManager
+from robots.animation.sweep import sweep_clips
 from robots.animation.tracks import NO_TURN, ConvertedTrack, convert_matrices, convert_trs
 from robots.character.rig import Rig
 from robots.formats import limits
 from robots.formats.errors import LoadError, NoMeshError, listed, quoted
 from robots.formats.merging import merge_parts
-from robots.formats.model import Model, Node, Part
+from robots.formats.model import Model, Motion, Node, Part
 from robots.geometry.arrays import Floats, Indices, read_only
-from robots.geometry.transforms import decompose, to_model_space, transform_normals, transform_points
+from robots.geometry.transforms import decompose, normalized, to_model_space, transform_normals, transform_points
+from robots.rig.articulation import Articulation, Joint, Motions
 from robots.rig.skeleton import Skeleton
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of the whole load that is finished
@@ -47,6 +49,9 @@ def assemble(model: Model, name: str, progress: Progress) -> Rig:
         replace(clip, name=unique, tracks={int(bone_of_node[node]): track for node, track in clip.tracks.items()})
         for clip, unique in zip(model.clips, _unique_names(model, name), strict=True)
     ]
+    articulation = None if model.joints is None else _articulation(model, model.joints, bone_of_node)
+    if articulation and not clips:
+        clips = sweep_clips(articulation, skeleton, mesh)
     _check_sizes(clips, len(skeleton), model.source)
     animations = AnimationManager(
         skeleton, mesh, clips, lambda done: progress("Baking clips", 0.3 + 0.7 * done / max(len(clips), 1))
@@ -56,7 +61,7 @@ def assemble(model: Model, name: str, progress: Progress) -> Rig:
         _require_in_range(float(max(baked.poses.max(), -baked.poses.min())) + baked.error, f"{model.source}, {where}")
         if baked.error > 3 * ERROR_BOUND * animations.size:
             model.warn(f"{where} is drawn up to {baked.error:.3g} m off: a bone shears, or turns too suddenly to bake")
-    return Rig(name, skeleton, mesh, animations, model.notes())
+    return Rig(name, skeleton, mesh, animations, model.notes(), articulation)
 
 
 def parts_at_rest(model: Model) -> list[Part]:
@@ -78,6 +83,16 @@ def parts_at_rest(model: Model) -> list[Part]:
         placed.append(replace(part, positions=transform_points(matrices, positions), normals=normals))
         _require_in_range(float(np.abs(placed[-1].positions).max()), model.source)
     return placed
+
+
+def _articulation(model: Model, joints: list[Joint], bone_of_node: Indices) -> Articulation:
+    still = Motion(0, False, np.zeros(3), gain=0.0)
+    joint, slides, axis, gain = map(
+        np.array, zip(*(model.nodes[k].motion or still for k in bone_of_node.argsort()), strict=True)
+    )
+    rest = np.array([each.rest for each in joints] or [0.0], np.float32)[joint].astype(float)
+    motions = Motions(joint, gain.astype(float), rest, slides, normalized(axis.astype(float)))
+    return Articulation(tuple(joints), Motions._make(map(read_only, motions)), model.turn, model.qpos)
 
 
 def _parts_to_draw(model: Model, advice: str) -> list[Part]:

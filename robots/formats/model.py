@@ -1,6 +1,7 @@
 """Model: what every reader makes of a file, still in the file's own unit, up axis and node order."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +11,20 @@ from robots.formats import limits
 from robots.formats.errors import printable
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.transforms import axis_angle
+from robots.rig.articulation import Joint, QposLayout
 from robots.rig.material import Material
 
 # The quaternion that brings each up axis to +Y.
 UP_TURNS = {"X": axis_angle((0, 0, 1), np.pi / 2), "Y": NO_TURN, "Z": axis_angle((1, 0, 0), -np.pi / 2)}
+
+
+class Motion(NamedTuple):
+    """How a joint moves a node from its rest pose: by `gain` times the joint's distance from its own rest value."""
+
+    joint: int  # an index into Model.joints
+    slides: bool
+    axis: Floats  # (3,) in the node's own space, of any length but 0
+    gain: float = 1.0  # not 1 for a mimic
 
 
 @dataclass(eq=False)
@@ -23,6 +34,7 @@ class Node:
     matrix: Floats = field(default_factory=lambda: np.eye(4))  # local, at rest
     trs: Floats | None = None  # (10,) the same, where the file splits it itself
     aliases: tuple[str, ...] = ()  # other names by which an extra clip file may bind
+    motion: Motion | None = None
 
 
 @dataclass(eq=False)
@@ -56,6 +68,9 @@ class Model:
     nodes: list[Node] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     clips: list[Clip] = field(default_factory=list)  # tracks are by node; an unnamed clip's name is ""
+    # Not None for a real robot. It is in metres, and has one root node, which has no motion; no node is scaled.
+    joints: list[Joint] | None = None
+    qpos: QposLayout | None = None
     unit: float = 1.0  # metres
     turn: Floats = field(default_factory=lambda: NO_TURN)  # the quaternion that brings the file's up axis to +Y
     warnings: list[str] = field(default_factory=list)  # what will look wrong; each becomes a UserWarning

@@ -39,6 +39,14 @@ class Skeleton:
         chain = np.flatnonzero(needed)
         return chain, np.where(self.parents[chain] < 0, -1, chain.searchsorted(self.parents[chain]))
 
+    def common_ancestors(self, bones: Indices) -> Indices:
+        """The bones that have every one of these at or below them, from the root down."""
+        below = np.bincount(bones, minlength=len(self))
+        for bone, parent in reversed(list(enumerate(self.parents.tolist()))):
+            if parent >= 0:
+                below[parent] += below[bone]
+        return np.flatnonzero(below == len(bones))
+
     def depths(self) -> list[int]:
         """How many ancestors each bone has."""
         depths: list[int] = []

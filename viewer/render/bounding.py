@@ -7,11 +7,13 @@ import numpy as np
 
 from robots.character.bounds import ClipSpheres, RigBounds
 from robots.compiled import inlined
+from robots.crowd.joints import joint_weight
 from robots.crowd.placement import Appearance, Glide, Placement, as_points, drawn_position
 from robots.crowd.playback import SLOTS, Playback, progress
 from robots.crowd.table import unsigned
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Floats
+from robots.geometry.arrays import Array, Floats, read_only
+from viewer.render.jointed import DrawnView
 
 BLOCK = 2048  # robots; their rows are still in the cache when some are read again
 Vector = tuple[Any, Any, Any]  # of float32 or float64
@@ -26,6 +28,7 @@ class Robots(NamedTuple):
     points: Array  # the last positions, as `as_points` gives them
     glide: Glide
     now: float
+    has_joints: bool
     spheres: ClipSpheres
     middle: float
     diameter: float
@@ -44,9 +47,14 @@ class Axes(NamedTuple):
 def robots_of(crowd: CrowdView, bounds: RigBounds, clips: list[int]) -> Robots:
     """`clips` are the indices of those in use."""
     spheres, used = bounds.spheres[crowd.in_place], clips or [0]
+    if slid := crowd.bodies.slid if isinstance(crowd, DrawnView) and crowd.bodies else 0.0:
+        spheres = ClipSpheres(
+            read_only(spheres.radius + slid), read_only(spheres.blending_radius + slid), spheres.stray
+        )
     extremes = spheres.radius[used].min(), spheres.blending_radius[used].max(), spheres.stray[used].max()
     columns = crowd.placement, crowd.appearance, crowd.playback, as_points(crowd.placement.position)
-    return Robots(*columns, crowd.glide, crowd.time, spheres, bounds.middle, bounds.diameter, *map(float, extremes))
+    moment = crowd.glide, crowd.time, crowd.joints is not None
+    return Robots(*columns, *moment, spheres, bounds.middle, bounds.diameter, *map(float, extremes))
 
 
 def axes_at(origin: Floats, axes: Floats) -> Axes:
@@ -96,3 +104,9 @@ def own_sphere(robots: Robots, robot: int) -> tuple[float, float]:
             radius = max(radius, spheres.blending_radius[fading["clip"]])
             stray = max(stray, spheres.stray[fading["clip"]])
     return radius, stray
+
+
+@inlined
+def shows_joints(robots: Robots, robot: int) -> bool:
+    """No baked pose or picture can stand in for such a robot, so it is a mesh until it is a dot."""
+    return robots.has_joints and joint_weight(robots.playback, robot, robots.now) > 0

@@ -23,6 +23,7 @@ from viewer.render.bounding import (
     joined,
     own_sphere,
     robots_of,
+    shows_joints,
     write_drawn_points,
 )
 from viewer.world.camera import View
@@ -136,7 +137,8 @@ def _find_in_view(
                 front, entry = min(ends[0], ends[1]) - radius, scratch.found[end]
                 is_blending = progress(robots.playback, robot, robots.now) < 1
                 entry["id"], entry["front"], entry["back"] = robot, front, max(ends[0], ends[1]) + radius
-                entry["is_sprite"] = front > scale * (sprite_depths[1] if is_blending else sprite_depths[0])
+                is_far = front > scale * (sprite_depths[1] if is_blending else sprite_depths[0])
+                entry["is_sprite"] = is_far and not shows_joints(robots, robot)
                 entry["aside"], entry["above"] = dot_product(offset, light.sun.right), dot_product(offset, light.sun.up)
                 entry["away"], entry["radius"] = dot_product(offset, light.sun.forward), radius
                 end += 1

@@ -105,7 +105,7 @@ class CrowdBuffers:
         origin = np.rint(eye / _ORIGIN_METRES) * _ORIGIN_METRES
         epoch = crowd.time // _EPOCH_SECONDS * _EPOCH_SECONDS
         repainted = any(new is not old for new, old in zip(paint, self._paint, strict=True))
-        shifted = tuple(origin) != self._origin
+        shifted = tuple(origin) != self._origin or crowd.joints is not None  # joints move bodies unannounced
         if changed := shifted * _MOVED + repainted * _RECOLORED + (epoch != self._epoch) * _PLAYED:
             self._stale.mark_all(changed)
         self._origin, self._epoch, self._paint = tuple(origin.tolist()), epoch, paint

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from robots.crowd.crowd import Crowd
-from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Indices
 from robots.rig.material import srgb_to_linear
 from viewer.gl.device import Device, switch
@@ -24,6 +23,7 @@ from viewer.render.draw_list import DrawList, Meshes
 from viewer.render.frame import Pass
 from viewer.render.gpu_rig import GpuRig
 from viewer.render.impostors.usage import ClipUsage
+from viewer.render.jointed import DrawnView
 from viewer.render.layouts import SHADOW_INSTANCE
 from viewer.render.lod.selection import CONTACT_SHADOW_PIXELS
 from viewer.render.meshes import GpuMesh
@@ -47,7 +47,7 @@ class _Run(NamedTuple):
 
 class CrowdDrawable:
     def __init__(self, device: Device, poses: PosePass, rig: GpuRig, crowd: Crowd) -> None:
-        self.rig, self.crowd = rig, CrowdView(crowd)
+        self.rig, self.crowd = rig, DrawnView(crowd)
         self.missed_changes = self.crowd.observers.missed
         self._device, self._poses, self._resources = device, poses, Resources()
         with self._resources.filling(f"{len(crowd):,} robots"):
@@ -77,6 +77,7 @@ class CrowdDrawable:
     def prepare(self, item: int, view: View, settings: Settings, paint: Paint, blends_dots: bool) -> DrawList:
         """Bring the GPU up to date, and find what is in view. `item` is the crowd's place in the world's list."""
         thresholds, started = self.rig.thresholds(settings), time.perf_counter()
+        self.crowd.begin_frame()
         self.buffers.begin_frame(view.eye, paint)
         self._in_place, self._blends_dots = self.crowd.in_place, blends_dots
         if blends_dots:
@@ -123,7 +124,7 @@ class CrowdDrawable:
     def posed(self, ids: Indices, into: Pass) -> Iterator[tuple[int, Instances]]:
         """One chunk of these robots after another, with its place in `ids`. It changes the framebuffer."""
         for first, resolved in self._resolved(ids, into, banked=False):
-            yield first, self._poses.pose(resolved, self.rig.tables)
+            yield first, self._pose(resolved, ids[first:], into)
 
     def draw_sprite_casters(self, ids: Indices, into: Pass) -> None:
         if len(ids):
@@ -136,7 +137,8 @@ class CrowdDrawable:
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFuncSeparate(GL.GL_ZERO, GL.GL_SRC_COLOR, GL.GL_ZERO, GL.GL_ONE)
         for _, instances in self._resolved(ids, into, banked=False):
-            self._device.programs.use("contact_shadow", {**into.defines, "ON_PROPS": "prop_depth" in inputs}, inputs)
+            variant = {"ON_PROPS": "prop_depth" in inputs, "JOINTED": bool(self.crowd.bodies)}
+            self._device.programs.use("contact_shadow", {**into.defines, **variant}, inputs)
             GL.glBindVertexArray(self._shadow_quads)
             SHADOW_INSTANCE.read_from(instances.buffer, instances.layout, divisor=1)
             GL.glDrawArraysInstanced(GL.GL_TRIANGLE_STRIP, 0, 4, instances.count)
@@ -161,9 +163,14 @@ class CrowdDrawable:
         for first in range(0, len(ids), chunk):
             yield first, self._poses.resolve(self.buffers.vertex_array, ids[first : first + chunk], inputs, defines)
 
+    def _pose(self, resolved: Instances, ids: Indices, into: Pass) -> Instances:
+        """`ids` begin with those of the instances."""
+        rows = self.crowd.joint_rows(ids[: resolved.count], into.output == "labels") if self.crowd.bodies else None
+        return self._poses.pose(resolved, self.rig.tables, rows)
+
     def _draw_meshes(self, ids: Indices, runs: list[_Run], into: Pass, banked: bool) -> None:
         for first, resolved in self._resolved(ids, into, banked):
-            instances = resolved if banked else self._poses.pose(resolved, self.rig.tables)
+            instances = resolved if banked else self._pose(resolved, ids[first:], into)
             into.framebuffer.bind()
             for run in runs:
                 start, end = max(run.start - first, 0), min(run.end - first, instances.count)

@@ -22,6 +22,7 @@ from viewer.render.bounding import (
     joined,
     own_sphere,
     robots_of,
+    shows_joints,
     write_drawn_points,
 )
 from viewer.render.draw_list import DrawList, Meshes, Points
@@ -201,7 +202,7 @@ def _beyond_view(aside: float, above: float, depth: float, sizes: _Sizes) -> flo
 def _way_to_draw(robots: Robots, robot: int, size: float, sizes: _Sizes) -> int:
     if size < sizes.dot:
         return _DOT
-    if size >= sizes.sprite and size >= sizes.bank:
+    if (size >= sizes.sprite and size >= sizes.bank) or shows_joints(robots, robot):
         return _POSED
     if size >= sizes.blending_sprite and progress(robots.playback, robot, robots.now) < 1:
         return _POSED

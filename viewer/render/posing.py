@@ -1,7 +1,7 @@
 """The pose pass: from robots' rows to a world matrix for each palette entry, all on the GPU.
 
-Its stages run over a chunk of robots. `resolve` finds each one's keyframes and weights, `local_pose` samples and
-fades each bone as translation, rotation and scale, and `palette` chains the bones to the root.
+Its stages run over a chunk of robots. `resolve` finds each one's keyframes and weights, `local_pose` samples
+each bone, or takes its joint's value, and fades it as translation, rotation and scale, and `palette` chains the bones.
 """
 
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from robots.character.bounds import RigBounds, rig_bounds
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.transforms import SCALE
+from robots.rig.articulation import Motions
 from viewer.gl.device import Device
 from viewer.gl.layouts import Layout
 from viewer.gl.opengl import GL
@@ -40,6 +41,8 @@ class RigTables:
             "keyframes": _keyframe_texels(rig, rig_bounds(rig)),
             "bones": _bone_texels(rig, bones, parents),
         }
+        if rig.articulation:
+            tables["motions"] = _motion_texels(rig.articulation.motions, bones)
         with allocating(f"the clips of {rig.name}"):
             self.inputs = {name: device.fill_table(resources.texture(), texels) for name, texels in tables.items()}
             size = 3 * len(bones) * (sum(counts) + 1)
@@ -64,6 +67,7 @@ class PosePass:
         self._device, self._width, resources = device, matrix_width(device.capabilities), device.resources
         self._buffer, self._buffer_texture = resources.buffer(), resources.texture(GL.GL_TEXTURE_BUFFER)
         self._stages = [(resources.framebuffer(), [resources.texture() for _ in range(3)]) for _ in range(2)]
+        self._joint_values = resources.texture()
         self._lines = 0  # of each stage's textures
 
     def chunk_size(self, tables: RigTables) -> int:
@@ -90,18 +94,24 @@ class PosePass:
             GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0)
         return Instances(len(ids), self._buffer, layout, inputs, defines)
 
-    def pose(self, resolved: Instances, tables: RigTables) -> Instances:
-        """The other stages, which give the instances their palettes. It changes the framebuffer."""
+    def pose(self, resolved: Instances, tables: RigTables, joint_rows: Floats | None = None) -> Instances:
+        """The other stages, which give the instances their palettes. It changes the framebuffer.
+
+        `joint_rows`, one for each instance, take the place of the rest pose.
+        """
         count, width = resolved.count, self._width
         self._reserve(-(-count * max(tables.bones, tables.entries) // width))
         edit(self._buffer_texture)
         GL.glTexBuffer(GL.GL_TEXTURE_BUFFER, GL.GL_RGBA32F, resolved.buffer)
         inputs = tables.inputs | {"instances": self._buffer_texture, "instance_count": count}
+        defines = tables.defines | {"JOINT_TEXELS": 0 if joint_rows is None else joint_rows.shape[1]}
+        if joint_rows is not None:
+            inputs |= {"joint_values": self._device.fill_table(self._joint_values, joint_rows)}
         stages = (("local_pose", tables.bones), ("palette", tables.entries))
         for (name, per_robot), (framebuffer, textures) in zip(stages, self._stages, strict=True):
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
             GL.glViewport(0, 0, min(width, count * per_robot), -(-count * per_robot // width))
-            self._device.programs.use(name, tables.defines, inputs)
+            self._device.programs.use(name, defines, inputs)
             self._device.draw_screen()
             matrices = dict(zip(_MATRIX_SAMPLERS, textures, strict=True))
             inputs |= matrices
@@ -148,6 +158,12 @@ def _pose_texels(rig: Rig, bones: Indices) -> Iterator[Floats]:
     """Three a bone and keyframe: translation, quaternion, scale. The last repeats, so that each has a next one."""
     blocks = [poses for baked in rig.animations.baked for poses in baked.blocks()]
     return (poses[:, bones][..., [0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 9]] for poses in (*blocks, blocks[-1][-1:]))
+
+
+def _motion_texels(motions: Motions, bones: Indices) -> Floats:
+    """Two a bone: its axis, and whether it slides; then its joint, gain, and that joint's rest value."""
+    joint, gain, rest, slides, axis = (column[bones] for column in motions)
+    return np.column_stack([axis, slides, joint, gain, rest, rest])
 
 
 def _bone_texels(rig: Rig, bones: Indices, parents: Indices) -> Floats:

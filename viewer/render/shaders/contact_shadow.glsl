@@ -23,6 +23,7 @@ VARYING vec3 within_and_strength;
 #include <shadow_instance>
 
 uniform float diameter;  // of the rig
+uniform float middle;  // the y of its centre
 uniform float sole;  // the y of its feet
 uniform float least_pixels;
 
@@ -34,7 +35,11 @@ void main() {
     float lift = 0.0;
 #else
     vec3 centre = vec3(footprint.x, -frame.eye_over_grid.y, footprint.y);
+#if JOINTED  // it is placed by its middle, and may be lying down
+    float lift = max(abs(place.y + middle * place.w - centre.y) / size - 0.5, 0.0);
+#else
     float lift = abs(place.y - centre.y) / size;
+#endif
 #endif
     // Where the shadow map draws the sun's shadow, only a faint patch stays, for the sky that the robot hides.
     float unmapped = 1.0 - robot_shadow_strength(centre);

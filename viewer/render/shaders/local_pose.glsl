@@ -18,11 +18,40 @@ vec4 turn(vec4 from, vec4 to, float fraction) {
     return normalize(mix(from, dot(from, to) < 0.0 ? -to : to, fraction));
 }
 
+#if JOINT_TEXELS
+uniform sampler2D motions;  // see _motion_texels in posing.py
+uniform sampler2D joint_values;  // see DrawnView.joint_rows
+
+// Move a bone from its rest pose.
+void articulate(int robot, int bone, inout vec3 t, inout vec4 q) {
+    if (bone == 0) {
+        t = fetch(joint_values, robot * JOINT_TEXELS).xyz;
+        q = fetch(joint_values, robot * JOINT_TEXELS + 1);
+    }
+    vec4 axis_and_slides = fetch(motions, 2 * bone);
+    vec4 joint_gain_and_rest = fetch(motions, 2 * bone + 1);
+    if (joint_gain_and_rest.y == 0.0) return;
+    int joint = int(joint_gain_and_rest.x);
+    float value = fetch(joint_values, robot * JOINT_TEXELS + 2 + (joint >> 2))[joint & 3];
+    float amount = joint_gain_and_rest.y * (value - joint_gain_and_rest.z);
+    vec3 axis = axis_and_slides.xyz;
+    if (axis_and_slides.w > 0.0) {
+        t += amount * (axis + 2.0 * cross(q.xyz, cross(q.xyz, axis) + q.w * axis));
+    } else {
+        // A wheel's angle grows without end, and a card's sine is poor for large ones.
+        float half_angle = 0.5 * (amount - TAU * round(amount / TAU));
+        vec4 by = vec4(axis * sin(half_angle), cos(half_angle));
+        q = vec4(q.w * by.xyz + by.w * q.xyz + cross(q.xyz, by.xyz), q.w * by.w - dot(q.xyz, by.xyz));
+    }
+}
+#endif
+
 void main() {
     int index = (int(gl_FragCoord.y) << MATRIX_SHIFT) + int(gl_FragCoord.x);
     int robot = index / BONES;
     int bone = index - robot * BONES;
-    int texel = INSTANCE_TEXELS * min(robot, instance_count - 1) + INSTANCE_FADE0;
+    robot = min(robot, instance_count - 1);
+    int texel = INSTANCE_TEXELS * robot + INSTANCE_FADE0;
     vec3 t = vec3(0.0);
     vec4 q = vec4(0.0);
     vec3 s = vec3(0.0);
@@ -30,8 +59,13 @@ void main() {
         vec4 fade = texelFetch(instances, texel + k);
         int a = 3 * (int(fade.x) * BONES + bone);
         int b = a + 3 * BONES;
-        t = mix(t, mix(fetch(poses, a).xyz, fetch(poses, b).xyz, fade.y), fade.z);
-        q = turn(q, turn(fetch(poses, a + 1), fetch(poses, b + 1), fade.y), fade.z);
+        vec3 place = mix(fetch(poses, a).xyz, fetch(poses, b).xyz, fade.y);
+        vec4 rotation = turn(fetch(poses, a + 1), fetch(poses, b + 1), fade.y);
+#if JOINT_TEXELS
+        if (fade.x == 0.0) articulate(robot, bone, place, rotation);  // the first keyframe of all is the rest pose
+#endif
+        t = mix(t, place, fade.z);
+        q = turn(q, rotation, fade.z);
         s = mix(s, mix(fetch(poses, a + 2).xyz, fetch(poses, b + 2).xyz, fade.y), fade.z);
         if (fade.w == 0.0) break;
     }
