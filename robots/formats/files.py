@@ -61,12 +61,12 @@ def western_or_japanese(data: bytes) -> str:
     return "cp932" if matches and matches[0].encoding == "cp932" else "cp1252"
 
 
-def ascii_start(data: bytes) -> bytes:
+def ascii_start(data: bytes, length: int = 8192) -> bytes:
     """How a file starts, for comparing with ASCII keywords: without a byte order mark, zero bytes or indentation.
 
     ASCII reads the same in every encoding once the zero bytes of UTF-16 and UTF-32 are gone.
     """
-    return data[:8192].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").lstrip()
+    return data[:length].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").lstrip()
 
 
 def folded(name: str) -> str:

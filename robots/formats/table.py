@@ -30,11 +30,12 @@ class Format:
     uses: tuple[Use, ...] = ("character", "clip", "prop")
     signature: bytes | None = None  # a pattern for how every such file starts; with none, the suffix decides
     hint: bytes | None = None  # a start that other formats share; it counts unless the suffix is a known other one's
+    root: str | None = None  # an XML format's root element, which decides whatever the suffix
 
 
 FORMATS = (
     Format("glTF", (".glb", ".gltf", ".vrm"), read_gltf, signature=rb"glTF", hint=rb"\{"),
-    COLLADA := Format("Collada", (".dae", ".zae"), read_collada, hint=rb"<"),
+    COLLADA := Format("Collada", (".dae", ".zae"), read_collada, hint=rb"<", root="COLLADA"),
     DIRECTX := Format("DirectX", (".x",), read_directx, signature=rb"xof "),
     KIT := Format("kit", (".txt",), read_kit, uses=("character", "prop")),
     Format("OBJ", (".obj",), read_obj, uses=("prop",)),
@@ -42,6 +43,9 @@ FORMATS = (
     Format("PLY", (".ply",), read_ply, uses=("prop",), signature=rb"(?i)ply\s+(format|comment)\s"),
 )
 
+_ANY_XML = ".xml"  # this ending names no one format
+_ROOT = re.compile(rb"(?s)(?:\s+|<\?.*?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)")
+_PROLOG_BYTES = 2**18  # a licence in a comment may come before the root element
 _EXPORT = "export it as glTF (.glb) instead"
 _FBX = f"FBX is not read; open it in Blender and {_EXPORT}, or download it as Collada (.dae)"
 _BLENDER = f"a Blender file is not read; {_EXPORT}"
@@ -79,6 +83,12 @@ def formats_for(use: Use) -> list[Format]:
     return [kind for kind in FORMATS if use in kind.uses]
 
 
+def xml_root(data: bytes) -> str | None:
+    """The name of an XML file's root element, without its namespace."""
+    found = _ROOT.match(ascii_start(data, _PROLOG_BYTES))
+    return found[1].decode() if found else None
+
+
 def detect(path: Path, data: bytes, use: Use) -> Format:
     """The file's format. Raises a LoadError that says what the file is, if it cannot serve this use."""
     kind = _identify(path, data)
@@ -96,8 +106,10 @@ def detect(path: Path, data: bytes, use: Use) -> Format:
 def _identify(path: Path, data: bytes) -> Format | None:
     """The content decides where it can, so a file with the wrong ending still loads."""
     suffix, start = path.suffix.lower(), ascii_start(data)
-    named = next((kind for kind in FORMATS if suffix in kind.suffixes), None)
+    named = next((kind for kind in FORMATS if suffix in kind.suffixes and suffix != _ANY_XML), None)
     if found := next((kind for kind in FORMATS if kind.signature and re.match(kind.signature, start)), None):
+        return found
+    if (root := xml_root(data)) and (found := next((kind for kind in FORMATS if kind.root == root), None)):
         return found
     if re.match(rb"(?i)<(!doctype\s+)?html", start):
         raise LoadError(f"{path.name}: this is a web page, not a model; download the raw file")

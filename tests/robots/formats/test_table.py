@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from robots import LoadError
-from robots.formats.table import detect
+from robots.formats.table import detect, xml_root
 
 
 @pytest.mark.parametrize(
@@ -49,3 +49,19 @@ def test_a_byte_order_mark_with_a_character_across_the_end_of_the_sample(padding
 def test_what_is_not_read_is_named(name, data, cause):
     with pytest.raises(LoadError, match=f"{name}: .*{cause}"):
         detect(Path(name), data, "character")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("text", "root"),
+    [
+        ("<robot/>", "robot"),
+        (f"\n<?xml version='1.0'?>\n<!-- <robot> {'licence ' * 3000}--> <!-- -->\n<mujoco model='a'>", "mujoco"),
+        ("<!DOCTYPE a [<!ENTITY b 'c'>]><c:COLLADA>", "COLLADA"),
+        ("<!-- <robot>", None),
+        ("robot", None),
+    ],
+    ids=range(5),
+)
+def test_the_root_element_is_found_after_any_prolog(text, root, encoding):
+    assert xml_root(text.encode(encoding)) == root
