@@ -13,6 +13,7 @@ from robots.motion.timer import FrameTimer
 from robots.props.prop import Prop
 from robots.replay.reading.read import read_tracks
 from robots.replay.replay import Replay
+from robots.replay.rollouts import Rollouts
 from robots.replay.tracks import Tracks
 from robots.scenes.catalog import scene
 
@@ -27,6 +28,7 @@ __all__ = [
     "Replay",
     "Rig",
     "Robot",
+    "Rollouts",
     "State",
     "StateMachine",
     "Tracks",

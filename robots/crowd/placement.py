@@ -5,6 +5,7 @@ the number of that step, so a glide ends without anyone touching the row. Turns 
 so that a controller which only turns robots costs nothing for their positions.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +50,13 @@ class Glide(NamedTuple):
 PLAIN = Appearance(np.ones((), np.float32), np.ones(3, np.float32), np.array(True))
 _NEVER, _AHEAD = np.array(NO_STEP, np.int32), np.zeros((), np.float32)
 AT_ORIGIN = Placement(np.zeros(3), np.zeros(3), _NEVER, _AHEAD, _AHEAD, _NEVER)
+
+
+def rows_and_columns(count: int, columns: int | None = None) -> Floats:
+    """(N, 2) x and z of a block one unit apart, centred on the origin. The first row is the one nearest +Z."""
+    columns = columns or max(math.ceil(math.sqrt(count)), 1)
+    row, column = np.divmod(np.arange(count), columns)
+    return np.column_stack([column - (min(columns, count) - 1) / 2, (math.ceil(count / columns) - 1) / 2 - row])
 
 
 @inlined

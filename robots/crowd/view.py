@@ -69,7 +69,7 @@ class CrowdView:
     @property
     def joints(self) -> Joints | None:
         """None until any robot's have been set."""
-        return self._crowd._joints and self._crowd._joints.read_only
+        return self._crowd._joints.read_only if self._crowd._joints else None
 
     @property
     def ownership(self) -> Ownership:

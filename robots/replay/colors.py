@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robots.compiled import inlined
+from robots.formats.errors import listed, quoted
 from robots.geometry.arrays import Floats, read_only
 
 LOW_TO_HIGH = read_only(
@@ -48,6 +49,18 @@ class ColorScale:
     def categories(cls, title: str, labels: Sequence[str]) -> "ColorScale":
         palette = read_only(category_colors(max(len(labels), 2)))
         return cls(title, palette, 0.0, len(palette) - 1.0, labels=tuple(labels))
+
+    def colors(self, values: Floats) -> Floats:
+        """(..., 3) RGB, as `color_on` gives it."""
+        stops = np.linspace(self.low, self.high, len(self.palette))
+        return np.nan_to_num(
+            np.stack([np.interp(values, stops, channel) for channel in self.palette.T], -1), nan=_UNKNOWN
+        )
+
+
+def require_choice(name: str | None, choices: Sequence[str]) -> None:
+    if name is not None and name not in choices:
+        raise ValueError(f"there is no {quoted(name)} to colour by; there are {listed([*choices], 20)}")
 
 
 def category_color(index: int) -> tuple[float, float, float]:

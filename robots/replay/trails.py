@@ -6,7 +6,6 @@ import numpy as np
 
 from robots.compiled import Kernel
 from robots.geometry.arrays import Array, Floats, Indices
-from robots.replay.walkers import Walkers
 from robots.replay.walks import Shading, Walks, between, color_at, locate
 
 TRAIL_POINT = np.dtype(
@@ -26,14 +25,19 @@ class _Span(NamedTuple):
     step: float
 
 
-def trail_points(walkers: Walkers, seconds: float, length: float, origin: tuple[float, float]) -> Array:
+def trail_steps(length: float, walkers: int) -> int:
+    """It goes by all walkers rather than those present, so that the points do not shift as they come and go."""
+    return int(np.clip(np.ceil(length / _STEP), 1, np.clip(_MOST_POINTS // walkers, 4, _MOST_IN_A_TRAIL)))
+
+
+def trail_points(
+    walks: Walks, shading: Shading, own_colors: Floats, seconds: float, length: float, origin: tuple[float, float]
+) -> Array:
     """(trails, K) of TRAIL_POINT, newest first. The trail of one who has left stays until it has faded."""
-    walks = walkers.walks
     who = np.flatnonzero((walks.first < seconds) & (walks.last > seconds - length) & (length > 0))
-    # The count goes by all walkers rather than those present, so that the points do not shift as they come and go.
-    steps = int(np.clip(np.ceil(length / _STEP), 1, np.clip(_MOST_POINTS // len(walks.first), 4, _MOST_IN_A_TRAIL)))
+    steps = trail_steps(length, len(walks.first))
     points, span = np.empty((len(who), steps + 2), TRAIL_POINT), _Span(seconds, length, length / steps)
-    _sample.over(len(who), who, walks, walkers.shading, walkers.crowd.colors, span, origin, points)
+    _sample.over(len(who), who, walks, shading, own_colors, span, origin, points)
     return points
 
 

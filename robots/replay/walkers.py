@@ -9,12 +9,12 @@ from robots.character.stature import stature_of
 from robots.compiled import AHEAD, Kernel, prefetch
 from robots.crowd.commands import Commands, commanding, mix, place
 from robots.crowd.crowd import Crowd
-from robots.formats.errors import listed
-from robots.geometry.arrays import Floats, Indices, Mask
+from robots.geometry.arrays import Array, Floats, Indices, Mask
 from robots.motion.angles import wrapped
-from robots.replay.colors import LOW_TO_HIGH, ColorScale, category_colors
+from robots.replay.colors import LOW_TO_HIGH, ColorScale, category_colors, require_choice
 from robots.replay.steps import Clips, clips_of
 from robots.replay.tracks import Tracks, is_present
+from robots.replay.trails import trail_points
 from robots.replay.walks import Shading, Walks, between, color_at, locate, values_at_knots, walks_of
 
 _GOLDEN = 0.6180339887  # spreads the walkers' phases evenly
@@ -48,11 +48,16 @@ class Walkers:
         return tuple(dict.fromkeys(["speed", "id", *self.tracks._rows.columns]))
 
     @property
+    def plan_points(self) -> Floats:
+        return self.tracks._rows.xy
+
+    @property
     def speeds(self) -> Floats:
         return np.where(self._found.is_present, self._found.speed, np.nan)
 
     def color_by(self, name: str | None, limits: tuple[float, float] | None) -> None:
         """None leaves the colours to the user. A column of the tracks' own goes before our speed and id."""
+        require_choice(name, self.color_choices)
         rows, scale, values = self.tracks._rows, None, _NO_VALUES
         if name in rows.columns:
             column = rows.columns[name]
@@ -65,20 +70,17 @@ class Walkers:
             scale = ColorScale.ramp("speed (m/s)", self.walks.knots["speed"], limits, from_zero=True)
         elif name == "id":
             self.crowd.set_appearance(colors=category_colors(len(self.crowd)))
-        elif name is not None:
-            raise ValueError(
-                f"there is no {listed([name])} to colour by; there are {listed([*self.color_choices], 20)}"
-            )
         self.shading, self.color_scale = _shading(scale, values), scale
 
     def show(self, seconds: float) -> None:
         """`seconds` count from the tracks' start."""
         crowd, found, clips = self.crowd, self._found, self._clips
-        if len(crowd) != len(found.knot):
-            raise RuntimeError(f"a replay's crowd must keep its {len(found.knot):,} robots, and has {len(crowd):,}")
         with commanding(crowd, mixes=(clips.idle, clips.walk, clips.run)) as commands:
             _show.over(len(crowd), commands, self.walks, clips, self.shading, seconds, self.lift, found)
         crowd.set_appearance(colors=found.color if self.color_scale else None, visible=found.is_present)
+
+    def trail_points(self, seconds: float, length: float, origin: tuple[float, float]) -> Array:
+        return trail_points(self.walks, self.shading, self.crowd.colors, seconds, length, origin)
 
 
 def _shading(scale: ColorScale | None, values: Floats = _NO_VALUES) -> Shading:

@@ -54,7 +54,7 @@ class Articulation:
         poses = np.tile(skeleton.rest_trs[bones], (len(values), 1, 1))
         poses[:, bones == 0, ROOT_POSE] = roots[:, None]
         moving = np.flatnonzero(self.motions.gain[bones])
-        joint, gain, rest, slides, axis = (column[bones[moving]] for column in self.motions)
+        joint, gain, rest, slides, axis = Motions._make(column[bones[moving]] for column in self.motions)
         amounts, turns = gain * (values[:, joint] - rest), skeleton.rest_trs[bones[moving], ROTATION]
         along = np.einsum("bij,bj->bi", rotation_matrices(turns), axis)
         poses[:, moving, TRANSLATION] += along * (amounts * slides)[..., None]

@@ -7,7 +7,8 @@ import numpy as np
 from robots.character.rig import Rig
 from robots.character.roles import real_clips, roles_of
 from robots.crowd.crowd import Crowd
-from robots.scenes.layout import SceneSetup, ringed_tints, rows_and_columns
+from robots.crowd.placement import rows_and_columns
+from robots.scenes.layout import SceneSetup, ringed_tints
 
 _MOST_CLIPS = 7  # few enough for their impostors to keep a full frame rate
 

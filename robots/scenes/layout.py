@@ -73,13 +73,6 @@ class SceneSetup:
             crowd.controllers.append(FollowGround(self.ground, self.lift, step=self.height / 2))
 
 
-def rows_and_columns(count: int, columns: int | None = None) -> Floats:
-    """(N, 2) x and z of a block one unit apart, centred on the origin. The first row is the one nearest +Z."""
-    columns = columns or max(math.ceil(math.sqrt(count)), 1)
-    row, column = np.divmod(np.arange(count), columns)
-    return np.column_stack([column - (min(columns, count) - 1) / 2, (math.ceil(count / columns) - 1) / 2 - row])
-
-
 def random_tints(random: np.random.Generator, count: int) -> Indices:
     return random.integers(len(_TINTS), size=count)
 

@@ -8,12 +8,13 @@ import numpy as np
 from robots.compiled import Kernel, inlined
 from robots.crowd.commands import BATCH, Commands, commanding, place
 from robots.crowd.crowd import Crowd
+from robots.crowd.placement import rows_and_columns
 from robots.crowd.table import each_row
 from robots.geometry.arrays import Floats
 from robots.motion.angles import cosine, sine
 from robots.motion.locomotion import Gaits, match_gaits
 from robots.scenes.casting import RoamingController
-from robots.scenes.layout import SceneSetup, random_tints, rows_and_columns
+from robots.scenes.layout import SceneSetup, random_tints
 
 LENGTH = 25.0  # metres each way
 _SPEED_IN_A_TURN = 0.6  # of the walk's

@@ -7,12 +7,13 @@ import numpy as np
 
 from robots.compiled import Kernel, inlined
 from robots.crowd.crowd import Crowd
+from robots.crowd.placement import rows_and_columns
 from robots.geometry.arrays import Array
 from robots.motion.angles import bearing
 from robots.motion.avoidance import TEAM, Avoidance, Surroundings, avoid, members
 from robots.scenes.casting import RoamingController
 from robots.scenes.chance import chance
-from robots.scenes.layout import SceneSetup, ringed_tints, rows_and_columns
+from robots.scenes.layout import SceneSetup, ringed_tints
 
 _THINKING_INTERVAL = 0.1  # seconds between looks around; braking for a near neighbour is judged at every step
 _GIVE_UP = 25.013  # seconds before a goal is dropped; it lies between two steps, so rounding cannot change which

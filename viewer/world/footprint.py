@@ -21,7 +21,7 @@ def footprint(item: Replay | Prop) -> Floats:
         if isinstance(item, Prop):
             _known[item] = _hull(item.mesh.positions[:, ::2])
         else:
-            _known[item] = _hull(_without_strays(ReplayView(item).rows.xy)) * (1, -1)
+            _known[item] = _hull(_without_strays(ReplayView(item).plan_points)) * (1, -1)
     return _known[item]
 
 

@@ -79,7 +79,8 @@ def test_no_pose_or_blend_leaves_the_sphere_around_its_body(seed):
     values = random.normal(0, 4 if seed % 2 else 0.1, (20, len(rig.joints)))
     values[:, 0] *= 30 if seed % 3 else 1  # the slide that carries all
     crowd.set_joints(values, root_position=random.normal(0, 99, (20, 3)), root_wxyz=random.normal(0, 1, (20, 4)))
-    assert bodies_of(view := CrowdView(crowd), view.joints).slid < 30  # straying does not widen the sphere
+    view = CrowdView(crowd)
+    assert bodies_of(view, view.joints).slid < 30  # straying does not widen the sphere
     crowd.play_animation("sweep", 1, ids=np.arange(10 if seed > 3 else 0))
     crowd.advance(0.4)
     bodies, spheres = bodies_of(view, view.joints), bounds.spheres[False]

@@ -98,7 +98,7 @@ def test_large_data_is_worked_out_in_batches_and_with_fewer_knots(person, monkey
     if "_BATCH" in limits:
         np.testing.assert_allclose(cut.crowd.bone_transforms(), whole.crowd.bone_transforms(), atol=1e-4)
     else:
-        assert len(cut._walkers.walks.knots) == len(tracks._rows.times)
+        assert len(cut._source.walks.knots) == len(tracks._rows.times)
         assert np.abs(cut.crowd.positions - whole.crowd.positions).max() <= 0.4
 
 

@@ -10,10 +10,10 @@ import pytest
 import robots
 from robots.animation.manager import AnimationManager
 from robots.character.roles import roles_of
+from robots.crowd.placement import rows_and_columns
 from robots.geometry.transforms import TRANSLATION, compose
 from robots.motion.avoidance import TEAM
 from robots.scenes.catalog import SCENES
-from robots.scenes.layout import rows_and_columns
 
 
 def least_gap(x, z):

@@ -61,7 +61,7 @@ def test_a_picture_follows_the_joints_and_no_earlier_frame():
 
 def test_a_strayed_robot_casts_its_shadow_where_it_lies():
     crowd = strayed(5)
-    crowd.set_joints([0.25] * 4, root_position=(200, 50, 0.6))
+    crowd.set_joints([0.25] * 4, root_position=(200, 50, 2))
     middle = crowd[0].vertices().mean(0)
     camera, look = viewer.Camera(middle + np.array([0, 6, 1]), middle), viewer.Look(grid=False)
     with viewer.Offscreen(crowd, SIZE, look=look) as screen:
