@@ -5,6 +5,9 @@ import math
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +16,7 @@ from robots.formats.errors import LoadError, quoted
 
 _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][@-\xff]{0,64}")
 _CONTENT_STORE = re.compile(r"(.+)/(?:\.git/annex/objects|\.dvc/cache)/")
+_IMPOSED: ContextVar["Reach | None"] = ContextVar("reach", default=None)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -97,8 +101,20 @@ class Reach:
     def __init__(self, character: Path) -> None:
         self.folder = Path(os.path.realpath(character.absolute().parent))
         self.target_folder = Path(os.path.realpath(character)).parent
+        self._outer = _IMPOSED.get()
+
+    @contextmanager
+    def imposed(self) -> Iterator[None]:
+        """Files that are read within this, such as a robot's meshes, reach these folders instead of their own."""
+        token = _IMPOSED.set(self)
+        try:
+            yield
+        finally:
+            _IMPOSED.reset(token)
 
     def __contains__(self, path: Path) -> bool:
+        if self._outer:
+            return path in self._outer
         try:
             real = path.resolve()
         except (OSError, RuntimeError, ValueError):

@@ -15,7 +15,7 @@ from robots.formats.files import entries, read_bytes
 from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy
 from robots.formats.misfits import warn_of_gaits_off_the_floor, warn_of_late_keys
 from robots.formats.model import UP_TURNS, Model
-from robots.formats.table import COLLADA, DIRECTX, KIT, Use, detect, formats_for
+from robots.formats.table import COLLADA, DIRECTX, KIT, Use, detect, formats_for, is_robot_file
 from robots.formats.track_files import is_track_file
 
 PathLike = str | os.PathLike[str]
@@ -90,16 +90,23 @@ def load_at_rest(path: Path, up: str | None = None, scale: float = 1.0) -> Model
 
 
 def _main_file(path: Path, use: Use) -> Path:
-    """A folder stands for its kit, or for the one model in it."""
+    """A folder stands for its kit, its one robot, or its one model."""
     if not os.path.isdir(path):
         return path
     if hierarchy := find_hierarchy(path):
         return hierarchy
-    suffixes = {suffix for kind in formats_for(use) if kind is not KIT for suffix in kind.suffixes}
-    found = [entry for entry in entries(path) if entry.suffix.lower() in suffixes]
+    suffixes = {suffix for kind in formats_for(use) if kind is not KIT and not kind.jointed for suffix in kind.suffixes}
+    held = entries(path)
+    found = [*filter(is_robot_file, held)] or [entry for entry in held if entry.suffix.lower() in suffixes]
+    if not found:  # a ROS package keeps its robot in a folder such as urdf/
+        folders = [entry for entry in held if os.path.isdir(entry) and os.access(entry, os.R_OK)]
+        found = [entry for folder in folders for entry in entries(folder) if is_robot_file(entry)]
     if len(found) == 1 and found[0].suffix.lower() not in DIRECTX.suffixes:  # a lone .x may be one bone of a kit
         return found[0]
-    advice = f"; to load one file, name it: {listed([entry.name for entry in found])}" if found else ""
+    names = listed([entry.relative_to(path).as_posix() for entry in found])
+    if found and is_robot_file(found[0]):
+        raise LoadError(f"{path}: the folder has more than one robot file; name one: {names}")
+    advice = f"; to load one file, name it: {names}" if found else ""
     raise LoadError(f"{path}: the folder has no {HIERARCHY}{advice}")
 
 

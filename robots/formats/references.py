@@ -52,6 +52,9 @@ class References:
         """The end of a sentence about a reference for which `find` gave None."""
         if is_url(reference):
             return "is a URL, which is never opened"
+        return self._bad_link(reference) or "is not in the character's folder"
+
+    def _bad_link(self, reference: str) -> str | None:
         for path in self._candidates(reference):
             for link in (step for step in (path, *path.parents) if os.path.islink(step) and step.parent in self._reach):
                 if not os.path.exists(link):
@@ -61,7 +64,7 @@ class References:
                     return (
                         f"is behind a link to {target}, and links out of the character's parent folder are not followed"
                     )
-        return "is not in the character's folder"
+        return None
 
     def _candidates(self, reference: str) -> Iterator[Path]:
         names = paths_in(reference)

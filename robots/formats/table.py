@@ -1,5 +1,6 @@
 """The table of formats, and telling which one a file is in. A format is one reader and one row."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,12 +11,13 @@ from robots.formats.collada.archive import ZIP_START
 from robots.formats.collada.reader import read_collada
 from robots.formats.directx.reader import read_directx
 from robots.formats.errors import LoadError
-from robots.formats.files import ascii_start
+from robots.formats.files import ascii_start, read_bytes
 from robots.formats.gltf.reader import read_gltf
 from robots.formats.kit import read_kit
 from robots.formats.model import Model
 from robots.formats.obj import read_obj
 from robots.formats.stl_ply import read_ply, read_stl
+from robots.formats.urdf.reader import read_urdf
 
 Use = Literal["character", "clip", "prop"]
 # Takes a file's path and content. For a clip file it also gets the character, and then reads no meshes.
@@ -31,6 +33,19 @@ class Format:
     signature: bytes | None = None  # a pattern for how every such file starts; with none, the suffix decides
     hint: bytes | None = None  # a start that other formats share; it counts unless the suffix is a known other one's
     root: str | None = None  # an XML format's root element, which decides whatever the suffix
+    jointed: bool = False  # whether it describes a real robot, whose meshes are files of their own
+
+
+def _read_urdf(path: Path, data: bytes, character: Model | None) -> Model:
+    return read_urdf(path, data, _read_mesh)
+
+
+def _read_mesh(path: Path) -> Model:
+    """One of a robot's meshes. It cannot be another robot, which might name the first."""
+    kind = detect(path, data := read_bytes(path), "prop")
+    if kind.jointed or kind is KIT:
+        raise LoadError(f"{path.name}: this is a {kind.name} file, not a mesh")
+    return kind.read(path, data, None)
 
 
 FORMATS = (
@@ -38,6 +53,7 @@ FORMATS = (
     COLLADA := Format("Collada", (".dae", ".zae"), read_collada, hint=rb"<", root="COLLADA"),
     DIRECTX := Format("DirectX", (".x",), read_directx, signature=rb"xof "),
     KIT := Format("kit", (".txt",), read_kit, uses=("character", "prop")),
+    Format("URDF", (".urdf",), _read_urdf, uses=("character", "prop"), root="robot", jointed=True),
     Format("OBJ", (".obj",), read_obj, uses=("prop",)),
     Format("STL", (".stl",), read_stl, uses=("prop",)),
     Format("PLY", (".ply",), read_ply, uses=("prop",), signature=rb"(?i)ply\s+(format|comment)\s"),
@@ -59,6 +75,7 @@ _REFUSED_STARTS = {
     **dict.fromkeys((ZIP_START, b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"), _ARCHIVE),
     **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"DDS "), _IMAGE),
 }
+_REFUSED_ROOTS = {"sdf": "Gazebo's SDF is not read; give the robot's URDF or MJCF file"}
 _OTHER_FORMATS = {
     "USD": ".usd .usda .usdc .usdz",
     "BVH": ".bvh",
@@ -81,6 +98,18 @@ _REFUSED_SUFFIXES = {".fbx": _FBX, ".blend": _BLENDER, ".mtl": "this holds only 
 
 def formats_for(use: Use) -> list[Format]:
     return [kind for kind in FORMATS if use in kind.uses]
+
+
+def is_robot_file(path: Path) -> bool:
+    """Whether a file in a folder is a real robot, unlike the `package.xml` beside it. Never raises."""
+    kinds = [kind for kind in FORMATS if kind.jointed]
+    if not any(path.suffix.lower() in kind.suffixes for kind in kinds) or not os.path.isfile(path):
+        return False
+    try:
+        with path.open("rb") as file:
+            return path.suffix.lower() != _ANY_XML or xml_root(file.read(_PROLOG_BYTES)) in [k.root for k in kinds]
+    except OSError:
+        return False
 
 
 def xml_root(data: bytes) -> str | None:
@@ -111,6 +140,8 @@ def _identify(path: Path, data: bytes) -> Format | None:
         return found
     if (root := xml_root(data)) and (found := next((kind for kind in FORMATS if kind.root == root), None)):
         return found
+    if cause := _REFUSED_ROOTS.get(root or ""):
+        raise LoadError(f"{path.name}: {cause}")
     if re.match(rb"(?i)<(!doctype\s+)?html", start):
         raise LoadError(f"{path.name}: this is a web page, not a model; download the raw file")
     if data.startswith(ZIP_START) and suffix in (".zae", ".zip"):

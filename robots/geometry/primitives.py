@@ -27,7 +27,7 @@ def box(size: ArrayLike) -> Primitive:
     rights, ups = np.array([y, -y, -x, x, x, x]), np.array([z, z, z, z, y, -y])
     normals = np.cross(rights, ups)
     corners = normals[:, None] / 2 + (_CELL - 0.5) @ np.stack([rights, ups], axis=1)
-    triangles = (4 * np.arange(6)[:, None] + [0, 1, 2, 0, 2, 3]).reshape(-1, 3)
+    triangles = np.arange(24).reshape(6, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
     positions = corners.reshape(-1, 3) * np.asarray(size, float)
     return Primitive(positions, triangles, normals.repeat(4, axis=0), np.tile(_CELL * (1, -1) + (0, 1), (6, 1)))
 

@@ -1,0 +1,1 @@
+"""URDF: a tree of links and joints, with shapes on the links."""
