@@ -92,12 +92,12 @@ def key_help(state: ViewerState) -> list[tuple[str, str]]:
         ("Drag", "Orbit, or look around"),
         ("Right drag", "Pan"),
         ("Wheel", "Zoom"),
-        ("Click", f"Select a {'walker' if state.replay else 'robot'}; Ctrl adds"),
+        ("Click", f"Select a {state.noun}; Ctrl adds"),
         ("Shift drag", "Select with a box"),
         ("W A S D, Q E", "Fly; Shift is faster"),
         *[("Arrows", "Drive the chosen robot; Shift walks")] * _drives(state),
         *[("1 to 9, 0", "Play a clip")] * _commands(state),
-        *[("Drop files", "Load tracks, a character, or clips")] * state.opens_files,
+        *[("Drop files", "Load a character, clips or a replay")] * state.opens_files,
         *((each.label, each.meaning) for each in SHORTCUTS.values() if each.applies(state)),
     ]
 

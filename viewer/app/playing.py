@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from robots.animation.manager import REST
 from robots.character.roles import real_clips, roles_of
 from robots.crowd.crowd import Crowd
 from robots.crowd.observers import Observer
@@ -68,6 +69,12 @@ class ClipPlayer:
         for index, clip in enumerate(clips):
             self._play(crowd, ids[chosen == index], clip, stagger=True)
 
+    def take_over(self, crowd: Crowd, ids: Indices) -> None:
+        """After a command that lasts: neither a controller nor the end of an earlier one-shot is to undo it."""
+        if crowd in self._returns:
+            self._returns[crowd].before.waiting[ids] = False
+        self._hold(crowd, ids)
+
     def release(self, crowd: Crowd) -> None:
         with self.holds.by_window(crowd):
             crowd.release()
@@ -81,8 +88,10 @@ class ClipPlayer:
         done = np.flatnonzero(before.waiting & crowd.finished)
         for index, loop in np.unique(np.column_stack([before.clip[done], before.loop[done]]), axis=0).tolist():
             ids = done[(before.clip[done] == index) & (before.loop[done] == loop)]
-            # No command leads back to rest, so a robot that was at rest goes to idle.
-            if (clip := crowd.rig.animations.names[index] or roles_of(crowd.rig).idle) is not None:
+            if index == REST and (joints := CrowdView(crowd).joints):
+                crowd.set_joints(joints.values[ids], ids=ids)
+            # Without joints, no command leads back to rest, so a robot that was at rest goes to idle.
+            elif (clip := crowd.rig.animations.names[index] or roles_of(crowd.rig).idle) is not None:
                 start = self._random.random(len(ids)) * crowd.rig.animations[clip].duration * loop
                 crowd.play_animation(clip, self.blend, bool(loop), ids=ids, speed=before.speed[ids], start=start)
         with self.holds.by_window(crowd):
@@ -99,12 +108,15 @@ class ClipPlayer:
     def _play(self, crowd: Crowd, ids: Indices, clip: str, stagger: bool) -> None:
         if self.then_return and not self.loop:
             self._remember(crowd, ids)
-        elif crowd in self._returns:
-            self._returns[crowd].before.waiting[ids] = False
+            self._hold(crowd, ids)
+        else:
+            self.take_over(crowd, ids)
         start = self._random.random(len(ids)) * crowd.rig.animations[clip].duration if stagger and self.loop else 0.0
         # A click on a one-shot means "do it now", even where it is the current clip.
         restart = stagger or not self.loop
         crowd.play_animation(clip, self.blend, self.loop, ids=ids, speed=self.speed, start=start, restart=restart)
+
+    def _hold(self, crowd: Crowd, ids: Indices) -> None:
         if crowd.controllers:
             with self.holds.by_window(crowd):
                 crowd.hold(ids)

@@ -14,13 +14,16 @@ from robots.props.prop import Prop
 from robots.replay.replay import Replay
 from viewer.app.capture import FPS, Capture
 from viewer.app.coloring import Coloring
+from viewer.app.joint_values import has_joints
 from viewer.app.navigation import Terrain
 from viewer.app.pacing import Pacing
 from viewer.app.parts import Parts
 from viewer.app.playing import ClipPlayer
+from viewer.app.posing import Posing
 from viewer.app.selection import Selection
 from viewer.app.timeline import Timeline
 from viewer.app.views import Subject, Views
+from viewer.app.walker import tracks_of
 from viewer.render.settings import Settings
 from viewer.world.camera import Camera, View
 from viewer.world.look import Look
@@ -62,6 +65,7 @@ class ViewerState:
         self.settings, self.look = Settings.interactive(is_software, quality), look or Look()
         self.pacing = Pacing(script_keeps_time)
         self.player, self.selection = ClipPlayer(), Selection.of(self.world)
+        self.posing = self._posing()
         self.timeline = Timeline(self.pacing)
         self.timeline.use(self.world.replays)
         self.coloring, self.capture = Coloring(), Capture(self.tell)
@@ -100,6 +104,11 @@ class ViewerState:
     def replay(self) -> Replay | None:
         """The replay whose walkers the panel acts on."""
         return next((replay for replay in self.world.replays if replay.crowd is self.crowd), None)
+
+    @property
+    def noun(self) -> str:
+        """What one of the panel's crowd is called."""
+        return "walker" if self.replay and tracks_of(self.replay) else "robot"
 
     @property
     def commanded(self) -> Crowd | None:
@@ -172,6 +181,8 @@ class ViewerState:
         self.timeline.steer(seconds)
         for crowd in self.world.crowds:
             self.player.update(crowd)
+        if self.posing:
+            self.posing.update(self.pacing.real_seconds)
         self._views.follow(self.selection.robot)
         self.navigator.update(self.pacing.real_seconds)
 
@@ -250,7 +261,7 @@ class ViewerState:
     def set_camera_mode(self, mode: str) -> None:
         if mode == "Follow":
             if self.selection.robot is None:
-                self.tell(f"Click a {'walker' if self.replay else 'robot'} to follow.")
+                self.tell(f"Click a {self.noun} to follow.")
                 return
             self.navigator.close_in()
         self.navigator.mode = mode
@@ -258,7 +269,11 @@ class ViewerState:
     def _use(self, selection: Selection) -> None:
         self.selection, self.player.filter = selection, ""
         self.player.target = "All" if self.player.target == "Selected" else self.player.target
-        self.navigator.robot_size = self._subject.robot_size
+        self.navigator.robot_size, self.posing = self._subject.robot_size, self._posing()
+
+    def _posing(self) -> Posing | None:
+        crowd = self.commanded
+        return Posing(crowd, self.player) if crowd is not None and has_joints(crowd.rig) else None
 
     @property
     def _subject(self) -> Subject:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from robots.replay.replay import Replay, ReplayView
+from robots.replay.rollouts import Rollouts
 from robots.replay.tracks import INSTANT
 from viewer.app.pacing import Pacing
 
@@ -94,6 +95,8 @@ class Timeline:
 
 
 def _seconds_between_rows(replay: Replay) -> float:
+    if isinstance(recording := ReplayView(replay).recording, Rollouts):
+        return 1 / recording.fps
     rows = ReplayView(replay).rows
     gaps = np.diff(rows.times[:_ROWS_FOR_RATE])
     gaps = np.delete(gaps, rows.offsets[(rows.offsets > 0) & (rows.offsets <= len(gaps))] - 1)

@@ -6,6 +6,7 @@ import numpy as np
 
 from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats
 from viewer.app.navigation import Navigator, Terrain
 from viewer.app.selection import Selection
@@ -103,7 +104,11 @@ class Views:
         crowd, chosen = robot
         # Aiming at the body would bob with every step, so it is followed only where a clip can carry it away.
         place = crowd.positions[chosen] + (0, rig_bounds(crowd.rig).middle * crowd.scales[chosen], 0)
-        if not crowd.in_place:
+        if CrowdView(crowd).joints:  # a floating root may also climb or fall
+            if not crowd.visible[chosen]:  # a rollout that has ended is nowhere
+                return
+            place = body_centres(crowd, np.array([chosen]))[0]
+        elif not crowd.in_place:
             place[::2] = body_centres(crowd, np.array([chosen]))[0, ::2]
         self.navigator.follow(place, place - before[1] if before and before[0] == robot else np.zeros(3))
         self._followed = robot, place

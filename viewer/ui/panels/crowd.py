@@ -64,7 +64,7 @@ class CrowdPanel:
             if scene := ui.dropdown("Scene", state.spec.scene, list(SCENES), "What the crowd does.", _BESIDE):
                 self._editor.rebuild(scene=scene, clip=None)
             imgui.same_line()
-            if ui.button("Open\u2026", "Load a character, more clips, or tracks. Or drop files on the window.", -1):
+            if ui.button("Open\u2026", "Load a character, more clips, tracks or rollouts. Or drop files here.", -1):
                 self._ask_for_files()
             self._count(state, len(crowd))
         self.scale = state.scales.get(crowd, 1.0)

@@ -8,10 +8,12 @@ from robots.crowd.poses import local_poses
 from robots.crowd.scrubbing import scrub
 from robots.crowd.view import CrowdView
 from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, rotation_matrices
+from viewer.app.joint_values import is_posed
 from viewer.app.state import ViewerState
 from viewer.ui.panels import overlay
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.fonts import labels
+from viewer.ui.panels.joints import JointsPanel
 from viewer.ui.panels.sliders import bare_slider
 
 _BESIDE_CLIP = 6.5  # font heights, for the words beside a clip's name
@@ -20,14 +22,17 @@ _BESIDE_CLIP = 6.5  # font heights, for the words beside a clip's name
 class Inspector:
     def __init__(self) -> None:
         self.skeleton = False
-        self._bone = 0
+        self._bone, self._joints = 0, JointsPanel()
 
     def draw(self, state: ViewerState) -> None:
         if state.selection.robot is None:
             ui.note("Click a robot to inspect it.")
+            self._joints.draw(state)
             return
         crowd, chosen = state.selection.robot
         chosen = self._chooser(state, crowd, chosen)
+        # The playback's rows come and go, and would move a slider from under the pointer.
+        self._joints.draw(state)
         self._playback(crowd, chosen, state.pacing.paused)
         ui.checkbox("Skeleton", self, "skeleton", "Draw the bones over the robot.")
         self._bone = min(self._bone, len(crowd.rig.skeleton) - 1)
@@ -57,7 +62,8 @@ class Inspector:
         manner = "finished" if robot.finished else f"{'looping' if loop else 'once'}, {speed:.2f}x"
         names = labels(list(animations), imgui.get_content_region_avail().x - ui.em(_BESIDE_CLIP))
         shown: dict[str | None, str] = dict(zip(animations, names, strict=True))
-        ui.pair(shown.get(robot.clip, "At rest"), manner if robot.clip else "")
+        posed = is_posed(crowd, chosen)
+        ui.pair(shown.get(robot.clip, "Posed from joints" if posed else "At rest"), manner if robot.clip else "")
         if robot.clip:
             duration = animations[robot.clip].duration
             if paused:
@@ -72,7 +78,8 @@ class Inspector:
         if len(fades) == 1:
             ui.note("Not blending")
         for index, (clip, weight) in enumerate(fades if len(fades) > 1 else []):
-            ui.bar(weight, f"{weight:4.0%}  {'from' if index else 'to'} {shown.get(animations.names[clip], 'rest')}")
+            name = shown.get(animations.names[clip], "joints" if posed else "rest")
+            ui.bar(weight, f"{weight:4.0%}  {'from' if index else 'to'} {name}")
 
     def _bones(self, crowd: Crowd, chosen: int) -> None:
         skeleton, view = crowd.rig.skeleton, CrowdView(crowd)

@@ -11,7 +11,7 @@ from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.fonts import labels, legible
 from viewer.ui.panels.theme import ERROR
 
-_TITLE = "Open tracks, a character, or clips"
+_TITLE = "Open a character, clips, tracks or rollouts"
 _FLAGS = imgui.WindowFlags_.no_move | imgui.WindowFlags_.no_resize | imgui.WindowFlags_.no_nav
 
 

@@ -1,6 +1,7 @@
 """The Play a clip section: a button for each clip, and how and on whom it plays."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from imgui_bundle import imgui
@@ -24,13 +25,7 @@ def draw(state: ViewerState) -> None:
         ui.note(f"This character has no clips, so it stands still.{advice}")
         return
     _clip_buttons(state, crowd)
-    if target := ui.choice(
-        "On", player.target, TARGETS, "Who plays: everyone, the selected robots, or a random share."
-    ):
-        player.target = target
-        if target == "Selected" and not state.selection.count:
-            state.select(crowd, np.arange(len(crowd)) == state.selection.chosen)
-            player.target = target
+    choose_target(state, TARGETS, "Who plays: everyone, the selected robots, or a random share.")
     if player.target == "Share":
         slider("Share", player, "share", (0.01, 1.0), "%.2f", "The share of robots, drawn anew at each click.")
     elif player.target == "Selected" and not state.selection.count:
@@ -54,6 +49,14 @@ def draw(state: ViewerState) -> None:
         imgui.same_line()
         if ui.button(f"Release {held:,}", "Give the robots you commanded back to the scene.", -1, lit=True):
             player.release(crowd)
+
+
+def choose_target(state: ViewerState, targets: Sequence[str], hint: str) -> None:
+    player, crowd = state.player, state.crowd
+    if target := ui.choice("On", player.target if player.target in targets else "All", targets, hint):
+        if target == "Selected" and crowd is not None and not state.selection.count:
+            state.select(crowd, np.arange(len(crowd)) == state.selection.chosen)
+        player.target = target
 
 
 def _clip_buttons(state: ViewerState, crowd: Crowd) -> None:

@@ -1,4 +1,4 @@
-"""The Replay section: its file, colours, trails and walls; and the inspector of a walker."""
+"""The Replay section: its file, colours, trails and walls; and the inspector of its walkers or robots."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -10,9 +10,10 @@ from robots.replay.colors import ColorScale
 from robots.replay.replay import Replay, ReplayView
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
-from viewer.app.walker import facts_of, walker_named
+from viewer.app.walker import facts_of, is_going_anywhere, tracks_of, walker_named
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.fonts import labels, legible
+from viewer.ui.panels.joints import JointsPanel
 from viewer.ui.panels.sliders import bare_slider
 from viewer.world.legend import swatches_of, ticks_of
 
@@ -27,36 +28,40 @@ class ReplayPanel:
     def draw(self, state: ViewerState) -> None:
         if (replay := state.replay) is None:
             return
-        name, crowd = state.replay_spec.file.name if state.replay_spec else "Walkers", replay.crowd
+        name, crowd = state.replay_spec.file.name if state.replay_spec else f"{state.noun.title()}s", replay.crowd
         ui.pair(name, f"{np.count_nonzero(crowd.visible):,} of {len(crowd):,} present")
-        ui.tip("\n".join([name, *replay.tracks.notes]))
+        ui.tip("\n".join([name, *ReplayView(replay).recording.notes]))
         if state.replay_spec:
-            self._files(crowd.rig.name != "pedestrian")
+            self._files(replay)
         _colors(replay)
-        ui.label("Trails")
-        pattern, hint = "%.1f s" if replay.trails else "none", "How far back each walker's path is drawn."
-        trails = bare_slider("Trails", replay.trails, (0.0, max(_LONGEST_TRAIL, replay.trails)), pattern, hint)
-        replay.trails = replay.trails if trails is None else trails
+        if is_going_anywhere(replay):
+            ui.label("Trails")
+            pattern, hint = "%.1f s" if replay.trails else "none", f"How far back each {state.noun}'s path is drawn."
+            trails = bare_slider("Trails", replay.trails, (0.0, max(_LONGEST_TRAIL, replay.trails)), pattern, hint)
+            replay.trails = replay.trails if trails is None else trails
         if state.walls:
             ui.checkbox("Walls", state, "show_walls", "Draw the plan's walls.")
 
-    def _files(self, has_other_figure: bool) -> None:
-        editor, width = self._editor, ui.share_of_line(3)
-        if ui.button("Open\u2026", "Load tracks, a .wkt plan, or a character as the walkers' figure.", width):
+    def _files(self, replay: Replay) -> None:
+        editor, width, tracks = self._editor, ui.share_of_line(3), tracks_of(replay)
+        others = "a .wkt plan, or a character as the walkers' figure" if tracks else "other rollouts, or another robot"
+        if ui.button("Open\u2026", f"Load tracks, {others}.", width):
             self._ask_for_files()
         imgui.same_line()
-        if ui.button("Read as\u2026", "Read the file again with another rate, unit or order of columns.", width):
+        options = "rate, unit or order of columns" if tracks else "rate or quaternion order"
+        if ui.button("Read as\u2026", f"Read the file again with another {options}.", width):
             editor.ask_again()
         imgui.same_line()
         if ui.button("Close", "Put the replay away, and show a crowd.", -1):
             editor.show_crowd()
+        has_other_figure = tracks and replay.crowd.rig.name != "pedestrian"
         if has_other_figure and ui.button("Use the pedestrian", "Go back to the bundled figure.", -1):
             editor.use_pedestrian()
 
 
 def _colors(replay: Replay) -> None:
     view = ReplayView(replay)
-    hint = "Colour walkers by their speed, their id, or one of the data's columns."
+    hint = "Colour them by their id, or by what the data has: their speed, or a column."
     if chosen := ui.dropdown("Colour by", view.colored_by or _PLAIN, [*view.color_choices, _PLAIN], hint):
         replay.color_by(chosen if chosen in view.color_choices else None)
     if (scale := view.color_scale) is None:
@@ -99,9 +104,15 @@ def _color_bar(scale: ColorScale) -> None:
     ui.note(title)
 
 
+def _follow_button(state: ViewerState, width: float) -> None:
+    following = state.navigator.mode == "Follow"
+    if ui.button("Follow", f"Keep the camera on this {state.noun} (C).", width, lit=following):
+        state.set_camera_mode("Orbit" if following else "Follow")
+
+
 class WalkerInspector:
     def __init__(self) -> None:
-        self._typed = ""
+        self._typed, self._joints = "", JointsPanel()
 
     def draw(self, state: ViewerState, replay: Replay) -> None:
         walker = state.selection.chosen
@@ -114,16 +125,20 @@ class WalkerInspector:
         for name, value in facts.now:
             ui.pair(name, labels([value], ui.em(9))[0])
             ui.tip(f"{name}: {value}")
+        if tracks_of(replay) is None:
+            _follow_button(state, -1)
+            if not replay.crowd.visible[walker]:
+                ui.note("It has no pose at this time.")
+            self._joints.draw(state)
+            return
         ui.note(f"Present from {state.timeline.text(facts.first)} to {state.timeline.text(facts.last)}")
-        following = state.navigator.mode == "Follow"
-        if ui.button("Follow", "Keep the camera on this walker (C).", ui.share_of_line(2), lit=following):
-            state.set_camera_mode("Orbit" if following else "Follow")
+        _follow_button(state, ui.share_of_line(2))
         imgui.same_line()
         if ui.button("To its start", "Go to the time when this walker appears.", -1):
             state.timeline.seek(state.timeline.time + facts.first - replay.time)
 
     def _chooser(self, state: ViewerState, replay: Replay, name: str) -> None:
-        ui.label("Walker")
+        ui.label(state.noun.title())
         flags = imgui.InputTextFlags_.auto_select_all
         changed, text = imgui.input_text_with_hint("##walker", "Click one, or type an id", legible(name), flags)
         self._typed = text if changed else self._typed
@@ -132,4 +147,4 @@ class WalkerInspector:
             if (walker := walker_named(replay, self._typed)) is not None:
                 state.select(replay.crowd, np.arange(len(replay.crowd)) == walker)
             elif self._typed:
-                state.tell(f"No walker has the id {self._typed}.")
+                state.tell(f"No {state.noun} has the id {self._typed}.")

@@ -55,6 +55,13 @@ def bare_slider(
     return value if changed else None
 
 
+def gauge(share: float, hint: str) -> None:
+    """It looks like a slider, and takes no input."""
+    imgui.dummy((imgui.get_content_region_avail().x - 1, imgui.get_frame_height()))
+    _fill(share)
+    tip(hint)
+
+
 def _fill(share: float) -> None:
     low, high, canvas = imgui.get_item_rect_min(), imgui.get_item_rect_max(), imgui.get_window_draw_list()
     rounding = imgui.get_style().frame_rounding

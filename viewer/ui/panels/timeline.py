@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 
 from viewer.app.state import ViewerState
 from viewer.app.timeline import SPEEDS, Timeline
-from viewer.app.walker import facts_of
+from viewer.app.walker import facts_of, tracks_of
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.theme import ACCENT, SELECTION
 
@@ -48,7 +48,7 @@ class TimelinePanel:
 
 def _stay(state: ViewerState) -> tuple[float, float] | None:
     """When the chosen walker comes and goes, on the timeline's clock."""
-    if (replay := state.replay) is None or state.selection.chosen is None:
+    if (replay := state.replay) is None or state.selection.chosen is None or not tracks_of(replay):
         return None
     facts, lead = facts_of(replay, state.selection.chosen), replay.time - state.timeline.time
     return facts.first - lead, facts.last - lead
