@@ -16,7 +16,7 @@ from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy
 from robots.formats.misfits import warn_of_gaits_off_the_floor, warn_of_late_keys
 from robots.formats.model import UP_TURNS, Model
 from robots.formats.table import COLLADA, DIRECTX, KIT, Use, detect, formats_for, is_robot_file
-from robots.formats.track_files import is_track_file
+from robots.formats.track_files import is_array_file, is_track_file
 
 PathLike = str | os.PathLike[str]
 BUNDLED = {"robot": "robot", "pedestrian": "pedestrian.glb"}  # each figure's place among the assets
@@ -55,6 +55,9 @@ def load_quietly(
     if is_track_file(character):
         advice = "show it with `robot-crowd play`, or read it with robots.read_tracks"
         raise LoadError(f"{printable(character.name)}: this is a track file, not a character; {advice}")
+    if is_array_file(character):
+        advice = "show them with `robot-crowd play`, or open them with robots.Rollouts"
+        raise LoadError(f"{printable(character.name)}: this file holds rollouts, not a character; {advice}")
     with np.errstate(all="ignore"):  # overflow in a broken file is caught by range checks instead
         report(f"Reading {printable(character.name)}", 0.0)
         data = read_bytes(character)

@@ -27,6 +27,7 @@ TRACK_FORMATS = (
     TABLE := TrackFormat("text table", (".csv", ".tsv", ".txt", ".dat", ".trajectories")),
 )
 TRACK_SUFFIXES = (*(suffix for kind in TRACK_FORMATS for suffix in kind.suffixes), ".gz")
+ARRAY_SUFFIXES = (".npy", ".npz")
 STREAM_ERRORS = (OSError, EOFError, zlib.error)
 
 _SHARED_SUFFIXES = (".txt", ".dat", ".xml", ".db")  # other kinds of file have them too
@@ -50,6 +51,11 @@ def is_track_file(path: str | os.PathLike[str]) -> bool:
     if suffix not in TRACK_SUFFIXES or _MODEL_START.match(start):
         return False
     return suffix not in _SHARED_SUFFIXES or _is_mostly_rows(start)
+
+
+def is_array_file(path: str | os.PathLike[str]) -> bool:
+    """Whether a path is one of NumPy's files, which hold rollouts."""
+    return Path(path).suffix.lower() in ARRAY_SUFFIXES and not os.path.isdir(path)
 
 
 def signed_format(start: bytes) -> TrackFormat | None:

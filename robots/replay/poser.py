@@ -14,10 +14,10 @@ from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Mask
 from robots.geometry.transforms import shortest_turn, slerp
 from robots.replay.colors import ColorScale, category_colors, require_choice
-from robots.replay.rollouts import QUATERNION_ORDERS, Rollouts
+from robots.replay.qpos_columns import columns_of
+from robots.replay.rollouts import Rollouts
 from robots.replay.tracks import INSTANT
 from robots.replay.trails import TRAIL_POINT, trail_steps
-from robots.rig.articulation import Articulation, QposLayout
 
 _SPACING = 1.3  # of a robot's diagonal, on the grid
 _HUDDLED = 0.25  # of the grid's width; roots that start within this are at one spot, give or take some noise
@@ -39,11 +39,8 @@ class Poser:
     def __init__(self, rollouts: Rollouts, rig: Rig) -> None:
         joints, bounds, count = articulation_of(rig).joints, rig_bounds(rig), rollouts.qpos.shape[1]
         self._rollouts, self._size = rollouts, bounds.diameter
-        layout = _layout_of(rollouts.qpos.shape, rig.name, articulation_of(rig))
-        # A row is brought to one order: joints, then the root's position and its x, y, z and w.
-        root = [0, 1, 2, *np.add(QUATERNION_ORDERS[rollouts.quaternion], 3)]
-        self._columns = np.array([*layout.joints, *([] if layout.root is None else np.add(root, layout.root))], int)
-        self._width, self._has_root = len(joints), layout.root is not None
+        self._columns = columns_of(rollouts, rig)  # the joints, then the root's position and its x, y, z and w
+        self._width, self._has_root = len(joints), len(self._columns) > len(joints)
         self._lengths = [k for k, joint in enumerate(joints) if joint.slides]
         self._lengths += range(self._width, self._width + 3 * self._has_root)
         self._wheels = [k for k, joint in enumerate(joints) if not joint.slides and joint.high - joint.low > 6.28]
@@ -144,20 +141,3 @@ class Poser:
         share = np.where(is_joined, exact - step, exact - step == 1)
         is_present = is_good[int(exact - step)] & (-INSTANT <= seconds <= self._rollouts.end + INSTANT)
         return _Between(before, after, share[:, None], is_present, is_joined)
-
-
-def _layout_of(shape: tuple[int, ...], name: str, articulation: Articulation) -> QposLayout:
-    count, own = len(articulation.joints), articulation.qpos
-    layouts = {
-        count: QposLayout(count, None, tuple(range(count))),
-        7 + count: QposLayout(7 + count, 0, tuple(range(7, 7 + count))),
-        **({own.width: own} if own else {}),
-    }
-    if shape[-1] not in layouts:
-        simulators = f", or {own.width} as MuJoCo's own qpos" if own and own.width not in (count, 7 + count) else ""
-        swapped = "; the width must be the last axis" * any(size in layouts for size in shape[:-1])
-        raise ValueError(
-            f"a row of qpos has {shape[-1]} values, and {name!r} needs {count} for its joints, "
-            f"or {7 + count} with the root's position and quaternion first{simulators}{swapped}"
-        )
-    return layouts[shape[-1]]

@@ -20,7 +20,7 @@ def track_options(command: _F) -> _F:
     fps = click.option(
         "--data-fps",
         type=Number(0, min_open=True),
-        help="Frames a second, for a track file that counts frames and does not say.",
+        help="Frames a second, for rollouts, or tracks that count frames, if the file does not say.",
     )
     unit = click.option(
         "--unit", type=click.Choice(UNITS, case_sensitive=False), help="The unit of a track file's positions."

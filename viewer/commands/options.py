@@ -14,7 +14,7 @@ from click.core import ParameterSource
 
 import robots
 from robots.formats.loading import BUNDLED, bundled_path
-from robots.formats.track_files import is_track_file
+from robots.formats.track_files import is_array_file, is_track_file
 from robots.scenes.catalog import SCENES
 from viewer.gl.workarounds import matching_files, with_home
 from viewer.render.progress import TerminalProgress
@@ -149,6 +149,10 @@ def load_character(files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[s
     if tracks := next((path for path in files if path.is_file() and is_track_file(path)), None):
         command = f"robot-crowd play {shlex.quote(str(tracks))}"
         raise click.ClickException(f"{tracks.name} holds tracks, not a character; to show them, run `{command}`")
+    if rollouts := next((path for path in files if path.is_file() and is_array_file(path)), None):
+        robot = next((shlex.quote(str(path)) for path in files if not is_array_file(path)), "ROBOT")
+        command = f"robot-crowd play {shlex.quote(str(rollouts))} --character {robot} --data-fps RATE"
+        raise click.ClickException(f"{rollouts.name} holds rollouts, not a character; to show them, run `{command}`")
     with closing(TerminalProgress()) as progress:
         whole = robots.load(*_with_bundled(files), progress=progress)
     try:

@@ -1,5 +1,6 @@
-"""`robot-crowd play`: a track file as people who walk, in the window or in a file."""
+"""`robot-crowd play`: tracks as people who walk, or rollouts on their robot, in the window or in a file."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 import robots
 from robots.formats.loading import bundled_path
 from robots.replay.replay import PERSON_HEIGHT, Replay, ReplayView
+from robots.replay.rollouts import QUATERNION_ORDERS, Rollouts
 from viewer.commands.inspect_tracks import track_options
 from viewer.commands.options import (
     CONTEXT,
@@ -30,6 +32,7 @@ from viewer.world.replay_spec import WALL_HEIGHT, ReplaySpec
 from viewer.world.world import World
 
 _ONLY_FOR_FILES = ("duration", "fps", "orbit_period", "transparent", "legend")
+_ONLY_FOR_TRACKS = ("unit", "columns", "height")
 _RANGE = numbers("LOW,HIGH", "a low value and a higher one, such as 0,1.5", *[(-1e30, 1e30)] * 2)
 _EXTENT = numbers("L,R,B,T", "left, right, bottom and top in metres, such as 0,20,-5,5", *[ANY] * 4)
 
@@ -37,9 +40,18 @@ _EXTENT = numbers("L,R,B,T", "left, right, bottom and top in metres, such as 0,2
 @click.command(context_settings=CONTEXT)
 @click.argument("file", type=INPUT)
 @track_options
-@click.option("--color", default="speed", help='speed, id, a column, none, or a colour such as orange or "#ff8000".')
+@click.option(
+    "--quaternion",
+    type=click.Choice(list(QUATERNION_ORDERS), case_sensitive=False),
+    default="wxyz",
+    help="The order of the root's rotation in rollouts.",
+)
+@click.option(
+    "--color",
+    help='speed, id, a column, none, or a colour such as orange or "#ff8000".  [default: speed; for rollouts, none]',
+)
 @click.option("--color-range", **_RANGE, help="The ends of the colour bar.  [default: fitted]")
-@click.option("--trails", type=Number(0, 1e6), default=0, help="Seconds of trail behind each walker.")
+@click.option("--trails", type=Number(0, 1e6), default=0, help="Seconds of trail behind each.")
 @click.option("--walls", type=INPUT, metavar="FILE", help="A WKT plan or a mesh, in metres.  [default: the file's own]")
 @click.option("--wall-height", type=Number(0, 1000), default=WALL_HEIGHT, help="In metres.")
 @click.option("--no-walls", is_flag=True, help="Leave the walls out.")
@@ -51,7 +63,7 @@ _EXTENT = numbers("L,R,B,T", "left, right, bottom and top in metres, such as 0,2
     **INPUTS,
     multiple=True,
     metavar="FILE",
-    help="A character with a walk, or robot; repeat it to add clip files.  [default: pedestrian]",
+    help="The rollouts' robot, or a character with a walk; repeat it to add clip files.  [default: pedestrian]",
 )
 @part_options
 @click.option("--height", type=Number(0.001, 1000), default=PERSON_HEIGHT, help="A walker's height in metres.")
@@ -64,9 +76,11 @@ _EXTENT = numbers("L,R,B,T", "left, right, bottom and top in metres, such as 0,2
 @click.option("--speed", type=Number(0.001, 10_000), default=1, help="The data's seconds in each second shown.")
 @click.option("--legend/--no-legend", default=True, help="The clock and the colour bar in a file.")
 def play(shot: Shot, start: float | None, speed: float, legend: bool, **options: Any) -> None:
-    """Show the tracks in FILE as people who walk: in the window, or with -o in a picture or a video.
+    """Show tracks as people who walk, or rollouts on their robot: in the window, or with -o in a picture or a video.
 
-    FILE is a CSV or another text table, Juelich text or HDF5, JuPedSim's SQLite, Vadere's .traj, or SUMO's FCD.
+    \b
+    Tracks are a CSV or another text table, Juelich text or HDF5, JuPedSim's SQLite, Vadere's .traj, or SUMO's FCD.
+    Rollouts are .npy, .npz or CSV, and need the robot's URDF or MJCF file as --character.
     --start and --duration are the data's seconds, and such a range equals the same frames of a whole run.
     """
     if not shot.output and (name := next(filter(is_given, _ONLY_FOR_FILES), None)):
@@ -122,12 +136,23 @@ def _spec(
             props.append(robots.Prop.image(image, extent))
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    rig = load_character(character or (bundled_path("pedestrian"),), hide, tint).rig
-    return ReplaySpec(fps=data_fps, rig=rig, wall_height=0 if no_walls else wall_height, props=tuple(props), **plain)
+    spec = ReplaySpec(fps=data_fps, wall_height=0 if no_walls else wall_height, props=tuple(props), **plain)
+    if character or not spec.is_rollouts:
+        spec = replace(spec, rig=load_character(character or (bundled_path("pedestrian"),), hide, tint).rig)
+    if spec.is_rollouts and (name := next(filter(is_given, _ONLY_FOR_TRACKS), None)):
+        reason = "robots keep their true size" if name == "height" else "they are in radians and metres"
+        reason = "their columns go by the joints' names or order" if name == "columns" else reason
+        raise click.UsageError(f"--{name} is for tracks, and {spec.file.name} holds rollouts; {reason}.")
+    if is_given("quaternion") and not spec.is_rollouts:
+        advice = "" if spec.rig and spec.rig.articulation else ", since --character gives no URDF or MJCF robot"
+        raise click.UsageError(f"--quaternion is for rollouts, and {spec.file.name} is read as tracks{advice}.")
+    return spec
 
 
 def _middle(replay: Replay) -> float:
     """The middle row's time. Someone is there then, and it leans toward the busy times."""
+    if isinstance(rollouts := ReplayView(replay).recording, Rollouts):
+        return (len(rollouts.qpos) - 1) // 2 / rollouts.fps
     return float(np.quantile(ReplayView(replay).rows.times, 0.5, method="lower"))
 
 

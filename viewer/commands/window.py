@@ -28,6 +28,7 @@ def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptio
     Other commands, each with its own --help:
       robot-crowd render -o crowd.png   a picture or a video; needs no display
       robot-crowd play run.csv          recorded tracks, as people who walk
+      robot-crowd play qpos.npy         rollouts, on the robot that --character names
       robot-crowd stress                frame time against the number of robots
       robot-crowd inspect CHARACTER     what a character's files hold
     """

@@ -1,4 +1,4 @@
-"""ReplaySpec: what `robot-crowd play` shows of a track file, and the window when one is dropped on it."""
+"""ReplaySpec: what `robot-crowd play` shows of tracks or rollouts, and the window when one is dropped on it."""
 
 import re
 from contextlib import suppress
@@ -9,11 +9,16 @@ from typing import NamedTuple
 from robots.character.rig import Rig
 from robots.formats.errors import LoadError, listed, quoted
 from robots.formats.files import ascii_start, decode, read_bytes
+from robots.formats.track_files import is_array_file
 from robots.props.prop import Prop
+from robots.replay.qpos_columns import is_qpos_table
 from robots.replay.reading.read import read_tracks_quietly
 from robots.replay.replay import PERSON_HEIGHT, Replay, ReplayView
+from robots.replay.rollouts import QuietRollouts, Rollouts
+from robots.replay.tracks import Tracks
 from viewer.world.world import Item
 
+CHARACTER = "--character"
 WALL_HEIGHT = 0.6  # metres; from the usual camera, that hides no more than the legs of those just behind
 _WKT_START = re.compile(rb"(?i)(multi)?(polygon|linestring|linearring|geometrycollection)\b")
 
@@ -27,33 +32,54 @@ class Staged(NamedTuple):
 @dataclass(frozen=True)
 class ReplaySpec:
     file: Path
-    fps: float | None = None  # these three go to `read_tracks`
+    fps: float | None = None  # these three go to `read_tracks`, and the first to `Rollouts` too
     unit: str | None = None
     columns: str | None = None
-    rig: Rig | None = None  # None is the pedestrian
+    rig: Rig | None = None  # None is the pedestrian, which will not do for rollouts
     height: float = PERSON_HEIGHT
-    color: str = "speed"  # or "id", a column, "none", or one colour: "orange", "#ff8000" or "1,0.5,0"
+    # "speed", "id", a column, "none", or one colour: "orange", "#ff8000" or "1,0.5,0".
+    color: str | None = None  # None is speed for tracks, and their own colours for robots
     color_range: tuple[float, float] | None = None
     trails: float = 0
     walls: Path | None = None  # a WKT plan or a mesh, in place of the file's own
     wall_height: float = WALL_HEIGHT  # 0 leaves them out
     props: tuple[Prop, ...] = ()
+    quaternion: str = "wxyz"  # of rollouts
+
+    @property
+    def is_rollouts(self) -> bool:
+        """It looks at the start of the file, and never raises."""
+        return is_array_file(self.file) or (not (self.unit or self.columns) and is_qpos_table(self.file, self.rig))
 
     def build(self) -> Staged:
         """Raises LoadError. It may run on a thread."""
         walls = _read_walls(self.walls) if self.walls and self.wall_height else None  # first, as it fails sooner
-        tracks, warnings = read_tracks_quietly(self.file, fps=self.fps, unit=self.unit, columns=self.columns)
+        recording, warnings = self._read()
+        color = self.color or ("speed" if isinstance(recording, Tracks) else "none")
         try:
-            replay = Replay(tracks, self.rig, color=None, trails=self.trails, height=self.height)
-            replay.color_by(_color(self.color, ReplayView(replay).color_choices), self.color_range)
+            replay = Replay(recording, self.rig, color=None, trails=self.trails, height=self.height)
+            replay.color_by(_color(color, ReplayView(replay).color_choices), self.color_range)
         except ValueError as error:
             raise LoadError(f"{self.file.name}: {error}") from None
         scale = ReplayView(replay).color_scale
         if self.color_range and (scale is None or scale.labels):
-            warnings.append(f"the colour range is ignored, because {quoted(self.color)} has no colour bar")
-        walls = walls or tracks.walls
+            warnings.append(f"the colour range is ignored, because {quoted(color)} has no colour bar")
+        walls = walls or (recording.walls if isinstance(recording, Tracks) else None)
         low_walls = [_at_height(walls, self.wall_height)] if walls and self.wall_height else []
-        return Staged(replay, [replay, *low_walls, *self.props], warnings)
+        return Staged(replay, [replay, *low_walls, *self.props], list(warnings))
+
+    def _read(self) -> tuple[Tracks | Rollouts, list[str]]:
+        if not self.is_rollouts:
+            return read_tracks_quietly(self.file, fps=self.fps, unit=self.unit, columns=self.columns)
+        if self.rig is None or self.rig.articulation is None:
+            advice = f"give the URDF or MJCF file of their robot as {CHARACTER}"
+            lack = f", and {quoted(self.rig.name)} has no joints" if self.rig else ""
+            raise LoadError(f"{self.file.name}: this file holds rollouts{lack}; {advice}")
+        try:
+            rollouts = QuietRollouts(self.file, self.fps, self.quaternion)
+        except ValueError as error:
+            raise LoadError(f"{self.file.name}: {error}") from None
+        return rollouts, rollouts.warnings
 
 
 def _color(text: str, choices: tuple[str, ...]) -> str | tuple[float, ...] | None:

@@ -10,6 +10,7 @@ from robots.crowd.crowd import Crowd
 from robots.geometry.arrays import Array, Mask
 from robots.props.prop import Prop
 from robots.replay.replay import Replay
+from robots.replay.rollouts import Rollouts
 from robots.replay.tracks import Tracks
 
 Item = Crowd | Prop | Replay
@@ -89,6 +90,8 @@ def _checked_items(shown: object) -> tuple[Item, ...]:
 def _described(thing: object) -> str:
     if isinstance(thing, Rig):
         return f"the Rig {thing.name!r}; make a crowd of it with robots.Crowd(rig) or robots.scene"
+    if isinstance(thing, Rollouts):
+        return "Rollouts; show them with robots.Replay(rollouts, rig)"
     if isinstance(thing, Tracks):
         return "Tracks; show them with robots.Replay(tracks)"
     if isinstance(thing, str | os.PathLike):

@@ -21,7 +21,8 @@ _POINTER_BYTES = 1024  # the most that Git LFS or git-annex leaves in a file's p
 _WORKBOOK = "this is a workbook or an archive; save the table as CSV, or unpack it"
 _OTHER_STARTS = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0|BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!": _WORKBOOK,
-    rb"PAR1|ARROW1|\x93NUMPY|MATLAB \d": "this format is not read; load its columns, and pass them to robots.Tracks",
+    rb"PAR1|ARROW1|MATLAB \d": "this format is not read; load its columns, and pass them to robots.Tracks",
+    rb"\x93NUMPY": "this is a NumPy array; pass its columns to robots.Tracks, or its path to robots.Rollouts",
     rb"(?i)<(!doctype\s+)?html": "this is a web page; download the raw file",
     rb"glTF|xof |(?s:<.*<COLLADA)": "this is a character or a prop, not a track file",
     rb"<\?xml|<!--": "of XML files, only SUMO's FCD output is read",

@@ -14,7 +14,7 @@ from robots.replay.reading.roles import is_juelich
 from robots.replay.tracks import Tracks
 
 _ROLES = ("id", "time", "date", "frame", "x", "y", "heading", "facing_x", "facing_y")
-_SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0}
+SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0, "h": 3600.0}
 _NUMBER = r"(\d{1,9}(?:[.,]\d{1,20})?(?:/\d{1,9})?)"
 _RATE_COMMENTS = (
     re.compile(rf"(?i)\b(?:frame[ _]?rate|fps)\b(?: ?[\[(][\w/]+[\])])?[ \t\":=,;]{{1,20}}{_NUMBER}"),
@@ -43,10 +43,10 @@ def _one_agent(reading: Reading, times: Floats) -> Indices:
 
 def _times(reading: Reading, table: Table) -> Floats:
     if "time" not in table.columns:
-        return table.columns["frame"] / reading.rate(_stated_rate(table.layout.preamble))
+        return table.columns["frame"] / reading.rate(stated_rate(table.layout.preamble))
     name = table.names["time"]
     if "frame" in table.columns and reading.fps:
-        times, own = table.columns["frame"] / reading.fps, table.columns["time"] * _SECONDS.get(name.unit or "s", 1)
+        times, own = table.columns["frame"] / reading.fps, table.columns["time"] * SECONDS.get(name.unit or "s", 1)
         if not np.isclose(np.ptp(times), np.ptp(own), rtol=1e-2):
             reading.caution(
                 f"times are taken from the frames and {FPS}, and differ from the column {quoted(name.text)}"
@@ -55,9 +55,9 @@ def _times(reading: Reading, table: Table) -> Floats:
     reading.refuse_fps(f'; if {quoted(name.text)} counts frames, call it "frame" with {COLUMNS}')
     if table.has_clock:
         return table.columns["time"]
-    if name.unit and name.unit not in _SECONDS:
+    if name.unit and name.unit not in SECONDS:
         raise reading.error(f'the unit of {quoted(name.text)} is not known; call it "time[s]" or so with {COLUMNS}')
-    times = table.columns["time"] * _SECONDS[name.unit or "s"]
+    times = table.columns["time"] * SECONDS[name.unit or "s"]
     if not name.unit:
         if LARGEST < abs(times[0]) < np.inf:
             advice = f'if it is not seconds, call the column "time[ms]", "time[us]" or "time[ns]" with {COLUMNS}'
@@ -66,7 +66,7 @@ def _times(reading: Reading, table: Table) -> Floats:
     return times
 
 
-def _stated_rate(preamble: str) -> float | None:
+def stated_rate(preamble: str) -> float | None:
     found = next(filter(None, (pattern.search(preamble) for pattern in _RATE_COMMENTS)), None)
     if found is None:
         return None
