@@ -14,6 +14,7 @@ from robots.formats.errors import LoadError
 from robots.formats.files import ascii_start, read_bytes
 from robots.formats.gltf.reader import read_gltf
 from robots.formats.kit import read_kit
+from robots.formats.mjcf.reader import read_mjcf
 from robots.formats.model import Model
 from robots.formats.obj import read_obj
 from robots.formats.stl_ply import read_ply, read_stl
@@ -54,6 +55,7 @@ FORMATS = (
     DIRECTX := Format("DirectX", (".x",), read_directx, signature=rb"xof "),
     KIT := Format("kit", (".txt",), read_kit, uses=("character", "prop")),
     Format("URDF", (".urdf",), _read_urdf, uses=("character", "prop"), root="robot", jointed=True),
+    Format("MJCF", (".xml", ".mjcf"), read_mjcf, uses=("character", "prop"), root="mujoco", jointed=True),
     Format("OBJ", (".obj",), read_obj, uses=("prop",)),
     Format("STL", (".stl",), read_stl, uses=("prop",)),
     Format("PLY", (".ply",), read_ply, uses=("prop",), signature=rb"(?i)ply\s+(format|comment)\s"),

@@ -1,0 +1,1 @@
+"""MJCF, the format of MuJoCo, read through its own compiler."""
