@@ -1,6 +1,8 @@
 """`python -m viewer.commands.warm`: compile every kernel now, so that no later run waits for one."""
 
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from robots.scenes.catalog import SCENES
 from viewer.render.casters import Casters, Light
 from viewer.render.dot_order import Dots, far_to_near
 from viewer.world.camera import View
+
+_BALL = '<robot><link name="ball"><visual><geometry><sphere radius="1"/></geometry></visual></link></robot>'
 
 
 def warm() -> None:
@@ -31,6 +35,9 @@ def warm() -> None:
     tracks = robots.Tracks([0, 1], [0, 0], [(0, 0), (1, 0)])
     tracks.at(0)
     ReplayView(robots.Replay(tracks, rig)).trail_points((0.0, 0.0))
+    with TemporaryDirectory() as folder:
+        (file := Path(folder) / "ball.urdf").write_text(_BALL)
+        robots.Replay(robots.Rollouts(np.ones((1, 7)), 1), robots.load(file))
     VelocityTracker(CrowdView(crowds[0])).measure()
     # A software renderer finds shadows' casters one way, and a graphics card the other.
     casters, view = Casters(CrowdView(crowds[1]), rig_bounds(rig), list), View(viewer.Camera(), (64, 64))
