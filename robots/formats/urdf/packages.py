@@ -37,10 +37,10 @@ class Packages(References):
     def _candidates(self, reference: str) -> Iterator[Path]:
         for name in dict.fromkeys(paths_in(reference)):
             if found := _PACKAGE.match(name):
-                folders, name = self._packages.get(folded(found[1].strip()), []), found[2]
-            else:
-                folders = [] if is_url(reference) else self._homes
-            yield from self._under(folders, name)
+                yield from self._under(self._packages.get(folded(found[1].strip()), []), found[2])
+                name = f"{found[1]}/{found[2]}"  # Bullet's files put a folder where the package's name belongs
+            elif not is_url(reference):
+                yield from self._under(self._homes, name)
             steps = name.split("/")[-_LONGEST_TAIL:]
             for first in range(len(steps)):
                 yield from self._under(self._near, "/".join(steps[first:]))

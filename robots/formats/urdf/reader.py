@@ -59,7 +59,7 @@ class _Shapes:
         if shape.tag == "mesh" and shape.get("scale", "").strip():
             matrix[:3, :3] *= self._document.numbers(shape, "scale", 3, 1)
         self._triangles += sum(len(part.triangles) for part in parts)
-        self._parts += len(parts)
+        self._parts += len(parts) or 1
         limits.require_at_most(self._triangles, limits.TRIANGLES, "triangles", self._model.source)
         limits.require_at_most(self._parts, MOST_PARTS, "mesh parts", self._model.source)
         for part in parts:
