@@ -10,6 +10,7 @@ from robots.rig.articulation import ROOT_POSE, Articulation
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
 
+SWEEP = "sweep"
 _SECONDS, _KEYS = 4.0, 33
 _WIDEST_TURN = 0.3  # radians each way
 _SHARE = 0.2  # of a joint's range, each way
@@ -39,4 +40,4 @@ def sweep_clips(articulation: Articulation, skeleton: Skeleton, mesh: Mesh) -> l
         else TrsTrack(skeleton.rest_trs[bone], rotation=Curve.of(times, pose[:, ROTATION], quaternion=True))
         for bone, pose in zip(bones.tolist(), poses.swapaxes(0, 1), strict=True)
     }
-    return [Clip("sweep", _SECONDS, tracks)]
+    return [Clip(SWEEP, _SECONDS, tracks)]

@@ -8,6 +8,7 @@ import numpy as np
 
 from robots.animation.clip import Clip
 from robots.animation.curve import Interpolation
+from robots.animation.sweep import SWEEP
 from robots.character.bounds import outline_of
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats
@@ -58,7 +59,7 @@ def measure_footwork(rig: Rig, clip: str, facing: float = 0.0) -> Footwork:
     """
     index = rig.animations.index(clip)
     start, end = rig.animations[clip].lead_in(), rig.animations[clip].duration
-    if end - start < 1e-6:
+    if end - start < 1e-6 or (rig.articulation and clip == SWEEP):  # legs that sweep may happen to take turns
         return Footwork(None, 0.0)
     soles = _soles(rig, index, np.linspace(start, end, _sample_count(rig.animations[clip]) + 1))
     stepped = _stride_of_feet(soles, facing)

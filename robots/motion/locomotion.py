@@ -64,7 +64,8 @@ class Locomotion:
             running = measure_stride(rig, run, walking.direction if walking else 0.0)
         else:  # one clip has one speed
             walk_speed, run_speed = walk_speed or run_speed, None
-        self.facing = next((stride.direction for stride in (walking, running) if stride), 0.0)
+        ahead = np.pi / 2 if rig.articulation else 0.0  # a real robot's file has +x ahead
+        self.facing = next((stride.direction for stride in (walking, running) if stride), ahead)
         walking = Stride(walk_speed, self.facing) if walk_speed else walking
         running = Stride(run_speed, self.facing) if run_speed else walking if run == walk else running
         idle_clip, walk_clip, run_clip = (

@@ -8,7 +8,8 @@ from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
 from robots.crowd.arguments import LARGEST
 from robots.crowd.crowd import Crowd
-from robots.crowd.joints import articulation_of, bodies_of
+from robots.crowd.extent import Extent, extent_of
+from robots.crowd.joints import articulation_of
 from robots.crowd.placement import rows_and_columns
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Mask
@@ -54,13 +55,13 @@ class Poser:
         lift = 0.0 if self._has_root else max(-bounds.boxes[0][0, 0, 1], 0.0)  # a URDF's base may be at its hips
         self.crowd.spawn(np.insert(rows_and_columns(count) * spacing * is_huddled, 1, lift, axis=1))
 
-        points, speeds, view = [], [], CrowdView(self.crowd)
+        extents, speeds, view = [], [], CrowdView(self.crowd)
         for step in np.unique(np.linspace(0, len(rollouts.qpos) - 1, _SAMPLES).round()).tolist():
             self.show(step / rollouts.fps)
-            assert view.joints
-            points.append(bodies_of(view, view.joints).positions[self.crowd.visible, ::2] * (1, -1))
+            if self.crowd.visible.any():
+                extents.append(extent_of(view, np.flatnonzero(self.crowd.visible), most=8))
             speeds.append(self.speeds)
-        self.plan_points = np.concatenate(points) if any(map(len, points)) else self.crowd.positions[:, ::2] * (1, -1)
+        self.plan_points, self.reach = _space_of(extents or [Extent(self.crowd.positions, *bounds.boxes[0][[0, 0]])])
         self._some_speeds = np.concatenate(speeds)
 
     @property
@@ -141,3 +142,14 @@ class Poser:
         share = np.where(is_joined, exact - step, exact - step == 1)
         is_present = is_good[int(exact - step)] & (-INSTANT <= seconds <= self._rollouts.end + INSTANT)
         return _Between(before, after, share[:, None], is_present, is_joined)
+
+
+def _space_of(extents: list[Extent]) -> tuple[Floats, Floats]:
+    """A plan's x and y wherever the robots go, and a box around them about the ground at each of those points."""
+    places, reach = np.concatenate([each.places for each in extents]), np.concatenate([each.reach for each in extents])
+    # A robot that falls off the world, or whose simulation blows up, must not shrink all the others.
+    low, middle, high = np.quantile(places[:, 1], (0.1, 0.5, 0.9), method="nearest")
+    heights = places[np.abs(places[:, 1] - middle) <= 3 * (high - low + np.ptp(reach, axis=0).max()), 1]
+    box = np.array([reach.min(0), reach.max(0)])
+    box[:, 1] += heights.min(), heights.max()
+    return places[:, ::2] * (1, -1), box

@@ -13,7 +13,7 @@ from robots.formats.errors import listed
 from robots.formats.files import decode
 from robots.geometry.arrays import Indices
 from robots.replay.qpos_doubts import doubts_about
-from robots.replay.reading.names import is_header
+from robots.replay.reading.names import is_header, understood
 from robots.replay.reading.qpos_layout import qpos_layout
 from robots.replay.rollouts import QUATERNION_ORDERS, Rollouts
 from robots.rig.articulation import QposLayout
@@ -67,7 +67,7 @@ def columns_of(rollouts: Rollouts, rig: Rig) -> Indices:
 def is_qpos_table(path: Path, rig: Rig | None) -> bool:
     """Whether a file is a table of joint values, and not one of tracks. Reads 64 kB at most, and never raises.
 
-    For a robot with joints, any table is that has no header of tracks. Otherwise its header has to show it.
+    For a robot with joints, any table is that has no header of tracks. Otherwise it has to be wide, too.
     """
     try:
         start = track_files.start_of(path) if path.is_file() else b""
@@ -80,7 +80,9 @@ def is_qpos_table(path: Path, rig: Rig | None) -> bool:
     is_tracks = is_header(header) or any(is_header(re.split(r"[\s,;#]+", line)) for line in above)
     if rig is None or rig.articulation is None:
         is_numbered = any(re.fullmatch(r"q(pos)?\d+", _plain(name)) for name in header)
-        return (has_root and len(header) >= _FEWEST_WITHOUT_RIG) or (is_numbered and not is_tracks)
+        has_place = any(understood(name).role == "x" for name in header)
+        is_wide = layout.width >= _FEWEST_WITHOUT_RIG
+        return (is_wide and (has_root or not (is_tracks or has_place))) or (is_numbered and not is_tracks)
     return has_root or not is_tracks or 0 < len(_joints_among(header, rig.joints)) == len(rig.joints)
 
 

@@ -141,6 +141,11 @@ class ReplayView:
         return self._source.plan_points
 
     @property
+    def reach(self) -> Floats | None:
+        """(2, 3) of rollouts: a box around all that the robots do, about the ground at each of those points."""
+        return self._source.reach if isinstance(self._source, Poser) else None
+
+    @property
     def rows(self) -> Rows:
         return self._replay.tracks._rows
 

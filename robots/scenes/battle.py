@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from robots.animation.sweep import SWEEP
 from robots.compiled import Kernel
 from robots.crowd.crowd import Crowd
 from robots.crowd.table import each_row
@@ -82,7 +83,7 @@ class Battle:
             "wait": State(None),
             "charge": State(None),
             "attack": State(roles.attack or roles.cheer or roles.idle),
-            "die": State(roles.die or roles.idle, loop=False),
+            "die": State(roles.die or roles.idle, loop=roles.die is None and roles.idle == SWEEP),
             "cheer": State(roles.cheer or roles.idle),
             "rise": State(roles.idle),
             "return": State(None),

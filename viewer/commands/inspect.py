@@ -1,4 +1,4 @@
-"""`robot-crowd inspect`: what a character's files hold, or a track file."""
+"""`robot-crowd inspect`: what a character's files hold, or a file of tracks or rollouts."""
 
 import json
 import math
@@ -17,10 +17,12 @@ from robots.character.seams import seam_bone
 from robots.character.stride import measure_footwork
 from robots.character.variants import primitives_of
 from robots.formats.errors import printable
-from robots.formats.track_files import is_track_file
+from robots.formats.track_files import is_array_file, is_track_file
 from robots.geometry.transforms import to_model_space
 from robots.motion.locomotion import Locomotion
+from robots.replay.qpos_columns import is_qpos_table
 from robots.rig.material import BLANK, Material, linear_to_srgb
+from viewer.commands.inspect_rollouts import describe_joints, describe_rollouts, joints_as_text, rollouts_as_text
 from viewer.commands.inspect_tracks import describe_tracks, track_options, tracks_as_text
 from viewer.commands.options import CONTEXT, character_options, load_character
 from viewer.output.tables import aligned
@@ -36,10 +38,23 @@ _VISIBLE_SEAM, _NEARLY_CLOSED = 0.005, 0.05  # of the character's size
 def inspect(
     files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...], as_json: bool, **how_to_read: Any
 ) -> None:
-    """Print a character's bones, size, parts, materials and clips, and all that was ignored or did not bind.
+    """Print a character's bones, joints, size, parts, materials and clips, and all that was ignored or did not bind.
 
-    Of a track file, print its agents, times, extent and median speed, and what was assumed.
+    Of a track file, print its agents, times, extent and median speed, and what was assumed. Of rollouts, print
+    their robots, steps and width.
     """
+    is_table_told = how_to_read["unit"] or how_to_read["columns"]
+    if any(
+        is_array_file(path) or (is_track_file(path) and not is_table_told and is_qpos_table(path, None))
+        for path in files
+    ):
+        if len(files) != 1 or hide or tint or is_table_told:
+            raise click.UsageError(
+                "Give one file of rollouts, with no other file, --hide, --tint, --unit or --columns."
+            )
+        report = describe_rollouts(files[0], how_to_read["data_fps"])
+        click.echo(json.dumps(report, indent=2) if as_json else rollouts_as_text(report))
+        return
     if any(option is not None for option in how_to_read.values()) or any(map(is_track_file, files)):
         if len(files) != 1 or hide or tint:
             raise click.UsageError("Give one track file, with no other file, --hide or --tint.")
@@ -66,6 +81,7 @@ def describe(choice: PartChoice) -> dict[str, Any]:
             {"name": name, "parent": parent, "depth": depth}
             for name, parent, depth in zip(skeleton.names, skeleton.parents.tolist(), skeleton.depths(), strict=True)
         ],
+        "joints": describe_joints(rig),
         "parts": _parts(rig),
         "materials": [_material(each, count) for each, count in zip(mesh.materials, faces, strict=True) if count],
         "clips": _clips(choice.whole),
@@ -173,6 +189,7 @@ def _as_text(report: dict[str, Any]) -> str:
     sections = [
         [f"{report['name']}: {counts}, {size} m, {report['weights_per_vertex']} weights a vertex at most"],
         [f"{len(report['bones'])} bones", *("  " * (bone["depth"] + 1) + bone["name"] for bone in report["bones"])],
+        *[joints_as_text(report["joints"])] * bool(report["joints"]),
         _parts_as_text(report["parts"]),
         _materials_as_text(report["materials"]),
         _clips_as_text(report["clips"]) if report["clips"] else ["There are no clips, so it is drawn still."],

@@ -7,10 +7,13 @@ import numpy as np
 
 from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd
+from robots.crowd.extent import extent_of
+from robots.crowd.joints import bodies_of
+from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Mask
 from robots.geometry.transforms import turn_about_y
 from robots.props.prop import Prop
-from robots.replay.replay import Replay
+from robots.replay.replay import Replay, ReplayView
 from robots.scenes.casting import roaming_corners
 from viewer.world.camera import Camera, axes_along, direction_at
 from viewer.world.fitting import Covered, box_around, clear_of, corners_of, edge_slopes, fitted
@@ -37,6 +40,9 @@ def robot_size(crowd: Crowd) -> float:
 def bounds_of(crowd: Crowd, which: Mask | None = None) -> Floats:
     """(2, 3) the lowest and highest corner of a box around the visible robots and their scene, or some of them."""
     shown = crowd.visible if which is None else crowd.visible & which
+    if (view := CrowdView(crowd)).joints and shown.any():
+        box = extent_of(view, np.flatnonzero(shown)).box
+        return box_around(np.concatenate([box, roaming_corners(crowd)])) if which is None else box
     positions, scales = (crowd.positions[shown], crowd.scales[shown]) if shown.any() else (np.zeros((1, 3)), np.ones(1))
     if which is None:
         positions = np.concatenate([[positions.min(0), positions.max(0)], roaming_corners(crowd)])
@@ -172,9 +178,11 @@ def _plan_points(items: Sequence[Item]) -> Floats:
     replays = [item for item in items if isinstance(item, Replay)]
     parts = [corners_of(bounds_of(item)) for item in items if isinstance(item, Crowd) and item.visible.any()]
     for replay in replays:
-        width, height, depth = np.ptp(_typical_pose(replay.crowd), axis=0) * replay.crowd.scales[0]
-        around = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) * max(width, depth) / 2
-        parts.append(prism((footprint(replay)[:, None] + around).reshape(-1, 2), 0, height))
+        if (reach := ReplayView(replay).reach) is None:
+            width, height, depth = np.ptp(_typical_pose(replay.crowd), axis=0) * replay.crowd.scales[0]
+            reach = np.array([(-1, 0, -1), (1, 1, 1)]) * (max(width, depth) / 2, height, max(width, depth) / 2)
+        around = np.array([(x, z) for x in reach[:, 0] for z in reach[:, 2]])
+        parts.append(prism((footprint(replay)[:, None] + around).reshape(-1, 2), *reach[:, 1]))
     box = box_around(np.concatenate(parts))
     most = max(_WIDEST_IN_TRACKS * np.ptp(box, axis=0).max(), _WIDEST_IN_WALKERS * robot_size(replays[0].crowd))
     near = [prop for prop in _props_of(items) if np.ptp(np.concatenate([prop.bounds, box]), axis=0).max() <= most]
@@ -202,7 +210,10 @@ def _floor_at(crowd: Crowd, props: Sequence[Prop], x: float, z: float) -> float:
         return float(corners[:, 1].min())
     if not len(crowd):
         return 0.0
-    positions = crowd.positions
+    view = CrowdView(crowd)
+    positions = bodies_of(view, view.joints).positions if view.joints else crowd.positions
     nearest = np.argpartition(np.hypot(positions[:, 0] - x, positions[:, 2] - z), min(len(crowd), 4) - 1)[:4]
     feet = float((positions[nearest, 1] + _typical_pose(crowd)[0, 1] * crowd.scales[nearest]).max())
+    if view.joints:
+        feet = float(extent_of(view, nearest).box[0, 1])
     return feet if abs(feet) > 0.1 * robot_size(crowd) else 0.0  # a typical pose's feet are only roughly on the ground

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from robots.animation.manager import REST
 from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd
+from robots.crowd.extent import carried_centres
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices, Mask
 from robots.geometry.transforms import turn_about_y
@@ -43,7 +45,7 @@ def robots_in_box(crowd: Crowd, view: View, corner: Pixel, opposite: Pixel) -> M
 
 
 def body_centres(crowd: Crowd, ids: Indices) -> Floats:
-    """(n, 3) the middle of each robot's current clip pose in the world."""
+    """(n, 3) the middle of each robot's current pose in the world."""
     state, animations = CrowdView(crowd), crowd.rig.animations
     clips, times = state.playback.clip[ids], state.clip_times(ids)
     local = np.zeros((len(ids), 3))
@@ -51,4 +53,8 @@ def body_centres(crowd: Crowd, ids: Indices) -> Floats:
         playing, boxes = clips == clip, rig_bounds(crowd.rig).boxes[clip]
         rows = np.minimum(animations.baked[clip].times.searchsorted(times[playing]), len(boxes) - 1)
         local[playing] = (boxes.mean(1) - crowd.in_place * animations.travels[clip])[rows]
-    return state.positions(ids) + turn_about_y(local, state.headings(ids)) * crowd.scales[ids, None]
+    centres = state.positions(ids) + turn_about_y(local, state.headings(ids)) * crowd.scales[ids, None]
+    if state.joints:
+        is_posed = (clips == REST) | (state.weights(ids, 0) < 1)  # one that fades may be on its way back
+        centres[is_posed] = carried_centres(state, ids[is_posed])
+    return centres

@@ -13,6 +13,7 @@ from robots.formats.track_files import is_array_file
 from robots.props.prop import Prop
 from robots.replay.qpos_columns import is_qpos_table
 from robots.replay.reading.read import read_tracks_quietly
+from robots.replay.reading.reading import COLUMNS
 from robots.replay.replay import PERSON_HEIGHT, Replay, ReplayView
 from robots.replay.rollouts import QuietRollouts, Rollouts
 from robots.replay.tracks import Tracks
@@ -74,6 +75,7 @@ class ReplaySpec:
         if self.rig is None or self.rig.articulation is None:
             advice = f"give the URDF or MJCF file of their robot as {CHARACTER}"
             lack = f", and {quoted(self.rig.name)} has no joints" if self.rig else ""
+            advice += ", or for tracks, name the columns with " + COLUMNS if not is_array_file(self.file) else ""
             raise LoadError(f"{self.file.name}: this file holds rollouts{lack}; {advice}")
         try:
             rollouts = QuietRollouts(self.file, self.fps, self.quaternion)
