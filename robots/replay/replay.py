@@ -61,11 +61,6 @@ class Replay:
         return f"<Replay of {len(self.crowd):,} agents at {self.time:.3f} s>"
 
     @property
-    def tracks(self) -> Tracks:
-        assert isinstance(self._recording, Tracks)
-        return self._recording
-
-    @property
     def crowd(self) -> Crowd:
         """Row k is `tracks.ids[k]`, or rollout k. Those who are absent are hidden."""
         return self._source.crowd
@@ -147,7 +142,9 @@ class ReplayView:
 
     @property
     def rows(self) -> Rows:
-        return self._replay.tracks._rows
+        """Only tracks have them."""
+        assert isinstance(self._replay._recording, Tracks)
+        return self._replay._recording._rows
 
     @property
     def colored_by(self) -> str | None:

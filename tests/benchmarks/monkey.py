@@ -1,6 +1,6 @@
 """Work the real window with random keys, clicks, typed values, files and resizes. It needs Xvfb and xdotool.
 
-    python tests/benchmarks/monkey.py [--seed 0] [--seconds 300] [--size 800x480] [--replay]
+    python tests/benchmarks/monkey.py [--seed 0] [--seconds 300] [--size 800x480] [--replay | --robot]
 
 It exits 1 if the window dies, stops drawing or loses its camera, and prints the last input. A seed fixes the random
 numbers, but what they hit also depends on how fast frames are drawn. Screenshots and videos go to a temporary folder.
@@ -17,9 +17,12 @@ from collections import Counter, deque
 from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.gltf_files import QUARTER_TURN, arm
+from support.jointed import write_chain
 from support.live_window import LiveWindow, virtual_display
 from support.outfits import dressed
 
@@ -29,6 +32,7 @@ VALUES = ("nan", "-nan", "inf", "-inf", "1e99", "1e-99", "-1", "0", "", "0.5", "
 FIELDS = (
     *("Blend", "Speed", "Share", "Scale", "time", "typed", "timeline", "robot", "filter", "part filter", "Lens"),
     *("Sun", "Sun height", "Quality", "Frame cap", "Step rate", "Delay", "Target", "clock", "Trails", "walker"),
+    *("joint 0", "joint 1", "joint 2", "joint filter"),
 )
 
 
@@ -48,13 +52,13 @@ class Monkey:
         assert "controller raised" not in (report.notice or ""), report.notice
         weights = {self.press: 4, self.click_widget: 8, self.type_value: 5, self.click: 2, self.drag: 2}
         weights |= {self.scroll: 4, self.resize: 1 if min(report.size) > 200 else 10, self.drop: 0.3}
-        if "scrubber" in report.widgets:
-            weights |= {self.scrub: 3, self.drop: 1}
+        if {"scrubber", "joint 0"} & report.widgets.keys():
+            weights |= {self.slide: 3, self.drop: 1}
         elif self.replays:
             weights[self.drop] = 15
         if "path" in report.widgets:  # blind clicks could leave the temporary folder
             weights = {self.browse: 5, self.resize: 1}
-        elif "Columns" in report.widgets:
+        elif "Rate" in report.widgets:
             weights = {self.answer: 8, self.click_widget: 2, self.resize: 1}
         elif "Cancel" in report.widgets:
             weights[self.click_widget] = 40
@@ -115,8 +119,8 @@ class Monkey:
             self.send("mousemove", *self.pixel(report))
         self.send("mouseup", button, "keyup", modifier)
 
-    def scrub(self, report):
-        if self.point_at(report, ["scrubber"]):
+    def slide(self, report):
+        if self.point_at(report, [name for name in report.widgets if name.startswith(("scrubber", "joint "))]):
             self.send("mousedown", 1)
             self.window.frames(2)
             self.send("mousemove", *self.pixel(report), "key", self.random.choice(KEYS))
@@ -184,20 +188,34 @@ def write_tracks(folder):
     return [folder / name for name in texts]
 
 
+def write_robot(folder):
+    """An arm with awkward names, and its rollouts: on a floating root with a gap, with no root, and too narrow."""
+    qpos = np.sin(np.arange(40)[:, None, None] / 9 + np.arange(6 * 21).reshape(6, 21))
+    qpos[20:30, 0] = np.nan
+    np.savez(folder / "floating.npz", qpos=qpos, fps=10)
+    np.save(folder / "fixed.npy", qpos[..., 7:])
+    np.save(folder / "narrow.npy", qpos[..., :5])
+    arm = write_chain(folder / "arm.urdf", [f"%s##歩 {number}" for number in range(14)])
+    return [arm, *(folder / name for name in ("floating.npz", "fixed.npy", "narrow.npy"))]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--size", default="800x480", help="of the window at its largest")
     parser.add_argument("--replay", action="store_true", help="start on a replay, and keep coming back to one")
+    parser.add_argument("--robot", action="store_true", help="start on a robot with joints, and drop its rollouts")
     options = parser.parse_args()
     size = [int(side) for side in options.size.split("x")]
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         tracks, display = write_tracks(folder), stack.enter_context(virtual_display())
         arguments = ("play", tracks[0], "--walls", tracks[-1]) if options.replay else ("-n", 12)
+        robot = write_robot(folder)
+        arguments = (robot[0], "-n", 12) if options.robot else arguments
         window = stack.enter_context(LiveWindow(display, folder, *arguments, "--size", options.size))
-        files = write_files(folder) + tracks * (1 + options.replay)
+        files = write_files(folder) + tracks * (1 + options.replay) + robot * (1 + 8 * options.robot)
         monkey, end = Monkey(window, files, size, options.seed, options.replay), time.monotonic() + options.seconds
         try:
             while time.monotonic() < end:

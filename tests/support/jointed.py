@@ -52,3 +52,16 @@ def link_transforms(model, values, root):
             local = local @ (matrix(amount * axis) if motion.slides else matrix(xyzw=axis_angle(axis, amount)))
         found.append(found[node.parent] @ local)
     return {node.name: each for node, each in zip(model.nodes, found, strict=True)}
+
+
+def write_chain(path, joints):
+    """A URDF of boxes, one on top of the other, on hinges of these names."""
+    shape = '<visual><origin xyz="0 0 0.1"/><geometry><box size="0.2 0.2 0.2"/></geometry></visual>'
+    links = "".join(f'<link name="{link}">{shape}</link>' for link in range(len(joints) + 1))
+    hinges = "".join(
+        f'<joint name="{name}" type="revolute"><parent link="{link}"/><child link="{link + 1}"/>'
+        '<origin xyz="0 0 0.2"/><limit lower="-1" upper="1"/></joint>'
+        for link, name in enumerate(joints)
+    )
+    path.write_text(f'<robot name="chain">{links}{hinges}</robot>', encoding="utf-8")
+    return path

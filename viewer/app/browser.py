@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from robots.formats.kit import HIERARCHY
 from robots.formats.table import KIT, formats_for
-from robots.formats.track_files import TRACK_SUFFIXES
+from robots.formats.track_files import ARRAY_SUFFIXES, TRACK_SUFFIXES
 from viewer.app.track_loading import WALLS_SUFFIX
 
 _READ = [kind for kind in (*formats_for("character"), *formats_for("clip")) if kind is not KIT]
 _MODEL_SUFFIXES = [suffix for kind in _READ for suffix in kind.suffixes]
-SUFFIXES = tuple(dict.fromkeys([*_MODEL_SUFFIXES, *TRACK_SUFFIXES, WALLS_SUFFIX]))
+SUFFIXES = tuple(dict.fromkeys([*_MODEL_SUFFIXES, *TRACK_SUFFIXES, *ARRAY_SUFFIXES, WALLS_SUFFIX]))
 
 
 class Entry(NamedTuple):

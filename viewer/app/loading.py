@@ -13,6 +13,8 @@ from robots.character.rig import Rig
 from robots.formats.errors import LoadError, NoMeshError
 from robots.formats.kit import HIERARCHY
 from robots.formats.loading import load_quietly
+from robots.formats.table import FORMATS
+from robots.formats.track_files import is_track_file
 from viewer.render.geometry import full_geometry
 from viewer.render.lod.clustering import draft
 from viewer.world.scene_spec import SceneSpec
@@ -21,6 +23,7 @@ Result = TypeVar("Result")
 Report = Callable[[str, float], None]  # what is being done, and its share
 # Dropped along with a character, these are found through its own file.
 _COMPANIONS = (".bin", ".png", ".jpg", ".jpeg", ".tga", ".bmp", ".dds", ".webp")
+_ROBOT_SUFFIXES = {suffix for kind in FORMATS if kind.jointed for suffix in kind.suffixes}
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,7 @@ def load_character(paths: list[Path], current: SceneSpec | None, report: Report)
             or paths[0] == current.files[0]
             or paths[0].is_dir()
             or not rig.animations
+            or rig.articulation
             or not _same_body(rig, current.whole)
         ):
             return Loaded(rig, tuple(paths), warnings)
@@ -84,6 +88,11 @@ def load_character(paths: list[Path], current: SceneSpec | None, report: Report)
     return Loaded(
         rig, files, warnings, next((name for name in rig.animations if name not in current.rig.animations), None)
     )
+
+
+def robot_among(paths: list[Path]) -> Path | None:
+    """A URDF or MJCF file, by its ending."""
+    return next((path for path in paths if path.suffix.lower() in _ROBOT_SUFFIXES and not is_track_file(path)), None)
 
 
 def _read(files: Sequence[Path | None], report: Report) -> tuple[Rig, list[str]]:
@@ -98,6 +107,8 @@ def _read(files: Sequence[Path | None], report: Report) -> tuple[Rig, list[str]]
 def _in_loading_order(paths: list[Path]) -> list[Path]:
     if kits := [path for path in paths if path.name.lower() == HIERARCHY]:
         return [kits[0].parent]
+    if robot := robot_among(paths):  # it has no clip files, and finds its meshes itself
+        return [robot]
     wanted = [path for path in paths if path.suffix.lower() not in _COMPANIONS] or paths
     first = max(wanted, key=lambda path: (os.path.isdir(path), os.path.getsize(path) if os.path.isfile(path) else 0))
     return [first, *(path for path in wanted if path != first)]

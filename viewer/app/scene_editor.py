@@ -1,4 +1,4 @@
-"""SceneEditor: applies the user's changes to the scene, the count, the character, its parts and the tracks."""
+"""SceneEditor: applies the user's changes to the scene, the count, the character, its parts and the replay."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import robots
+from robots.character.rig import Rig
 from viewer.app import track_loading
-from viewer.app.loading import Loaded, Loading, Report, Result, load_character
+from viewer.app.loading import Loaded, Loading, Report, Result, load_character, robot_among
 from viewer.app.state import Notice, ViewerState
 from viewer.app.track_loading import Played, Question
+from viewer.app.walker import tracks_of
 from viewer.gl.errors import GraphicsError
 from viewer.world.part_choice import PartChoice
 from viewer.world.replay_spec import ReplaySpec, Staged
@@ -76,13 +78,18 @@ class SceneEditor:
             self._refuse(error)
 
     def open_files(self, paths: list[Path], busy: bool = False) -> None:
-        """Start to load files: as tracks, as a character or a replay's figure, or as more clips."""
+        """Start to load files: as tracks or rollouts, as a character or a replay's figure, or as more clips."""
         state = self._state
         if not (state.opens_files and paths) or self._is_busy(busy):
             return
-        if spec := track_loading.spec_for(paths, self._played.spec if self._played else None):
-            self._read_tracks(spec, warnings=track_loading.left_out(paths, spec))
-        elif played := self._played:
+        played, robot = self._played, robot_among(paths)
+        spec = track_loading.spec_for(paths, played.spec if played else None, self._character)
+        if spec and robot and spec.file in paths:
+            rest = [path for path in paths if path != robot]
+            self._load(robot.name, partial(load_character, [robot], None), partial(self._show_character, then=rest))
+        elif spec:
+            self._read_replay(spec, warnings=track_loading.left_out(paths, spec))
+        elif played and tracks_of(played.staged.replay):
             self._load_figure(paths, played)
         else:
             self._load(paths[0].name, partial(load_character, paths, state.spec), self._show_character)
@@ -93,7 +100,7 @@ class SceneEditor:
 
     def answer(self) -> None:
         if self.question and (spec := self.question.answered()):
-            self._read_tracks(spec, asked=True)
+            self._read_replay(spec, asked=True)
 
     def use_pedestrian(self) -> None:
         if (played := self._played) and not self._is_busy():
@@ -116,12 +123,20 @@ class SceneEditor:
         if spec is None or replay is None:
             return None
         # Its first colouring may name a column that another reading lacks. The present one is carried over instead.
-        spec = replace(spec, trails=replay.trails, color="speed", color_range=None)
+        spec = replace(spec, trails=replay.trails, color=None, color_range=None)
         return Played(spec, Staged(replay, list(self._state.world.items), []))
 
     @property
     def _crowd_spec(self) -> SceneSpec:
-        return self._state.spec or self._put_aside or SceneSpec(robots.load(), _USUAL_COUNT)
+        if spec := self._state.spec or self._put_aside:
+            return spec
+        replay = self._state.replay
+        return SceneSpec(replay.crowd.rig if replay and not tracks_of(replay) else robots.load(), _USUAL_COUNT)
+
+    @property
+    def _character(self) -> Rig | None:
+        """With the parts that the user has chosen."""
+        return None if (crowd := self._state.crowd) is None else self._state.parts.choice(crowd).rig
 
     def _is_busy(self, testing: bool = False) -> bool:
         if busy := testing or self.loading is not None:
@@ -138,7 +153,7 @@ class SceneEditor:
         self._state.notice = self.question = None
         self.loading = Loading(name, job, on_loaded, on_error or partial(self._state.tell, is_error=True))
 
-    def _read_tracks(self, spec: ReplaySpec, asked: bool = False, warnings: Sequence[str] = ()) -> None:
+    def _read_replay(self, spec: ReplaySpec, asked: bool = False, warnings: Sequence[str] = ()) -> None:
         def job(_: Report) -> Played:
             staged = spec.build()
             staged.warnings.extend(warnings)
@@ -148,7 +163,7 @@ class SceneEditor:
             if asked or track_loading.can_be_answered(error):
                 self.question = Question.about(spec, error)
             else:
-                self._state.tell(error, is_error=True)
+                self._state.tell(track_loading.in_dialogs_words(error), is_error=True)
 
         self._load(spec.file.name, job, self._show_replay, ask_or_tell)
 
@@ -168,11 +183,13 @@ class SceneEditor:
 
         self._load(paths[0].name, job, show)
 
-    def _show_character(self, loaded: Loaded) -> None:
+    def _show_character(self, loaded: Loaded, then: Sequence[Path] = ()) -> None:
+        """`then` are the files to open on it."""
         rig, scene_plays_clips = loaded.rig, any(crowd.controllers for crowd in self._state.world.crowds)
         if self.rebuild(rig=rig, files=loaded.files, clip=None if scene_plays_clips else loaded.new_clip):
-            summary = f"Loaded {rig.name}: {len(rig.mesh.triangles):,} triangles, {len(rig.animations)} clips"
-            self._announce(summary, loaded.warnings)
+            moves = f"{len(rig.joints)} joints" if rig.articulation else f"{len(rig.animations)} clips"
+            self._announce(f"Loaded {rig.name}: {len(rig.mesh.triangles):,} triangles, {moves}", loaded.warnings)
+            self.open_files(list(then))
 
     def _show_replay(self, played: Played) -> None:
         state, (spec, (replay, items, warnings)), old = self._state, played, self._played
@@ -185,10 +202,10 @@ class SceneEditor:
             self._put_aside = state.spec.with_parts(state.parts.choice(state.crowd))
         if old and old.spec.file == spec.file:
             track_loading.carry_over(old.staged.replay, replay)
-        is_new = not old or old.staged.replay.tracks is not replay.tracks
+        is_new = not old or not track_loading.is_same_recording(old.staged.replay, replay)
         state.replace(items, spec, afresh=is_new)
         start, end = map(state.timeline.text, (replay.start, replay.end))
-        summary = f"Loaded {spec.file.name}: {len(replay.crowd):,} walkers, from {start} to {end}"
+        summary = f"Loaded {spec.file.name}: {len(replay.crowd):,} {state.noun}s, from {start} to {end}"
         summary = summary if is_new else f"The walkers' figure is now {replay.crowd.rig.name}."
         self._announce(summary, list(map(track_loading.in_dialogs_words, warnings)))
 

@@ -1,11 +1,14 @@
 import time
 
+import numpy as np
 import pytest
 from support.gltf_files import arm
+from support.jointed import write_chain
 
 from robots.replay.replay import ReplayView
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
+from viewer.app.walker import facts_of, is_going_anywhere, walker_named
 from viewer.gl.errors import GraphicsError
 from viewer.world.scene_spec import SceneSpec
 
@@ -50,7 +53,7 @@ def window(rig, tmp_path):
 def test_tracks_replace_the_crowd_until_they_are_closed(window, rig):
     state = window.state
     window.drop("plan.wkt", "run.txt")
-    assert (state.replay.tracks.ids.tolist(), len(state.walls), state.spec) == ([7, 8], 1, None)
+    assert (ReplayView(state.replay).recording.ids.tolist(), len(state.walls), state.spec) == ([7, 8], 1, None)
     state.pacing.time_scale = 8.0
     window.editor.show_crowd()
     assert (state.replay, len(state.crowd), state.crowd.rig, state.spec.scene) == (None, 5, rig, "wander")
@@ -113,3 +116,58 @@ def test_a_character_becomes_the_walkers_figure_and_all_else_stays(window):
     assert state.crowd.rig.name == "pedestrian"
     window.editor.show_crowd()
     assert (state.crowd.rig.name, len(state.crowd)) == ("arm", 5)
+
+
+@pytest.fixture
+def lab(window):
+    """Three robots' rollouts of 21 steps. Each root goes 0.1 m a step along x, from 50 m away, and is in xyzw."""
+    qpos = np.tile([50, 0, 0, 0, 0, 0, 1, 0.2, 0.4], (21, 3, 1))
+    qpos[..., 0] += np.arange(21)[:, None] / 10
+    np.save(window.folder / "floating.npy", qpos)
+    np.savez(window.folder / "fixed.npz", qpos=qpos[..., 7:], fps=25)
+    write_chain(window.folder / "chain.urdf", ["hip", "knee"])
+    return window
+
+
+def test_rollouts_need_their_robot_and_are_asked_about(lab):
+    state = lab.state
+    lab.drop("floating.npy")
+    assert (lab.editor.question, state.replay) == (None, None)
+    assert state.notice.text.endswith("URDF or MJCF file of their robot first")
+    (lab.folder / "large.stl").write_bytes(bytes(9999))
+    lab.drop("large.stl", "chain.urdf")
+    assert state.posing.crowd.rig.joints == ("hip", "knee")
+    lab.drop("floating.npy")
+    assert (lab.editor.question.quaternion, lab.editor.question.first_lines) == ("wxyz", [])
+    lab.answer(rate="20")
+    assert "Read as" in state.notice.text
+    assert "--" not in state.notice.text
+    state.step(1), state.step(1)
+    lab.editor.ask_again()
+    lab.answer(quaternion="xyzw")
+    assert (state.timeline.time, state.posing, state.notice.stays) == (pytest.approx(0.1), None, False)
+    assert facts_of(state.replay, walker_named(state.replay, "2")) == ("2", 0, 1, [("Speed", "2.00 m/s")])
+
+
+def test_a_robot_and_its_rollouts_open_together_and_give_way_to_other_files(lab):
+    state = lab.state
+    lab.drop("fixed.npz", "chain.urdf")
+    assert (state.timeline.step_seconds, is_going_anywhere(state.replay), state.noun) == (0.04, False, "robot")
+    assert facts_of(state.replay, 0).now == []
+    lab.drop("chain.urdf")
+    assert (state.replay, len(state.posing.crowd)) == (None, 5)
+    lab.drop("fixed.npz")
+    lab.drop("run.txt")
+    assert (state.crowd.rig.name, state.noun) == ("pedestrian", "walker")
+
+
+def test_the_camera_goes_by_where_a_rollouts_body_is(lab, run):
+    state = lab.state
+    lab.drop("chain.urdf", "floating.npy")
+    lab.answer(rate="5", quaternion="xyzw")
+    state.select(state.crowd, np.arange(3) == 1)
+    for aim in (lambda: state.frame(selection_only=True), lambda: state.set_camera_mode("Follow")):
+        aim()
+        run(state, 1.5, lambda _: state.timeline.seek(1) if state.navigator.mode == "Orbit" else None)
+        root = state.crowd.bone_transforms(ids=1)[0, -1, :3, 3]
+        assert np.abs(root - state.navigator.camera.target).max() < 0.8

@@ -1,7 +1,9 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+from support.jointed import write_chain
 
 # It writes what the first robot shows when the window closes. Its joints have awkward names.
 SCRIPT = f"""
@@ -42,3 +44,21 @@ def test_sliders_wait_for_a_script_and_then_pose_its_robots(launch, tmp_path):
         assert window.report().clips == [{"sweep": 2}]
         window.click("Rest")
         assert window.report().clips == [{}]
+
+
+def test_dropped_rollouts_are_asked_about_stepped_and_inspected(launch, tmp_path):
+    np.save(path := tmp_path / "qpos.npy", np.zeros((9, 2, 2)))
+    with launch(write_chain(tmp_path / "chain.urdf", ["hip", "knee"]), "-n", 1, "--size", "900x500") as window:
+        window.click("joint 1")
+        assert window.report().clips == [{}]
+        window.report(dropping=[path])
+        assert "Columns" not in window.until(lambda report: "xyzw" in report.widgets).widgets
+        window.frames(3)
+        window.enter("Rate", "40")
+        window.until(lambda report: report.replay_time is not None)
+        window.enter("clock", "0.1")
+        window.click("Step on")
+        window.enter("walker", "1")
+        report = window.until(lambda report: "Joints" in report.widgets)
+        assert (report.replay_time, report.selected) == (pytest.approx(0.125), [1])
+        assert not {"Trails", "Walls", "Use the pedestrian", "joint 0"} & report.widgets.keys()

@@ -2,6 +2,7 @@ import pytest
 from support import props, rigs
 
 import robots
+from robots.replay.replay import ReplayView
 from viewer.world.world import World
 
 
@@ -34,4 +35,4 @@ def test_mistakes_with_a_replay_are_named():
     with pytest.raises(ValueError, match="a Replay and its own crowd"):
         World([replay, replay.crowd])
     with pytest.raises(TypeError, match=r"robots\.Replay\(tracks\)"):
-        World(replay.tracks)
+        World(ReplayView(replay).recording)

@@ -1,8 +1,9 @@
-"""The dialog that asks how a track file is to be read."""
+"""The dialog that asks how a file of tracks or rollouts is to be read."""
 
 from imgui_bundle import imgui
 
 from robots.replay.reading.reading import UNITS
+from robots.replay.rollouts import QUATERNION_ORDERS
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.track_loading import Question
 from viewer.ui.panels import widgets as ui
@@ -43,12 +44,20 @@ def _fields(question: Question) -> bool:
         imgui.text_unformatted(legible(line))
     if question.first_lines:
         imgui.separator()
-    for name, placeholder, hint in (
-        ("Columns", "such as id,frame,x,y or time,id,x,y", "The table's columns in order, or picks such as x=east."),
-        ("Rate", "frames a second, such as 25", "For a file that counts frames."),
-    ):
-        ui.label(name)
-        setattr(question, name.lower(), ui.filter_box(name, placeholder, getattr(question, name.lower()), hint))
-    if unit := ui.choice("Unit", question.unit or _UNSAID, [_UNSAID, *UNITS], "What the positions are measured in."):
-        question.unit = "" if unit == _UNSAID else unit
+    if question.quaternion:
+        _field(question, "Rate", "steps a second, such as 50", "How many of the saved steps make a second.")
+        hint = "The order of a floating root's rotation. MuJoCo has wxyz; PyBullet and ROS have xyzw."
+        order = ui.choice("Quaternion", question.quaternion, list(QUATERNION_ORDERS), hint)
+        question.quaternion = order or question.quaternion
+    else:
+        hint = "The table's columns in order, or picks such as x=east."
+        _field(question, "Columns", "such as id,frame,x,y or time,id,x,y", hint)
+        _field(question, "Rate", "frames a second, such as 25", "For a file that counts frames.")
+        if unit := ui.choice("Unit", question.unit or _UNSAID, [_UNSAID, *UNITS], "What positions are measured in."):
+            question.unit = "" if unit == _UNSAID else unit
     return any(imgui.is_key_pressed(key, repeat=False) for key in (imgui.Key.enter, imgui.Key.keypad_enter))
+
+
+def _field(question: Question, name: str, placeholder: str, hint: str) -> None:
+    ui.label(name)
+    setattr(question, name.lower(), ui.filter_box(name, placeholder, getattr(question, name.lower()), hint))

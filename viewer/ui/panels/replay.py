@@ -17,7 +17,7 @@ from viewer.ui.panels.joints import JointsPanel
 from viewer.ui.panels.sliders import bare_slider
 from viewer.world.legend import swatches_of, ticks_of
 
-_PLAIN = "(one colour)"
+_PLAIN, _OWN = "(one colour)", "(their own)"
 _LONGEST_TRAIL = 30.0  # seconds
 
 
@@ -44,7 +44,7 @@ class ReplayPanel:
 
     def _files(self, replay: Replay) -> None:
         editor, width, tracks = self._editor, ui.share_of_line(3), tracks_of(replay)
-        others = "a .wkt plan, or a character as the walkers' figure" if tracks else "other rollouts, or another robot"
+        others = "a .wkt plan, or a character as the walkers' figure" if tracks else "rollouts, or a character"
         if ui.button("Open\u2026", f"Load tracks, {others}.", width):
             self._ask_for_files()
         imgui.same_line()
@@ -62,7 +62,8 @@ class ReplayPanel:
 def _colors(replay: Replay) -> None:
     view = ReplayView(replay)
     hint = "Colour them by their id, or by what the data has: their speed, or a column."
-    if chosen := ui.dropdown("Colour by", view.colored_by or _PLAIN, [*view.color_choices, _PLAIN], hint):
+    plain = _PLAIN if tracks_of(replay) else _OWN
+    if chosen := ui.dropdown("Colour by", view.colored_by or plain, [*view.color_choices, plain], hint):
         replay.color_by(chosen if chosen in view.color_choices else None)
     if (scale := view.color_scale) is None:
         return
