@@ -49,7 +49,8 @@ class Wedges:
         emphases = [_NORMAL_EMPHASIS * ~self.is_flat] * 3 + [np.full(len(faces), _COLOR_EMPHASIS)] * shades.shape[1]
         channels = zip([*normals.T, *shades.T, *full.uvs.T], emphases + [_COLOR_EMPHASIS * slopes] * 2, strict=True)
         # What is the same all over each triangle changes only at edges, which `edge_strengths` holds.
-        varying = [(each, by) for each, by in channels if (np.ptp(each[faces.T], axis=0) * by > 1e-3).any()]
+        corners = np.ascontiguousarray(faces.T)  # NumPy is slow to reduce along a short last axis
+        varying = [(each, by) for each, by in channels if (np.ptp(each[corners], axis=0) * by > 1e-3).any()]
         self.values = np.array([each[self.vertices] for each, _ in varying]).reshape(-1, len(self.vertices)).T.copy()
         self.emphases = [by for _, by in varying]  # for each channel of `values`, by triangle
 
