@@ -70,9 +70,8 @@ class Packages(References):
     def _packages(self) -> dict[str, list[Path]]:
         """Folders, nearest first, by their own names and by those in their `package.xml`."""
         folder, found = self._reach.folder, dict[str, list[Path]]()
-        for path in dict.fromkeys(
-            [*self._homes, folder.parent, *self._subfolders(folder), *self._subfolders(folder.parent)]
-        ):
+        inside = [*self._subfolders(folder), *self._subfolders(folder.parent)]
+        for path in dict.fromkeys([*self._homes, folder.parent, *inside]):
             names = [path.name]
             if os.path.isfile(manifest := path / "package.xml") and manifest in self._reach:
                 with suppress(LoadError):

@@ -149,11 +149,8 @@ class Tree:
         axis = self._document.optional(self._joints[joint].find("axis"), "xyz", 1, 0, 0)
         if not axis.any():
             raise self._error(joint, "has an axis of no length")
-        axis, slides, drive = (
-            normalized(axis / np.abs(axis).max()),
-            self._types[joint] == "prismatic",
-            self._drive(joint),
-        )
+        axis = normalized(axis / np.abs(axis).max())
+        slides, drive = self._types[joint] == "prismatic", self._drive(joint)
         offset = IDENTITY.copy()
         offset[TRANSLATION if slides else ROTATION] = axis * drive.offset if slides else axis_angle(axis, drive.offset)
         node.matrix = node.matrix @ compose(offset)
@@ -177,10 +174,8 @@ class Tree:
             joint = leader
         drive = self._drives[joint]
         for follower, mimic in reversed(followers.items()):
-            (gain,), (offset,) = (
-                self._document.optional(mimic, "multiplier", 1),
-                self._document.optional(mimic, "offset", 0),
-            )
+            (gain,) = self._document.optional(mimic, "multiplier", 1)
+            (offset,) = self._document.optional(mimic, "offset", 0)
             drive = self._drives[follower] = _Drive(drive.joint, gain * drive.gain, gain * drive.offset + offset)
             if max(abs(drive.gain), abs(drive.offset)) > limits.MAGNITUDE:
                 raise self._error(follower, "mimics with multipliers that come to a number too large to draw")
