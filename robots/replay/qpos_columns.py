@@ -18,10 +18,11 @@ from robots.replay.reading.qpos_layout import qpos_layout
 from robots.replay.rollouts import QUATERNION_ORDERS, Rollouts
 from robots.rig.articulation import QposLayout
 
-_FILLERS = frozenset(("joint", "joints", "states", "q", "qpos", "pos", "position", "dof", "angle", "rad", "deg", "m"))
+_FILLERS = frozenset(("joint", "joints", "states", "q", "qpos", "pos", "position", "dof", "angle"))
 _ROOT = r"(?:root|base|pelvis|body|trunk|torso|floatingbase|freejoint)?(?:link|joint)?"
-_ROOT_COLUMNS = [re.compile(rf"{_ROOT}(?:p|t|pos|position|trans|translation)?{axis}m?") for axis in "xyz"]
+_ROOT_COLUMNS = [re.compile(rf"{_ROOT}(?:p|t|pos|position|trans|translation)?{axis}") for axis in "xyz"]
 _ROOT_COLUMNS += [re.compile(rf"{_ROOT}(?:q|quat|quaternion|rot|rotation|ori|orientation){axis}") for axis in "xyzw"]
+_UNIT = re.compile(r"[\W_](?:rad|radians|deg|degrees|[cm]?m)[\])]?$")
 _NUMBERED = re.compile(r"(?:q|qpos|j|joint|jointpos|dof|dofpos|col|column|v|x)?\d*")
 _FEWEST_WITHOUT_RIG = 12  # columns; a table of tracks may have a quaternion too
 
@@ -87,12 +88,12 @@ def is_qpos_table(path: Path, rig: Rig | None) -> bool:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", _UNIT.sub("", name.casefold()))
 
 
 def _words(name: str) -> str:
     """The same for "left_knee_joint", "qpos/left_knee" and "Left Knee [rad]"."""
-    return " ".join(word for word in re.findall(r"[^\W_]+", name.casefold()) if word not in _FILLERS)
+    return " ".join(word for word in re.findall(r"[^\W_]+", _UNIT.sub("", name.casefold())) if word not in _FILLERS)
 
 
 def _stem(name: str) -> str:

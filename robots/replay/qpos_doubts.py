@@ -22,7 +22,9 @@ def doubts_about(rollouts: Rollouts, rig: Rig, columns: Indices, is_order_known:
     some = np.linspace(0, steps - 1, _STEPS).astype(int)
     rows = rollouts.qpos[:, :: 1 + count // _ROBOTS][some][..., columns].astype(float)
     is_good, width = (np.abs(rows) <= LARGEST).all(2), len(rig.joints)
-    doubts = [_degrees(rows[is_good][:, :width], rig)] if is_good.any() else []
+    if not is_good.any():
+        return ["every row that was sampled has a missing or endless value, which hides its robot"]
+    doubts = [_degrees(rows[is_good][:, :width], rig)]
     if len(columns) > width and len(starts := rows[0, is_good[0] & rows[0, :, -4:].any(1), -4:]):
         lengths = np.linalg.norm(starts, axis=1, keepdims=True)
         if np.mean(np.abs(lengths - 1) < 0.1) < 0.5:

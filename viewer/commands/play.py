@@ -9,6 +9,7 @@ import numpy as np
 
 import robots
 from robots.formats.loading import bundled_path
+from robots.replay.reading.reading import COLUMNS
 from robots.replay.replay import PERSON_HEIGHT, Replay, ReplayView
 from robots.replay.rollouts import QUATERNION_ORDERS, Rollouts
 from viewer.commands.inspect_tracks import track_options
@@ -87,7 +88,12 @@ def play(shot: Shot, start: float | None, speed: float, legend: bool, **options:
         hint = ", or give the data's own rate as --data-fps" * (name == "fps")
         raise click.UsageError(f"--{name.replace('_', '-')} is for writing a file; add -o{hint}.")
     spec = _spec(**options)
-    replay, items, warnings = spec.build()
+    try:
+        replay, items, warnings = spec.build()
+    except robots.LoadError as error:
+        if COLUMNS in str(error) and not (spec.is_rollouts or spec.columns or is_given("character")):
+            raise robots.LoadError(f"{error}. If these are rollouts, give their robot as --character") from None
+        raise
     for warning in warnings:
         complain(f"Warning: {warning}")
     props = World(items).props

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from robots.replay.reading.layout import COMMENT, SPACES, Layout, fields_of, find_layout
+from robots.replay.reading.names import unit_named
 
 _LINES_JUDGED = 200
 _NUMBER = re.compile(r"(?i)[-+\u2212]?(?:[.,]?\d[-+\d.,e]*|nan|inf)")
@@ -26,6 +27,15 @@ def qpos_layout(text: str) -> Layout | None:
     first = min(at for at, row in split.items() if _numbers_in(row) * (1 + (len(row) == count)) > min(count / 2, 1))
     above = next((at for at in reversed(range(first)) if lines[at].strip(" \t,;|#")), first)
     header = _names_in(lines[above], separator, count)
+    if (
+        header
+        and above - 1 in split
+        and _are_units(header)
+        and (names := _names_in(lines[above - 1], separator, count))
+    ):
+        units = [unit.strip("[]()") for unit in header] + [""] * len(names)
+        header = [name + f" [{unit}]" * bool(unit_named(unit)) for name, unit in zip(names, units, strict=False)]
+        above -= 1
     if not header and _is_numbered(split[first]) and len(rows) > 1:
         header, above, first = split[first], first, first + 1
     below = [row for at, row in rows.items() if at >= first and len(row) == count]
@@ -50,6 +60,10 @@ def _is_numbered(fields: list[str]) -> bool:
     words = len(fields) - _numbers_in(fields)
     counts = [list(map(str, range(start, start + len(fields) - words))) for start in (0, 1)[: 1 + bool(words)]]
     return len(fields) > 1 and fields[words:] in counts
+
+
+def _are_units(fields: list[str]) -> bool:
+    return 2 * sum(bool(unit_named(field)) or len(field.strip("[]()-")) == 0 for field in fields) > len(fields)
 
 
 def _names_in(line: str, separator: str, count: int) -> list[str]:

@@ -21,6 +21,7 @@ from robots.replay.reading.tables import SECONDS, stated_rate
 
 MOST_VALUES = 100_000_000
 MOST_COLUMNS = 5000
+_TO_SI = {"deg": np.pi / 180, "cm": 0.01, "mm": 0.001}  # for a column whose name has its unit
 # In lower case and without punctuation. Where a table has several for one role, the earliest pattern's is used.
 _OWN_ROLES = {
     "id": [
@@ -74,6 +75,7 @@ def read_qpos_table(reading: Reading) -> SavedQpos:
     elif interval and not np.isclose(interval, 1):
         reading.caution(f"the steps go up by {interval:g}; {FPS} is taken to count the rows, not those steps")
     names = tuple(layout.header[at] for at in kept if layout.header)
+    values *= [_TO_SI.get(understood(name).unit or "", 1) for name in names] or 1
     return SavedQpos(_on_a_grid(reading, values, robots, steps), rate, names)
 
 

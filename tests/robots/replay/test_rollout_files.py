@@ -113,6 +113,12 @@ def test_bad_arrays_are_explained(qpos, tmp_path, monkeypatch):
         lambda table: table.set_axis(["time", "env", *range(11)], axis=1).to_csv(index=False),
         lambda table: table.set_axis(["time", "env", *(f"qpos_{k}" for k in range(11))], axis=1).assign(r=1).to_csv(),
         lambda table: table[["time", "env", *ROOT, *JOINTS[::-1]]].to_csv().replace("joint", "Joint "),
+        lambda table: table.assign(x=table.x * 100).rename(columns={"x": "x_cm"}).to_csv(),
+        lambda table: (
+            table.assign(joint2=np.degrees(table.joint2))
+            .to_csv(index=False)
+            .replace("\n", "\ns,-,m,m,m,-,-,-,-,m,deg,m,rad\n", 1)
+        ),
         lambda table: table.assign(joint1_vel=9).rename(columns={name: f"{name}_pos" for name in JOINTS}).to_csv(),
     ],
 )
@@ -193,6 +199,8 @@ def test_another_quaternion_order_and_degrees_are_warned_of(robot, qpos):
         robots.Replay(robots.Rollouts(xyzw, 5), robot)
     with pytest.warns(UserWarning, match="--quaternion wxyz"):
         robots.Replay(robots.Rollouts(qpos, 5, quaternion="xyzw"), robot)
+    with pytest.warns(UserWarning, match="hides its robot"):
+        robots.Replay(robots.Rollouts(qpos * np.nan, 5), robot)
     with pytest.warns(UserWarning, match="length 1"):
         robots.Replay(robots.Rollouts(qpos * 3, 5), robot)
     with pytest.warns(UserWarning, match="degrees"):

@@ -26,6 +26,7 @@ def command(tmp_path, monkeypatch, capsys):
     qpos = np.linspace((30, 0, 0.3, 1, 0, 0, 0, 0, 0), (31, 0, 0.3, 1, 0, 0, 0, -1, 0.5), 5)
     np.save("qpos.npy", qpos)
     np.save("xyzw.npy", qpos[:, [0, 1, 2, 4, 5, 6, 3, 7, 8]])
+    np.savetxt("bare.csv", qpos, delimiter=",")
     np.save("wide.npy", np.zeros((3, 5)))
     timed = np.column_stack([np.arange(5) / 2, qpos[:, ::-1]])
     np.savetxt("qpos.csv", timed, delimiter=",", header="time,spin,lift,qz,qy,qx,qw,z,y,x", comments="")
@@ -57,6 +58,7 @@ def test_a_wrong_order_is_warned_of_once_and_tracks_still_play(command):
     ("line", "words"),
     [
         ("play qpos.npy --data-fps 2", "as --character"),
+        ("play bare.csv --data-fps 2", "as --character"),
         ("play qpos.npy --data-fps 2 --character pedestrian", "has no joints"),
         (f"play qpos.npy {PLAY} -o a.png", "--data-fps"),
         (f"play wide.npy {PLAY} --data-fps 2 -o a.png", "has 5 values, and 'arm' needs 2"),
