@@ -16,6 +16,7 @@ from robots.formats.mjcf.document import Documents, Origin
 from robots.formats.model import Model
 
 MOST_COPIES = 16_384  # of elements, once those in <replicate> and <attach> are multiplied out
+MOST_NAME = 256  # characters; a name is copied with its element
 MOST_TEXTURES = 1024
 MOST_RESOLUTION = 256  # of a built-in mesh
 
@@ -24,6 +25,7 @@ _COMPILER = {"fusestatic": "false", "discardvisual": "false", "usethread": "fals
 _COMPILER |= {"boundmass": "1e-6", "boundinertia": "1e-9"}
 _COMPILER_KEPT = ["angle", "eulerseq", "coordinate", "autolimits", "fitaabb", "alignfree"]
 _COMPILER_KEPT += ["inertiafromgeom", "inertiagrouprange"]  # `alignfree` moves a body's frame to its inertia
+_WORKSPACE = "256M"  # left to itself, MuJoCo reserves gigabytes for the contacts of many loose bodies
 _SOFT = ("flexcomp", "composite")
 _MESH_TYPES = {"model/stl": ".stl", "model/obj": ".obj", "model/vnd.mujoco.msh": ".msh"}
 # How many of a built-in mesh's parameters are resolutions.
@@ -91,7 +93,8 @@ class _Stager:
             if element not in staged_assets and any(key.startswith("file") for key in element.attrib):
                 raise LoadError(f"{self._documents.origins[element]}: <{element.tag[:60]}> cannot name a file here")
         kept = {key: settings[key] for key in _COMPILER_KEPT if key in settings}
-        root[:] = [Element("compiler", kept | _COMPILER), *(child for child in root if child.tag != "compiler")]
+        ours = [Element("compiler", kept | _COMPILER), Element("size", memory=_WORKSPACE)]
+        root[:] = [*ours, *(child for child in root if child.tag != "compiler")]
         elements = self._copies(root, attached, {})
         for attachment in root.iter("attach"):  # it copies the child's meshes, but a <replicate> around it does not
             copied = attached.get(attachment.get("model", ""), _StagedModel()).mesh_bytes
@@ -162,7 +165,8 @@ class _Stager:
         elif element.tag == "attach":  # a copy of a part of this same model, which may itself be a renamed copy
             count += named.get(element.get("body") or element.get("frame", ""), max(named.values(), default=0))
         limits.require_at_most(count, MOST_COPIES, "bodies, joints, shapes and assets", self._model.source)
-        name = element.get("name", "")
+        name, longest = element.get("name", ""), max(len(element.get(key, "")) for key in ("name", "prefix", "sep"))
+        limits.require_at_most(longest, MOST_NAME, "characters in a name", self._model.source)
         named[name] = max(count, named.get(name, 0))
         return count
 

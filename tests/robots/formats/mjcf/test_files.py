@@ -71,6 +71,7 @@ def test_files_out_of_reach_are_refused(reference, way, tmp_path):
         (mjcf('<body pos="1e300 0 0"><geom size="1"/></body>'), "robot.xml"),
         (mjcf("<body>" * 300 + "</body>" * 300), "levels of nesting"),
         (mjcf('<replicate count="300">' * 3 + BALL + "</replicate>" * 3), "shapes and assets is more than the limit"),
+        (mjcf(f'<replicate count="999" sep="{"a" * 9999}">{BALL}</replicate>'), "characters in a name"),
         (mjcf(f'<replicate count="0x7fffff">{BALL}</replicate>'), "is not a count"),
         (
             mjcf(
