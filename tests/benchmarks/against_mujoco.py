@@ -5,7 +5,8 @@
 Each engine runs in its own process and draws the same grid, poses and camera at 1280x720, with no scenery, shadows or
 multisampling. A frame takes a new array of joint values, works out the kinematics, draws, and reads the pixels back.
 No physics is run. MuJoCo draws every triangle with its classic OpenGL renderer, from one model whose shapes are added
-to the scene once for each robot. Ours is at its default, reduced detail, so the pictures are alike but not equal.
+to the scene once for each robot; it cuts primitives into triangles in its own way. Ours is at its default, reduced
+detail, so the pictures are alike but not equal.
 """
 
 import argparse
@@ -36,8 +37,16 @@ def grid(rig, count):
     return layout(count)[0] * scale, np.array(overview(count)) * scale
 
 
+def driver():
+    """The name of what draws in the current context."""
+    from viewer.gl.opengl import GL
+
+    return GL.glGetString(GL.GL_RENDERER).decode()
+
+
 def open_ours(path, rig, places, eye):
     import viewer
+    from viewer.gl.context import hidden_context
 
     crowd, camera = robots.Crowd(rig), viewer.Camera(eye, (0, 0, 0), FOV)
     crowd.spawn(places)
@@ -47,7 +56,8 @@ def open_ours(path, rig, places, eye):
         crowd.set_joints(values)
         return screen.render(camera)[..., :3]
 
-    return frame
+    with hidden_context():
+        return frame, driver()
 
 
 def open_mujoco(path, rig, places, eye):
@@ -58,6 +68,7 @@ def open_mujoco(path, rig, places, eye):
     model = mujoco.MjModel.from_xml_path(str(path))
     model.vis.global_.offwidth, model.vis.global_.offheight = SIZE
     model.vis.global_.fovy, model.vis.quality.offsamples = FOV, 0
+    model.vis.headlight.ambient, model.vis.headlight.diffuse = 0.4, 0.7
     model.stat.extent = np.linalg.norm(eye)  # the clipping planes follow it
     drawn = np.array([body > 0 and model.body(body).name in rig.skeleton.names for body in range(model.nbody)])
     model.geom_group[~drawn[model.geom_bodyid]] = HIDDEN_GROUP
@@ -81,12 +92,12 @@ def open_mujoco(path, rig, places, eye):
             mujoco.mjv_addGeoms(model, data, options, perturb, mujoco.mjtCatBit.mjCAT_ALL, scene)
         return renderer.render()
 
-    return frame
+    return frame, driver()
 
 
 def measure(engine, count, path, frames, pictures):
     rig = robots.load(path)
-    frame = (open_mujoco if engine == "mujoco" else open_ours)(path, rig, *grid(rig, count))
+    frame, renderer = (open_mujoco if engine == "mujoco" else open_ours)(path, rig, *grid(rig, count))
     rest = np.array([joint.rest for joint in rig.articulation.joints])
     reach = np.array([0.01 if joint.slides else 0.3 for joint in rig.articulation.joints])
     phases = np.random.default_rng(0).uniform(0, math.tau, (count, len(rest)))
@@ -102,9 +113,6 @@ def measure(engine, count, path, frames, pictures):
         raise RuntimeError(f"nothing moved in {engine}'s picture, so its time would mean nothing")
     if pictures:
         Image.fromarray(first).save(pictures / f"{engine}-{count}.png")
-    from OpenGL import GL  # the engine's context is still current
-
-    renderer = GL.glGetString(GL.GL_RENDERER).decode()
     return {"ms": 1000 * statistics.median(times), "renderer": renderer, "triangles": len(rig.mesh.triangles)}
 
 
