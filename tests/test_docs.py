@@ -1,6 +1,7 @@
 """The Python in the manual runs as it is written, and its links lead somewhere."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,8 @@ EXAMPLES = {
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_example(name, tmp_path, monkeypatch):
     code = EXAMPLES[name]
+    (tmp_path / "docs").mkdir()
+    shutil.copy(ROOT / "docs" / "quadruped.xml", tmp_path / "docs")
     if re.search(r"^(with )?viewer\.(show|launch)\(", code, re.MULTILINE):
         with virtual_display() as display, LiveWindow(display, tmp_path, script=code) as window:
             assert window.report().visible > 0
