@@ -79,7 +79,6 @@ _EXTENT = numbers("L,R,B,T", "left, right, bottom and top in metres, such as 0,2
 def play(shot: Shot, start: float | None, speed: float, legend: bool, **options: Any) -> None:
     """Show tracks as people who walk, or rollouts on their robot: in the window, or with -o in a picture or a video.
 
-    \b
     Tracks are a CSV or another text table, Juelich text or HDF5, JuPedSim's SQLite, Vadere's .traj, or SUMO's FCD.
     Rollouts are .npy, .npz or CSV, and need the robot's URDF or MJCF file as --character.
     --start and --duration are the data's seconds, and such a range equals the same frames of a whole run.
