@@ -102,7 +102,8 @@ def _row(row: int, joint: Joint, name: str, value: float, bounds: tuple[float, f
     """Returns the new value, if there is one. The name lies over the slider, which thus gets the whole width."""
     (low, high), unit, moved = bounds, "m" if joint.slides else "rad", None
     degrees = "" if joint.slides else f", or {math.degrees(value):z.1f}\u00b0"
-    limits = f"Limits: {joint.low:z.4g} to {joint.high:z.4g}" if joint.high - joint.low < math.inf else "No limits"
+    is_limited = math.isfinite(joint.low) or math.isfinite(joint.high)
+    limits = f"Limits: {joint.low:z.4g} to {joint.high:z.4g}" if is_limited else "No limits"
     hint = f"{joint.name}: {value:z.4f} {unit}{degrees}. {limits}."
     if movable:
         imgui.set_next_item_width(-1)
