@@ -23,6 +23,7 @@ Offset = tuple[float, float, float]  # seconds later, and radians more of headin
 _SIDE, _CELL = 2, 256  # the views of a pose are a square of this many cells, each so many pixels across its sphere
 _FACTORS = (16, 12, 8, 6, 4, 3, 2, 1)  # by which the pictures are shrunk
 _IMPOSTOR_FACTORS = 4  # the first so many give the sizes of impostors
+_JOINTED_FACTORS = (48, 32, 24)  # a robot that is posed from joints has no impostors, so its meshes go smaller
 _LIGHT = (0.45, 0.65, 0.61)  # in the view's own axes
 _CHANNELS, _COVERAGE = 6, 3  # the lit colour less grey; coverage; tint and glow
 
@@ -58,13 +59,14 @@ class Judge:
         self._sphere = sphere_around(pose_outline(rig, *moment))
         self.largest = _CELL / (2 * float(self._sphere[3]))  # pixels a metre; it can say nothing of a larger picture
         texels = self._draw(full)
-        self._expected = [_shrunk(texels, factor) for factor in _FACTORS]
+        factors = _JOINTED_FACTORS * bool(rig.articulation) + _FACTORS
+        self._expected = {factor: _shrunk(texels, factor) for factor in factors}
         self.area = len(texels.places) / (_SIDE * self.largest) ** 2  # that the full mesh covers, in square metres
 
     def size_for(self, mesh: GpuMesh, enough: float) -> float:
         """The pixels a metre up to which a mesh will do, or 0; infinity if it will at `largest`, or at `enough`."""
         texels, size, fault = self._draw(mesh), 0.0, 0.0
-        for factor, expected in zip(_FACTORS, self._expected, strict=True):
+        for factor, expected in self._expected.items():
             larger, worse = self.largest / factor, max(_fault(texels, factor, expected), 0.05)
             if worse > 1:
                 # The fault passes 1 between the last size and this one. It is taken to grow as a power of the size.
@@ -80,7 +82,7 @@ class Judge:
         page = _shrunk(self._draw(mesh, off, SAMPLES * cell), SAMPLES)[1 : 1 + _SIDE * cell, 1 : 1 + _SIDE * cell]
         places = np.argwhere(page[..., _COVERAGE].repeat(_CELL // cell, 0).repeat(_CELL // cell, 1))
         enlarged = _Texels(places.astype(np.int32, order="C"), page[tuple(places.T // (_CELL // cell))])
-        shares = [_compared(enlarged, *each).wrong for each in zip(factors, self._expected, strict=False)]
+        shares = [_compared(enlarged, factor, self._expected[factor]).wrong for factor in factors]
         return np.interp(sizes, self.largest / np.array(factors), shares)
 
     def _draw(self, mesh: GpuMesh, off: Offset = (0, 0, 0), cell: int = _CELL) -> _Texels:
