@@ -71,7 +71,8 @@ def test_selecting_commanding_and_capturing(launch, tmp_path):
         window.x("keyup", "shift")
         assert window.report().selected == list(range(6))
 
-        for label in ("Skeleton", "Bones", "Clip", "Loop", "Then return", "attack"):
+        # A blend that ends would move the inspector's last rows, and a click that missed them would select nothing.
+        for label in ("Pause", "Skeleton", "Bones", "Resume", "Clip", "Loop", "Then return", "attack"):
             window.click(label)
         assert window.report().held == 6
         window.until(lambda report: not report.held and "attack" not in report.clips[0])
