@@ -5,7 +5,7 @@ import numpy as np
 from robots.animation.clip import Clip
 from robots.animation.curve import Curve
 from robots.animation.tracks import Track, TrsTrack
-from robots.geometry.transforms import ROTATION, TRANSLATION
+from robots.geometry.transforms import ROTATION, TRANSLATION, to_model_space
 from robots.rig.articulation import ROOT_POSE, Articulation
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
@@ -13,6 +13,7 @@ from robots.rig.skeleton import Skeleton
 SWEEP = "sweep"
 _SECONDS, _KEYS = 4.0, 33
 _WIDEST_TURN = 0.3  # radians each way
+_LONGEST_SLIDE = 0.1  # of the robot's size, each way
 _SHARE = 0.2  # of a joint's range, each way
 _GOLDEN = 0.6180339887  # keeps neighbouring joints out of step
 
@@ -23,9 +24,8 @@ def sweep_clips(articulation: Articulation, skeleton: Skeleton, mesh: Mesh) -> l
     if not len(bones := np.flatnonzero(motions.gain)):
         return []
     slides, rest, low, high = np.array([joint[1:] for joint in articulation.joints], float).T
-    reach = np.where(
-        slides, np.nan_to_num(_SHARE * (high - low), posinf=0), np.minimum(_SHARE * (high - low), _WIDEST_TURN)
-    )
+    size = np.ptp(mesh.skin(to_model_space(skeleton.rest, skeleton.parents), mesh.outline), axis=0).max()
+    reach = np.minimum(_SHARE * (high - low), np.where(slides, _LONGEST_SLIDE * size, _WIDEST_TURN))
     # Joints that carry the whole robot, such as a planar base's, would push it through the floor.
     carrying = np.intersect1d(bones, skeleton.common_ancestors(mesh.palette_bones))
     if len(carrying) < len(bones):

@@ -8,6 +8,7 @@ import robots
 from robots.character.bounds import rig_bounds
 from robots.crowd.joints import bodies_of
 from robots.crowd.view import CrowdView
+from robots.formats.assemble import assemble
 from robots.geometry.transforms import normalized
 
 
@@ -95,6 +96,13 @@ def test_the_sweep_loops_within_the_limits_and_leaves_a_carrying_joint_alone():
     np.testing.assert_allclose(rig.vertices("sweep", 0), rig.vertices("sweep", 4), atol=1e-6)
     assert 0.02 < np.abs(rig.vertices("sweep", 1) - rig.vertices("sweep", 2)).max() < 1.5
     assert rig.animations["sweep"].tracks[1].translation.is_constant
+
+
+def test_a_slide_with_endless_limits_sweeps_only_a_little():
+    model = random_model(0)
+    model.joints = [joint._replace(low=-1e16, high=1e16) for joint in model.joints]
+    rig = assemble(model, "tree", lambda *_: None)
+    assert 0.02 < np.abs(rig.vertices("sweep", 1) - rig.vertices()).max() < 1.5
 
 
 @pytest.mark.parametrize(
