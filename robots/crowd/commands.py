@@ -4,7 +4,7 @@ A controller that works out a move in a kernel need not store it for the crowd t
 what the methods do: they pass held robots by, glide, and are reported to the observers. They check no value.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -42,11 +42,11 @@ class Commands(NamedTuple):
 
 @contextmanager
 def commanding(
-    crowd: Crowd, rows: slice | None = None, *, moves: bool = True, mixes: tuple[int, ...] = ()
+    crowd: Crowd, rows: slice | None = None, *, moves: bool = True, mixes: Sequence[int] = ()
 ) -> Iterator[Commands]:
     """Commands for these rows, or for all.
 
-    `moves` is false for a kernel that only turns robots. `mixes` are the clips that it gives to `mix`.
+    `moves` is false for a kernel that only turns robots. By the end, `mixes` lists the clips that it mixed.
     """
     rows, clock = rows or slice(0, len(crowd)), crowd._clock
     if not 0 <= rows.start <= rows.stop <= len(crowd):
@@ -120,5 +120,5 @@ def play(commands: Commands, robot: int, command: Command, speed: float, start: 
 @inlined
 def mix(commands: Commands, robot: int, first: Sample, second: Sample, third: Sample) -> None:
     if obeys(commands, robot):
-        changed = mix_row(commands.playback, robot, first, second, third, commands.now, commands.durations)
+        changed = mix_row(commands.playback, robot, first, second, third, commands.now)
         commands.played[robot] |= changed

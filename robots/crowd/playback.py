@@ -8,7 +8,7 @@ putting a new clip in front, at weight 0, leaves the pose exactly as it was.
 Below, `now` is the crowd's time, and `durations` are by clip index.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ SLOTS = 4
 FADING = np.dtype([("time", "f8"), ("speed", "f8"), ("weight", "f4"), ("clip", "i2"), ("loop", "?")], align=True)
 _TOLERANCE = 1e-9  # seconds; sixty sixtieths finish a one-second clip
 _UNSEEN = 1e-3  # of a pose; so light a weight is not worth a blend
-Sample = tuple[int, float, float]  # a looping clip, a time in it, and a weight
+Sample = tuple[int, float, float]  # a looping clip, a time within it, and a weight
 
 
 class Playback(NamedTuple):
@@ -171,30 +171,36 @@ def play_row(
 
 
 @inlined
-def mix_row(
-    playback: Playback, robot: int, first: Sample, second: Sample, third: Sample, now: float, durations: Floats
-) -> bool:
+def mix_row(playback: Playback, robot: int, first: Sample, second: Sample, third: Sample, now: float) -> bool:
     """Show a still mix of three clips, whose weights sum to 1, and return whether the robot may have changed.
 
     It is stored as a blend toward the heaviest that is under way, so it holds while the crowd's clock stands still.
+    Who blends is as good as random, so every row is written in full, which is faster than a branch.
     """
-    if second[2] > first[2]:
-        first, second = second, first
-    if third[2] > first[2]:
-        first, third = third, first
-    clip, time, rest = first[0], fitted(first[1], durations[first[0]], True), second[2] + third[2]
-    blends = rest > _UNSEEN
-    is_same = (playback.clip[robot] == clip) & (playback.time[robot] == time) & (playback.speed[robot] == 0)
-    if is_same and not blends and playback.blend_seconds[robot] == 0:
-        return False
+    first, second = (second, first) if second[2] > first[2] else (first, second)
+    first, third = (third, first) if third[2] > first[2] else (first, third)
+    (clip, time, _), rest = first, second[2] + third[2]
+    blends, share = rest > _UNSEEN, second[2] / max(rest, _UNSEEN)
+    was_still = (playback.speed[robot] == 0) & (playback.blend_seconds[robot] == 0)
+    changed = blends | (not was_still) | (playback.clip[robot] != clip) | (playback.time[robot] != time)
     playback.clip[robot], playback.loop[robot], playback.time[robot], playback.speed[robot] = clip, True, time, 0
     playback.stamp[robot], playback.blend_seconds[robot] = now, blends
     playback.blend_start[robot] = now - (1 - rest) * blends
-    for slot in range(SLOTS - 1 if blends else 0):
-        fading, sample = playback.fading[robot, slot], second if slot == 0 else third
-        fading["clip"], fading["time"] = sample[0], fitted(sample[1], durations[sample[0]], True)
-        fading["loop"], fading["speed"], fading["weight"] = True, 0, sample[2] / rest * (slot < 2)
-    return True
+    _hold_slot(playback.fading[robot, 0], second, share)
+    _hold_slot(playback.fading[robot, 1], third, 1 - share)
+    playback.fading[robot, 2]["weight"] = 0
+    return changed
+
+
+@inlined
+def _hold_slot(fading: Any, sample: Sample, weight: float) -> None:
+    fading["clip"], fading["time"], fading["loop"], fading["speed"], fading["weight"] = (
+        sample[0],
+        sample[1],
+        True,
+        0,
+        weight,
+    )
 
 
 @inlined

@@ -82,7 +82,7 @@ def _round_step(least: float) -> float:
 def color_on(palette: Floats, low: float, high: float, value: float) -> tuple[float, float, float]:
     if np.isnan(value):
         return _UNKNOWN, _UNKNOWN, _UNKNOWN
-    place = min(max((value - low) / (high - low), 0.0), 1.0) * (len(palette) - 1)
+    place = min(max((value - low) * (1 / (high - low)), 0.0), 1.0) * (len(palette) - 1)
     k = min(int(place), len(palette) - 2)
     share = place - k
     return (

@@ -66,7 +66,7 @@ def _sample(
             point["age"] = (span.now - time) / span.length
             color = float(own_colors[walker, 0]), float(own_colors[walker, 1]), float(own_colors[walker, 2])
             if len(shading.palette):
-                color = color_at(walks, shading, low, high, share)
+                color = color_at(shading, between(a["speed"], b["speed"], share), low, high, share)
             for channel in range(3):
                 point["color_and_joined"][channel] = color[channel] * 255 + 0.5
             run = b["run"] if share == 1 else a["run"] if share == 0 or a["run"] == b["run"] else -1

@@ -1,21 +1,23 @@
 """Walkers: a crowd that shows tracks at a time."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from robots.character.rig import Rig
 from robots.character.stature import stature_of
-from robots.compiled import AHEAD, Kernel, prefetch
-from robots.crowd.commands import Commands, commanding, mix, place
+from robots.compiled import AHEAD, Kernel, inlined, prefetch
+from robots.crowd.commands import BATCH, Commands, commanding, list_due, mix, place
 from robots.crowd.crowd import Crowd
+from robots.crowd.table import each_row
 from robots.geometry.arrays import Array, Floats, Indices, Mask
 from robots.motion.angles import wrapped
 from robots.replay.colors import LOW_TO_HIGH, ColorScale, category_colors, require_choice
 from robots.replay.steps import Clips, clips_of
-from robots.replay.tracks import Tracks, is_present
+from robots.replay.tracks import Tracks, is_present, share_of
 from robots.replay.trails import trail_points
-from robots.replay.walks import Shading, Walks, between, color_at, locate, values_at_knots, walks_of
+from robots.replay.walks import KNOT, Shading, Walks, between, color_at, locate, values_at_knots, walks_of
 
 _GOLDEN = 0.6180339887  # spreads the walkers' phases evenly
 _NO_VALUES = np.zeros(0, np.float32)
@@ -25,6 +27,8 @@ class _Found(NamedTuple):
     """By walker, at the time that was last shown."""
 
     knot: Indices
+    before: Array  # copies of that knot and the next
+    after: Array
     is_present: Mask
     speed: Floats
     color: Floats
@@ -39,9 +43,8 @@ class Walkers:
         self.walks = walks_of(tracks._rows, self._clips, tracks.start)
         self.shading = _shading(None)
         self.color_scale: ColorScale | None = None
-        self._found = _Found(
-            np.zeros(count, np.intp), np.zeros(count, bool), np.zeros(count), np.zeros((count, 3), np.float32)
-        )
+        self._found = _Found(*(np.zeros(count, kind) for kind in (np.intp, KNOT, KNOT, bool, float, "3f4")))
+        self._found.before["time"] = np.inf
 
     @property
     def color_choices(self) -> tuple[str, ...]:
@@ -75,9 +78,12 @@ class Walkers:
     def show(self, seconds: float) -> None:
         """`seconds` count from the tracks' start."""
         crowd, found, clips = self.crowd, self._found, self._clips
-        with commanding(crowd, mixes=(clips.idle, clips.walk, clips.run)) as commands:
-            _show.over(len(crowd), commands, self.walks, clips, self.shading, seconds, self.lift, found)
-        crowd.set_appearance(colors=found.color if self.color_scale else None, visible=found.is_present)
+        mixed: list[int] = []
+        with commanding(crowd, mixes=mixed) as commands:
+            parts = _show.over(len(crowd), commands, self.walks, clips, self.shading, seconds, self.lift, found)
+            mixed += compress((clips.idle, clips.walk, clips.run), np.any([used for _, used in parts], axis=0))
+        visible = None if np.array_equal(found.is_present, crowd.visible) else found.is_present
+        crowd.set_appearance(colors=found.color if self.color_scale else None, visible=visible)
 
     def trail_points(self, seconds: float, length: float, origin: tuple[float, float]) -> Array:
         return trail_points(self.walks, self.shading, self.crowd.colors, seconds, length, origin)
@@ -100,33 +106,63 @@ def _show(
     seconds: float,
     lift: float,
     found: _Found,
-) -> None:
-    """One who is absent waits, hidden, as it was at its nearest end, so that the whole crowd follows from the time."""
-    knots, durations = walks.knots, commands.durations
-    for walker in range(start, stop):
-        soon = found.knot[min(walker + AHEAD, stop - 1)]
-        for ahead in range(3):
-            prefetch(knots, soon + ahead)
-        time = min(max(seconds, walks.first[walker]), walks.last[walker])
-        low, high, share = locate(walks, walker, time, found.knot[walker])
-        a, b = knots[low], knots[high]
-        found.knot[walker], found.is_present[walker] = low, is_present(seconds, walks.first[walker], walks.last[walker])
-        found.speed[walker] = between(a["speed"], b["speed"], share)
-        if len(shading.palette):
-            color = color_at(walks, shading, low, high, share)
-            found.color[walker, 0], found.color[walker, 1], found.color[walker, 2] = color
+) -> tuple[bool, bool, bool]:
+    """Returns whether anyone stands, walks and runs, even in part.
 
-        heading = a["heading"] + wrapped(b["heading"] - a["heading"]) * share
-        place(commands, walker, (between(a["x"], b["x"], share), lift, between(a["z"], b["z"], share)), heading)
-        laps = between(a["laps"], b["laps"], share) + walker * _GOLDEN
-        phase, idle_time = laps - np.floor(laps), clips.standing_time
-        if np.isnan(idle_time):
-            idle_time = time + walker * _GOLDEN * durations[clips.idle]
-        striding, running = between(a["striding"], b["striding"], share), between(a["running"], b["running"], share)
-        mix(
-            commands,
-            walker,
-            (clips.walk, phase * durations[clips.walk], striding * (1 - running)),
-            (clips.idle, idle_time, 1 - striding),
-            (clips.run, phase * durations[clips.run], striding * running),
-        )
+    One who is absent waits, hidden, as it was at its nearest end, so that the whole crowd follows from the time.
+    """
+    idle_seconds, walk_seconds, run_seconds = (
+        commands.durations[clips.idle],
+        commands.durations[clips.walk],
+        commands.durations[clips.run],
+    )
+    idles, idle_rate = np.isnan(clips.standing_time), 1 / max(idle_seconds, 1e-9)
+    stands = walks_on = runs = False
+    for first in range(start, stop, BATCH):
+        last = min(first + BATCH, stop)
+        _find_knots(first, last, commands, walks, seconds, found)
+        for walker in each_row(first, last):
+            a, b, time = found.before[walker], found.after[walker], _own_time(walks, walker, seconds)
+            share = share_of(time, a["time"], b["time"])
+            speed = found.speed[walker] = between(a["speed"], b["speed"], share)
+            if len(shading.palette):
+                low = found.knot[walker]
+                color = color_at(shading, speed, low, low + (b["time"] > a["time"]), share)
+                found.color[walker, 0], found.color[walker, 1], found.color[walker, 2] = color
+            heading = a["heading"] + wrapped(b["heading"] - a["heading"]) * share
+            place(commands, walker, (between(a["x"], b["x"], share), lift, between(a["z"], b["z"], share)), heading)
+        for walker in each_row(first, last):
+            a, b, time = found.before[walker], found.after[walker], _own_time(walks, walker, seconds)
+            share = share_of(time, a["time"], b["time"])
+            lead = np.int64(walker) * _GOLDEN
+            laps, idle_laps = between(a["laps"], b["laps"], share) + lead, time * idle_rate + lead
+            phase = laps - np.floor(laps)
+            idle_time = (idle_laps - np.floor(idle_laps)) * idle_seconds if idles else clips.standing_time
+            striding, running = between(a["striding"], b["striding"], share), between(a["running"], b["running"], share)
+            walk = clips.walk, phase * walk_seconds, striding * (1 - running)
+            run = clips.run, phase * run_seconds, striding * running
+            mix(commands, walker, walk, (clips.idle, idle_time, 1 - striding), run)
+            stands, walks_on, runs = stands | (striding < 1), walks_on | (walk[2] > 0), runs | (run[2] > 0)
+    return stands, walks_on, runs
+
+
+@inlined
+def _own_time(walks: Walks, walker: int, seconds: float) -> float:
+    return min(max(seconds, walks.first[walker]), walks.last[walker])
+
+
+@inlined
+def _find_knots(start: int, stop: int, commands: Commands, walks: Walks, seconds: float, found: _Found) -> None:
+    """Each walker's knots lie far from the next one's. Copies that lie together serve until the time leaves them."""
+    for walker in each_row(start, stop):
+        time, last, after = _own_time(walks, walker, seconds), walks.last[walker], found.after[walker]["time"]
+        commands.due[walker] = not ((found.before[walker]["time"] <= time) & ((time < after) | (after == last)))
+        found.is_present[walker] = is_present(seconds, walks.first[walker], last)
+    end = list_due(start, stop, commands)
+    for k in range(start, end):
+        soon = found.knot[start + commands.due[min(k + AHEAD, end - 1)]]
+        for ahead in range(1, 4):
+            prefetch(walks.knots, soon + ahead)
+        walker = start + int(commands.due[k])
+        low, high, _ = locate(walks, walker, _own_time(walks, walker, seconds), found.knot[walker])
+        found.knot[walker], found.before[walker], found.after[walker] = low, walks.knots[low], walks.knots[high]

@@ -98,9 +98,9 @@ def between(before: Any, after: Any, share: float) -> float:
 
 
 @inlined
-def color_at(walks: Walks, shading: Shading, low: int, high: int, share: float) -> tuple[float, float, float]:
+def color_at(shading: Shading, speed: float, low: int, high: int, share: float) -> tuple[float, float, float]:
     if not len(shading.values):
-        value = between(walks.knots[low]["speed"], walks.knots[high]["speed"], share)
+        value = speed
     elif shading.is_stepped or share == 0 or share == 1:  # a missing neighbour does not spoil a row's own value
         value = float(shading.values[high if share == 1 else low])
     else:
