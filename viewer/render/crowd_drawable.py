@@ -124,7 +124,7 @@ class CrowdDrawable:
     def posed(self, ids: Indices, into: Pass) -> Iterator[tuple[int, Instances]]:
         """One chunk of these robots after another, with its place in `ids`. It changes the framebuffer."""
         for first, resolved in self._resolved(ids, into, banked=False):
-            yield first, self._pose(resolved, ids[first:], into)
+            yield first, self._pose(resolved, ids[first:])
 
     def draw_sprite_casters(self, ids: Indices, into: Pass) -> None:
         if len(ids):
@@ -163,14 +163,14 @@ class CrowdDrawable:
         for first in range(0, len(ids), chunk):
             yield first, self._poses.resolve(self.buffers.vertex_array, ids[first : first + chunk], inputs, defines)
 
-    def _pose(self, resolved: Instances, ids: Indices, into: Pass) -> Instances:
+    def _pose(self, resolved: Instances, ids: Indices) -> Instances:
         """`ids` begin with those of the instances."""
-        rows = self.crowd.joint_rows(ids[: resolved.count], into.output == "labels") if self.crowd.bodies else None
+        rows = self.crowd.joint_rows.take(ids[: resolved.count], axis=0) if self.crowd.bodies else None
         return self._poses.pose(resolved, self.rig.tables, rows)
 
     def _draw_meshes(self, ids: Indices, runs: list[_Run], into: Pass, banked: bool) -> None:
         for first, resolved in self._resolved(ids, into, banked):
-            instances = resolved if banked else self._pose(resolved, ids[first:], into)
+            instances = resolved if banked else self._pose(resolved, ids[first:])
             into.framebuffer.bind()
             for run in runs:
                 start, end = max(run.start - first, 0), min(run.end - first, instances.count)

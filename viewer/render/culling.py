@@ -96,9 +96,9 @@ class Culler:
         ids, ways, pixels = found["id"], found["way"], found["size"]
 
         def meshes(way: int) -> Meshes:
-            some = found[np.flatnonzero(ways == way)]
-            some = some[np.argsort(-some["size"], kind="stable")]
-            return Meshes(some["id"].copy(), some["size"].copy(), some["front"], some["back"], thresholds)
+            some = np.flatnonzero(ways == way)
+            some = some[np.argsort(-pixels[some], kind="stable")]
+            return Meshes(ids[some], pixels[some], found["front"][some], found["back"][some], thresholds)
 
         lists = (
             ids[ways == _SPRITE],

@@ -10,7 +10,7 @@ from robots.crowd.crowd import Crowd
 from robots.crowd.joints import Bodies, bodies_of
 from robots.crowd.placement import NO_STEP, Glide, Placement, Steps
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Floats, Indices, read_only
+from robots.geometry.arrays import read_only
 
 _STILL = Glide(Steps(NO_STEP, NO_STEP), 1.0)
 
@@ -21,11 +21,20 @@ class DrawnView(CrowdView):
     def __init__(self, crowd: Crowd) -> None:
         super().__init__(crowd)
         self.bodies: Bodies | None = None
-        self._rows = np.zeros((0, 0), np.float32)
+        # (N, texels, 4), for the pose pass: the root's translation, its rotation, and then four joint values a texel.
+        self.joint_rows = np.zeros((0, 0, 4), np.float32)
 
     def begin_frame(self) -> None:
-        if (joints := self.joints) is not None:
-            self.bodies = bodies_of(CrowdView(self._crowd), joints)
+        if (joints := self.joints) is None:
+            return
+        self.bodies, width = bodies_of(CrowdView(self._crowd), joints), joints.values.shape[1]
+        if len(self.joint_rows) != len(self):
+            self.joint_rows = np.zeros((len(self), 2 + -(-width // 4), 4), np.float32)
+        self.joint_rows[:, 0, :3], self.joint_rows[:, 1] = (
+            joints.root_position - self.bodies.shifts,
+            joints.root_rotation,
+        )
+        self.joint_rows.reshape(len(self), 4 * self.joint_rows.shape[1])[:, 8 : 8 + width] = joints.values
 
     @property
     def glide(self) -> Glide:
@@ -36,19 +45,3 @@ class DrawnView(CrowdView):
         if not (bodies := self.bodies):
             return super().placement
         return super().placement._replace(position=read_only(bodies.positions), heading=read_only(bodies.headings))
-
-    def joint_rows(self, ids: Indices, as_last_drawn: bool) -> Floats:
-        """(n, texels, 4): the root's translation, its rotation, and then four joint values a texel."""
-        joints, bodies = self.joints, self.bodies
-        assert joints and bodies
-        if not as_last_drawn:
-            if len(self._rows) != len(self):
-                self._rows = np.zeros((len(self), 4 * joint_texels(joints.values.shape[1])), np.float32)
-            self._rows[ids, :3] = joints.root_position[ids] - bodies.shifts[ids]
-            self._rows[ids, 4:8] = joints.root_rotation[ids]
-            self._rows[ids, 8 : 8 + joints.values.shape[1]] = joints.values[ids]
-        return self._rows[ids].reshape(len(ids), -1, 4)
-
-
-def joint_texels(joints: int) -> int:
-    return 2 + -(-joints // 4)

@@ -20,7 +20,7 @@ vec4 turn(vec4 from, vec4 to, float fraction) {
 
 #if JOINT_TEXELS
 uniform sampler2D motions;  // see _motion_texels in posing.py
-uniform sampler2D joint_values;  // see DrawnView.joint_rows
+uniform sampler2D joint_values;  // see DrawnView in jointed.py
 
 // Move a bone from its rest pose.
 void articulate(int robot, int bone, inout vec3 t, inout vec4 q) {
