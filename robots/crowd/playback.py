@@ -177,8 +177,8 @@ def mix_row(playback: Playback, robot: int, first: Sample, second: Sample, third
     It is stored as a blend toward the heaviest that is under way, so it holds while the crowd's clock stands still.
     Who blends is as good as random, so every row is written in full, which is faster than a branch.
     """
-    first, second = (second, first) if second[2] > first[2] else (first, second)
-    first, third = (third, first) if third[2] > first[2] else (first, third)
+    first, second = _heavier_first(first, second)
+    first, third = _heavier_first(first, third)
     (clip, time, _), rest = first, second[2] + third[2]
     blends, share = rest > _UNSEEN, second[2] / max(rest, _UNSEEN)
     was_still = (playback.speed[robot] == 0) & (playback.blend_seconds[robot] == 0)
@@ -190,6 +190,15 @@ def mix_row(playback: Playback, robot: int, first: Sample, second: Sample, third
     _hold_slot(playback.fading[robot, 1], third, 1 - share)
     playback.fading[robot, 2]["weight"] = 0
     return changed
+
+
+@inlined
+def _heavier_first(a: Sample, b: Sample) -> tuple[Sample, Sample]:
+    """In arithmetic, since the compiler would make a branch of a swap."""
+    swaps = int(b[2] > a[2])
+    keeps = 1 - swaps
+    heavier = a[0] * keeps + b[0] * swaps, a[1] * keeps + b[1] * swaps, max(a[2], b[2])
+    return heavier, (b[0] * keeps + a[0] * swaps, b[1] * keeps + a[1] * swaps, min(a[2], b[2]))
 
 
 @inlined
