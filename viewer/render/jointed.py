@@ -28,8 +28,8 @@ class DrawnView(CrowdView):
         if (joints := self.joints) is None:
             return
         self.bodies, width = bodies_of(CrowdView(self._crowd), joints), joints.values.shape[1]
-        if len(self.joint_rows) != len(self):
-            self.joint_rows = np.zeros((len(self), 2 + -(-width // 4), 4), np.float32)
+        if self.joint_rows.shape != (shape := (len(self), 2 + -(-width // 4), 4)):
+            self.joint_rows = np.zeros(shape, np.float32)
         self.joint_rows[:, 0, :3], self.joint_rows[:, 1] = (
             joints.root_position - self.bodies.shifts,
             joints.root_rotation,

@@ -68,3 +68,13 @@ def test_a_strayed_robot_casts_its_shadow_where_it_lies():
         frame = screen.capture(camera)
     ground = frame.color[frame.ids < 0][:, 1]
     assert (ground < 0.8 * np.median(ground)).sum() > 0.2 * (frame.ids == 0).sum() > 0
+
+
+def test_a_crowd_that_was_posed_may_be_empty_in_any_frame():
+    crowd = strayed(0)
+    camera = camera_on(crowd, 3)
+    crowd.truncate(0)
+    with viewer.Offscreen(crowd, SIZE, scenery=False) as screen:
+        assert not coverage(screen.render(camera))
+        crowd.spawn((0, 0, 0))
+        assert coverage(screen.render())
