@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -45,8 +46,7 @@ class Rollouts:
                 self._warn(caution, stacklevel=3)
         elif fps is None:
             raise ValueError("an array needs fps, the number of its steps in a second")
-        is_plain = isinstance(qpos, np.ndarray) and qpos.dtype.kind in "fiu" and not has_masked(qpos)
-        values = np.asarray(qpos) if is_plain else floats(qpos, "qpos")
+        values = _as_array(qpos)
         if values.ndim not in (2, 3) or not values.size:
             raise ValueError(f"qpos must have the shape (steps, robots, width) or (steps, width), not {values.shape}")
         self.qpos: Array = values if values.ndim == 3 else values[:, None]
@@ -69,3 +69,11 @@ class QuietRollouts(Rollouts):
 
     def _warn(self, message: str, stacklevel: int) -> None:
         self.warnings.append(message)
+
+
+def _as_array(qpos: ArrayLike) -> Array:
+    """Plain numbers keep their type, so that an array or a tensor is not copied."""
+    with suppress(TypeError, ValueError, OverflowError):  # `floats` then says what is wrong
+        if not has_masked(qpos) and (values := np.asarray(qpos)).dtype.kind in "fiu":
+            return values
+    return floats(qpos, "qpos")

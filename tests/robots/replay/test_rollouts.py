@@ -113,6 +113,16 @@ def test_a_mapped_array_is_not_copied(robot, tmp_path):
     assert np.shares_memory(rollouts.qpos, mapped) and len(robots.Replay(rollouts, robot).crowd) == 4
 
 
+def test_a_tensor_is_not_copied():
+    qpos = walking().astype(np.float32)
+
+    class Tensor:
+        def __array__(self, dtype=None, copy=None):
+            return np.asarray(qpos, dtype)
+
+    assert np.shares_memory(robots.Rollouts(Tensor(), 10).qpos, qpos)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_crowd_follows_from_the_time_alone(robot, seed):
     random = np.random.default_rng(seed)
