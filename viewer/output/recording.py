@@ -99,9 +99,10 @@ def _to_the_end(world: World, file: Path, start: float, rate: float) -> float:
         raise TypeError("record needs a duration, in seconds, unless it is given a Replay")
     if names_a_still(file):
         return 0.0
-    if (left := max(replay.end - replay.time for replay in world.replays) - start) < 1 / rate:
+    left = max(replay.end - replay.time for replay in world.replays) - start
+    if left < 1 / rate and (start or any(replay.time > replay.start for replay in world.replays)):
         raise ValueError("the replay has no time left to record; go back with replay.seek(replay.start)")
-    return left
+    return max(left, 1 / rate)
 
 
 def frame_range(start: float, duration: float, fps: float) -> range:

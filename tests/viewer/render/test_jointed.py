@@ -78,3 +78,8 @@ def test_a_crowd_that_was_posed_may_be_empty_in_any_frame():
         assert not coverage(screen.render(camera))
         crowd.spawn((0, 0, 0))
         assert coverage(screen.render())
+
+
+def test_rollouts_of_one_step_are_recorded_as_one_frame(tmp_path):
+    replay = robots.Replay(robots.Rollouts(np.zeros((1, 4)), 10), random_robot(0))
+    assert len(viewer.record(replay, tmp_path / "%d.png", size=(32, 32)).files) == 1
