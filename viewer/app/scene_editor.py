@@ -30,6 +30,7 @@ class SceneEditor:
         self.loading: Loading[Any] | None = None
         self.question: Question | None = None
         self._put_aside: SceneSpec | None = None  # the crowd to go back to from a replay
+        self._robot_warnings: list[str] = []  # of a robot that was dropped with rollouts, whose notice replaces its own
 
     def rebuild(self, **changes: Any) -> bool:
         """Make the crowd again with some fields of its SceneSpec changed. If that fails, the old one stays."""
@@ -82,7 +83,7 @@ class SceneEditor:
         state = self._state
         if not (state.opens_files and paths) or self._is_busy(busy):
             return
-        played, robot = self._played, robot_among(paths)
+        played, robot, self._robot_warnings = self._played, robot_among(paths), []
         spec = track_loading.spec_for(paths, played.spec if played else None, self._character)
         if spec and robot and spec.file in paths:
             rest = [path for path in paths if path != robot]
@@ -190,6 +191,7 @@ class SceneEditor:
             moves = f"{len(rig.joints)} joints" if rig.articulation else f"{len(rig.animations)} clips"
             self._announce(f"Loaded {rig.name}: {len(rig.mesh.triangles):,} triangles, {moves}", loaded.warnings)
             self.open_files(list(then))
+            self._robot_warnings = loaded.warnings if then else []
 
     def _show_replay(self, played: Played) -> None:
         state, (spec, (replay, items, warnings)), old = self._state, played, self._played
@@ -207,7 +209,8 @@ class SceneEditor:
         start, end = map(state.timeline.text, (replay.start, replay.end))
         summary = f"Loaded {spec.file.name}: {len(replay.crowd):,} {state.noun}s, from {start} to {end}"
         summary = summary if is_new else f"The walkers' figure is now {replay.crowd.rig.name}."
-        self._announce(summary, list(map(track_loading.in_dialogs_words, warnings)))
+        self._announce(summary, [*map(track_loading.in_dialogs_words, warnings), *self._robot_warnings])
+        self._robot_warnings = []
 
     def _announce(self, summary: str, warnings: list[str]) -> None:
         self._state.notice = Notice("\n".join([summary, *warnings[:6]]), stays=bool(warnings))

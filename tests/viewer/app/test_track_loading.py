@@ -161,6 +161,16 @@ def test_a_robot_and_its_rollouts_open_together_and_give_way_to_other_files(lab)
     assert (state.crowd.rig.name, state.noun) == ("pedestrian", "walker")
 
 
+def test_a_robots_warnings_outlast_the_opening_of_its_rollouts(lab):
+    robot = write_chain(lab.folder / "odd.urdf", ["hip", "knee", "toe"])
+    robot.write_text(robot.read_text().replace("</joint></robot>", '<mimic joint="nobody"/></joint></robot>'))
+    lab.drop("odd.urdf", "floating.npy")
+    lab.answer(rate="5", quaternion="xyzw")
+    assert "floating.npy" in lab.state.notice.text and "nobody" in lab.state.notice.text
+    lab.drop("fixed.npz")
+    assert "nobody" not in lab.state.notice.text
+
+
 def test_the_camera_goes_by_where_a_rollouts_body_is(lab, run):
     state = lab.state
     lab.drop("chain.urdf", "floating.npy")
