@@ -42,7 +42,7 @@ def columns_of(rollouts: Rollouts, rig: Rig) -> Indices:
         plain = [_plain(name) for name in names]
         numbered = [at for at, name in enumerate(plain) if re.fullmatch(r"q(pos)?\d+", name)]
         kept = [at for at in range(rollouts.qpos.shape[2]) if at not in root]
-        kept = numbered if len(numbered) in _layouts(rig) else kept
+        kept = numbered if (numbered or root) and len(numbered) in _layouts(rig) else kept
         layout = _layouts(rig).get(len(kept))
         in_order = [kept[at] for at in layout.joints] if layout else []
         if named and (not layout or any(in_order[joints.index(joint)] != at for joint, at in named.items())):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.jointed import random_robot
+from support.jointed import random_robot, write_chain
 
 import robots
 from robots.geometry.transforms import axis_angle, normalized
@@ -150,3 +150,16 @@ def test_mistakes_are_named(robot, rig):
     for wrong, words in ((None, "need the rig"), (rig, "has no joints")):
         with pytest.raises(ValueError, match=words):
             robots.Replay(robots.Rollouts(walking(), 10), wrong)
+
+
+def test_a_robot_with_no_joints_follows_its_root(tmp_path):
+    drone, qpos = robots.load(write_chain(tmp_path / "drone.urdf", [])), walking(count=1)[:, 0, :7]
+    table = tmp_path / "flight.csv"
+    np.savetxt(table, np.c_[qpos, qpos[:, 0]], delimiter=",", header="x,y,z,qw,qx,qy,qz,thrust", comments="")
+    for source in (qpos, table):
+        replay = robots.Replay(robots.Rollouts(source, 10), drone)
+        replay.seek(0.5)
+        expected = expected_pose(drone, [[]], root_position=(0.5, 0, 1), root_wxyz=qpos[5, 3:])
+        assert own_pose(replay) == pytest.approx(expected, abs=1e-5)
+    with pytest.raises(ValueError, match="or 7 with the root"):
+        robots.Replay(robots.Rollouts(qpos[:, :5], 10), drone)
