@@ -8,7 +8,7 @@ import robots
 from robots.character.bounds import rig_bounds
 from robots.crowd.joints import bodies_of
 from robots.crowd.view import CrowdView
-from robots.formats.assemble import assemble
+from robots.formats.assemble import assemble, standardize
 from robots.geometry.transforms import normalized
 
 
@@ -101,6 +101,7 @@ def test_the_sweep_loops_within_the_limits_and_leaves_a_carrying_joint_alone():
 def test_a_slide_with_endless_limits_sweeps_only_a_little():
     model = random_model(0)
     model.joints = [joint._replace(low=-1e16, high=1e16) for joint in model.joints]
+    standardize(model)
     rig = assemble(model, "tree", lambda *_: None)
     assert 0.02 < np.abs(rig.vertices("sweep", 1) - rig.vertices()).max() < 1.5
 

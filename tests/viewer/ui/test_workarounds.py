@@ -57,7 +57,7 @@ def open_gui():
     opened = []
 
     def open_one(scale=1.0):
-        opened.append(gui.Gui(SimpleNamespace(scale=scale, get_framebuffer_size=lambda: (64, 48))))
+        opened.append(gui.Gui(Mock(scale=scale, get_framebuffer_size=lambda: (64, 48))))
         return opened[-1]
 
     with hidden_context():
