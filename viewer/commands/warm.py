@@ -37,7 +37,7 @@ def warm() -> None:
     ReplayView(robots.Replay(tracks, rig)).trail_points((0.0, 0.0))
     with TemporaryDirectory() as folder:
         (file := Path(folder) / "ball.urdf").write_text(_BALL)
-        robots.Replay(robots.Rollouts(np.ones((1, 7)), 1), robots.load(file))
+        robots.Replay(robots.Rollouts(np.array([[0.0, 0, 0, 1, 0, 0, 0]]), 1), robots.load(file))
     VelocityTracker(CrowdView(crowds[0])).measure()
     # A software renderer finds shadows' casters one way, and a graphics card the other.
     casters, view = Casters(CrowdView(crowds[1]), rig_bounds(rig), list), View(viewer.Camera(), (64, 64))
