@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from robots.formats.bvh import read_bvh
 from robots.formats.collada.archive import ZIP_START
 from robots.formats.collada.reader import read_collada
 from robots.formats.directx.reader import read_directx
@@ -49,6 +50,7 @@ def _read_mesh(path: Path) -> Model:
     return kind.read(path, data, None)
 
 
+_BVH_START = rb"(?i)(?:\s++|(?:#|//)[^\r\n]*+)*+HIERARCHY\s+ROOT\b"
 FORMATS = (
     Format("glTF", (".glb", ".gltf", ".vrm"), read_gltf, signature=rb"glTF", hint=rb"\{"),
     COLLADA := Format("Collada", (".dae", ".zae"), read_collada, hint=rb"<", root="COLLADA"),
@@ -56,6 +58,7 @@ FORMATS = (
     KIT := Format("kit", (".txt",), read_kit, uses=("character", "prop")),
     Format("URDF", (".urdf",), _read_urdf, uses=("character", "prop"), root="robot", jointed=True),
     Format("MJCF", (".xml", ".mjcf"), read_mjcf, uses=("character", "prop"), root="mujoco", jointed=True),
+    BVH := Format("BVH", (".bvh",), read_bvh, uses=("clip",), signature=_BVH_START),
     Format("OBJ", (".obj",), read_obj, uses=("prop",)),
     Format("STL", (".stl",), read_stl, uses=("prop",)),
     Format("PLY", (".ply",), read_ply, uses=("prop",), signature=rb"(?i)ply\s+(format|comment)\s"),
@@ -80,7 +83,6 @@ _REFUSED_STARTS = {
 _REFUSED_ROOTS = {"sdf": "Gazebo's SDF is not read; give the robot's URDF or MJCF file"}
 _OTHER_FORMATS = {
     "USD": ".usd .usda .usdc .usdz",
-    "BVH": ".bvh",
     "Alembic": ".abc",
     "3ds Max": ".3ds .max",
     "Maya": ".ma .mb",
