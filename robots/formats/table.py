@@ -12,6 +12,7 @@ from robots.formats.collada.archive import ZIP_START
 from robots.formats.collada.reader import read_collada
 from robots.formats.directx.reader import read_directx
 from robots.formats.errors import LoadError
+from robots.formats.fbx.reader import read_fbx
 from robots.formats.files import ascii_start, read_bytes
 from robots.formats.gltf.reader import read_gltf
 from robots.formats.kit import read_kit
@@ -51,8 +52,10 @@ def _read_mesh(path: Path) -> Model:
 
 
 _BVH_START = rb"(?i)(?:\s++|(?:#|//)[^\r\n]*+)*+HIERARCHY\s+ROOT\b"
+_FBX_START = rb"Kaydara FBX Binary|; FBX [0-9]|(?:\s++|;[^\r\n]*+)*+FBXHeaderExtension\s*:"
 FORMATS = (
     Format("glTF", (".glb", ".gltf", ".vrm"), read_gltf, signature=rb"glTF", hint=rb"\{"),
+    Format("FBX", (".fbx",), read_fbx, signature=_FBX_START),
     COLLADA := Format("Collada", (".dae", ".zae"), read_collada, hint=rb"<", root="COLLADA"),
     DIRECTX := Format("DirectX", (".x",), read_directx, signature=rb"xof "),
     KIT := Format("kit", (".txt",), read_kit, uses=("character", "prop")),
@@ -68,13 +71,10 @@ _ANY_XML = ".xml"  # this ending names no one format
 _ROOT = re.compile(rb"(?s)(?:\s+|<\?.*?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)")
 _PROLOG_BYTES = 2**18  # a licence in a comment may come before the root element
 _EXPORT = "export it as glTF (.glb) instead"
-_FBX = f"FBX is not read; open it in Blender and {_EXPORT}, or download it as Collada (.dae)"
 _BLENDER = f"a Blender file is not read; {_EXPORT}"
 _ARCHIVE = "this is an archive; unpack it, and give the model's file"
 _IMAGE = "this is an image, not a model; textures are found through the model's own file"
 _REFUSED_STARTS = {
-    b"Kaydara FBX": _FBX,
-    b"; FBX": _FBX,
     b"BLENDER": _BLENDER,
     b"DRACO": "Draco is not read; export glTF with compression off",
     **dict.fromkeys((ZIP_START, b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"), _ARCHIVE),
@@ -93,7 +93,7 @@ _OTHER_FORMATS = {
     "Blitz3D": ".b3d",
     "Panda3D": ".egg .bam",
 }
-_REFUSED_SUFFIXES = {".fbx": _FBX, ".blend": _BLENDER, ".mtl": "this holds only materials; give the .obj file"} | {
+_REFUSED_SUFFIXES = {".blend": _BLENDER, ".mtl": "this holds only materials; give the .obj file"} | {
     suffix: f"{name} files are not read; {_EXPORT}"
     for name, suffixes in _OTHER_FORMATS.items()
     for suffix in suffixes.split()

@@ -34,8 +34,7 @@ def test_a_byte_order_mark_with_a_character_across_the_end_of_the_sample(padding
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.dae", b"Kaydara FBX Binary  \0", "FBX is not read.*glTF"),
-        ("a.FBX", b"anything", "FBX is not read"),
+        ("a.FBX", b"anything", "does not start as a FBX file"),
         ("a.blend", b"\x28\xb5\x2f\xfd", "Blender file"),
         ("a.drc", b"DRACO", "compression off"),
         ("a.glb", b"PK\3\4", "archive"),

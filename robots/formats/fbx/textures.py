@@ -1,0 +1,153 @@
+"""A Texture object's picture, embedded or in a file, and its place on the mesh."""
+
+import base64
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import PIL.Image
+
+from robots.formats import limits
+from robots.formats.collada.textures import _cuts
+from robots.formats.fbx.document import Document, Object
+from robots.formats.files import folded
+from robots.formats.images import Images
+from robots.formats.model import Model
+from robots.formats.references import References
+from robots.geometry.arrays import Floats, Image, read_only
+from robots.rig.material import BLANK, Texture, UvTransform, Wrap
+
+_DEEPEST = 8  # textures that feed one another
+_NAME_RECORDS = ("RelativeFilename", "RelativeFileName", "FileName", "Filename")
+
+
+class Mapping(NamedTuple):
+    uv_set: str
+    scale: tuple[float, float]
+    offset: tuple[float, float]
+
+    @classmethod
+    def of(cls, texture: Object) -> "Mapping":
+        (across, up, _), (right, high, _) = (
+            texture.vector("Scaling", 1).tolist(),
+            texture.vector("Translation").tolist(),
+        )
+        # FBX measures v from the bottom of the image.
+        return cls(texture.text("UVSet"), (across or 1.0, -(up or 1.0)), (right, 1 - high))
+
+    def apply(self, uvs: Floats) -> Floats:
+        return uvs * self.scale + self.offset
+
+    def after(self, other: "Mapping") -> UvTransform:
+        """From the coordinates that `other` gives to those that this gives."""
+        u, v = self.scale[0] / other.scale[0], self.scale[1] / other.scale[1]
+        return (u, 0.0, self.offset[0] - u * other.offset[0]), (0.0, v, self.offset[1] - v * other.offset[1])
+
+
+class Textures:
+    def __init__(self, document: Document, path: Path, model: Model) -> None:
+        self._document, self._path, self._references = document, path, References(path)
+        self._images = {optional: Images(path, model, optional) for optional in (False, True)}
+        self._embedded: dict[tuple[Object, bool], Image | None] = {}
+        self._masked: dict[tuple[int, int], tuple[Image, bool]] = {}
+        self._textures: dict[tuple[int, Wrap, Wrap], Texture] = {}
+
+    def masked(self, color: Object | None, opacity: Object | None) -> tuple[Texture | None, bool, bool]:
+        """The colour's texture with the opacity as its alpha; whether it has the colour; whether it is a mask."""
+        base, mask = self._pixels(color), self._pixels(opacity)
+        if (key := (id(base), id(mask))) not in self._masked:
+            self._masked[key] = self._with_mask(BLANK.pixels if base is None else base, mask)
+        pixels, cuts = self._masked[key]
+        source = opacity if base is None else color
+        if source is None or pixels is BLANK.pixels:
+            return None, False, False
+        return self._texture(source, pixels), base is not None, cuts
+
+    def map(self, source: Object | None) -> Texture | None:
+        """A texture that the surface can do without, such as a normal map."""
+        pixels = self._pixels(source, optional=True)
+        return None if source is None or pixels is None else self._texture(source, pixels)
+
+    def _texture(self, source: Object, pixels: Image) -> Texture:
+        wraps: list[Wrap] = ["clamp" if source.number(f"WrapMode{axis}", 0) else "repeat" for axis in "UV"]
+        texture = Texture(_base_name(source), pixels, (wraps[0], wraps[1]))
+        return self._textures.setdefault((id(pixels), *texture.wrap), texture)
+
+    def _with_mask(self, base: Image, mask: Image | None) -> tuple[Image, bool]:
+        """Whatever the slot is called, a map's alpha, or else its white, is opaque."""
+        if mask is None or mask is base:
+            alpha = base[..., 3]
+            declared = mask is base  # games keep other data in alpha, so otherwise it must look like a cut-out
+            return base, _cuts(alpha) and (declared or bool(((alpha < 16) | (alpha > 239)).mean() > 0.8))
+        if not _cuts(alpha := mask[..., 3] if mask[..., 3].min() < 255 else mask[..., :3].max(-1)):
+            return base, False
+        height, width = np.maximum(base.shape[:2], alpha.shape).tolist()
+        self._document.spend(width * height, limits.TEXTURE_PIXELS, "pixels in masked textures")
+        picture = PIL.Image.fromarray(base).convert("RGB").resize((width, height))
+        picture.putalpha(PIL.Image.fromarray(np.ascontiguousarray(alpha)).resize((width, height)))
+        return read_only(np.asarray(picture)), True
+
+    def _pixels(self, source: Object | None, optional: bool = False) -> Image | None:
+        if source is None:
+            return None
+        videos, images = source.sources("Video"), self._images[optional]
+        names = [name for holder in (source, *videos[:1]) for name in _file_names(holder)]
+        # A picture that is used several times is embedded only once, under the same file name.
+        holders = [*filter(_has_content, videos), *(self._by_file_name[n] for n in names if n in self._by_file_name)]
+        if holders:
+            video = self._by_file_name.get("".join(_file_names(holders[0])[:1]), holders[0])
+            video = video if _content_values(video) == _content_values(holders[0]) else holders[0]
+            if (video, optional) not in self._embedded:
+                self._embedded[video, optional] = images.from_bytes(_content(video), _base_name(source))
+            return self._embedded[video, optional]
+        # Autodesk's programs unpack pictures into this folder. Another character's may hold the same names.
+        folder = f"{self._path.stem}.fbm"
+        unpacked = self._references.find(reference := f"{folder}/{_base_name(source)}")
+        if unpacked is None or folded(unpacked.parent.name) != folded(folder):
+            reference = next(filter(self._references.find, names), names[0])
+        return images.from_reference(reference)
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, Object]:
+        videos = filter(_has_content, reversed(self._document.every("Video")))
+        return {name: video for video in videos for name in _file_names(video)}
+
+
+def file_texture(texture: Object) -> Object | None:
+    """The texture itself if it names a picture. Of layered textures and shader graphs, the first input that does."""
+    level = [texture]
+    for _ in range(_DEEPEST):
+        for found in level:
+            if any(_file_names(holder) or _has_content(holder) for holder in (found, *found.sources("Video")[:1])):
+                return found
+        inputs = (source for found in level for kind in ("Texture", "LayeredTexture") for source in found.sources(kind))
+        level = [*dict.fromkeys(inputs)]
+    return None
+
+
+def _file_names(holder: Object) -> list[str]:
+    return [name for record in _NAME_RECORDS if (name := holder.record.child(record).text().strip())]
+
+
+def _base_name(texture: Object) -> str:
+    names = [name for holder in (texture, *texture.sources("Video")[:1]) for name in _file_names(holder)]
+    return names[0].replace("\\", "/").rpartition("/")[2] if names else texture.name
+
+
+def _content_values(video: Object) -> list[str | bytes]:
+    return [value for value in video.record.child("Content").values if value and isinstance(value, str | bytes)]
+
+
+def _has_content(video: Object) -> bool:
+    return video.kind == "Video" and bool(_content_values(video))
+
+
+def _content(video: Object) -> bytes:
+    """ASCII holds it as pieces of Base64."""
+    try:
+        return b"".join(
+            base64.b64decode(piece) if isinstance(piece, str) else piece for piece in _content_values(video)
+        )
+    except ValueError:
+        return b""  # reported as a broken image
