@@ -13,6 +13,18 @@ from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
 
 
+@dataclass(frozen=True)
+class BoneMap:
+    """How one file's clips were retargeted."""
+
+    source: str  # the file's name
+    pairs: tuple[tuple[str, str, str], ...]  # a role, the source's bone, and ours
+    left_out: tuple[str, ...]  # the source's bones that move, and that none of ours follows
+    undriven: tuple[str, ...]  # our bones that carry a mesh, and only go along with their parents
+    clips: tuple[str, ...] = ()
+    borrowed: bool = False  # whether these are the bundled robot's clips, lent to a character that was given none
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Rig:
     """A skeleton, a mesh and its clips, in the file's own metres. Made by `robots.load`, and never changed."""
@@ -23,6 +35,7 @@ class Rig:
     animations: AnimationManager
     notes: tuple[str, ...] = ()  # what the files hold that was ignored or did not bind
     articulation: Articulation | None = None  # of a robot from URDF or MJCF
+    bone_maps: tuple[BoneMap, ...] = ()  # one for each file that was retargeted
 
     @property
     def joints(self) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Finding a rig's idle, walk, run, attack and die clips by their names."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
@@ -90,9 +89,9 @@ def real_clips(rig: Rig) -> list[str]:
 
 
 def roles_of(rig: Rig) -> Roles:
-    names, words = real_clips(rig), _words_by_name(rig.animations)
+    names, words = real_clips(rig), _words_by_name(rig)
     moving = {name: words[name] for name in names}
-    found = {role: [fit.name for fit in _ranked(moving, role)] for role in _SURE}
+    found = {role: [fit.name for fit in _ranked(rig, moving, role)] for role in _SURE}
     found["die"] += [name for name in names if set(words[name]).intersection(_FALLS) and _ends_on_the_floor(rig, name)]
     named = {name for ranked in found.values() for name in ranked}
     unclaimed = [name for name in names if name not in named and set(words[name]).isdisjoint(_ASIDES)]
@@ -108,10 +107,10 @@ def roles_of(rig: Rig) -> Roles:
 
 def ordinary_gaits(rig: Rig) -> dict[str, list[str]]:
     """For idle, walk and run, the clips whose names say that they do it upright and straight ahead, plainest first."""
-    words = _words_by_name(rig.animations)
+    words = _words_by_name(rig)
     gaits = {}
     for role in _GAITS:
-        names = [fit.name for fit in _ranked(words, role) if not fit.aside]
+        names = [fit.name for fit in _ranked(rig, words, role) if not fit.aside]
         # Beside an "Idle", a "Standing" is likely to be the act of getting up.
         gaits[role] = names[:1] + [name for name in names[1:] if set(words[name]).intersection(_SURE[role])]
     return gaits
@@ -121,12 +120,14 @@ def _first(*lists: list[str]) -> str | None:
     return next((names[0] for names in lists if names), None)
 
 
-def _words_by_name(names: Iterable[str]) -> dict[str, list[str]]:
+def _words_by_name(rig: Rig) -> dict[str, list[str]]:
     """Words that start every name are the character's, as in "DeathKnight_Walk", if the rest name several roles."""
-    words = {name: _words_of(name) for name in names}
+    lent = {name: _words_of(name) for name in sorted(_borrowed(rig))}
+    words = {name: _words_of(name) for name in rig.animations if name not in lent}
     shared = len(list(takewhile(lambda column: len(set(column)) == 1, zip(*words.values(), strict=False))))
     own = {name: found[shared:] for name, found in words.items()}
-    return own if len({_ROLE_OF[word] for found in own.values() for word in found if word in _ROLE_OF}) > 1 else words
+    roles = {_ROLE_OF[word] for found in own.values() for word in found if word in _ROLE_OF}
+    return (own if len(roles) > 1 else words) | lent
 
 
 def _words_of(name: str) -> list[str]:
@@ -143,8 +144,15 @@ def _unglued(word: str) -> list[str]:
     return [piece for piece in re.split("(idle|walk|attack|death|jump|dance)(?:ing)?", word) if piece]
 
 
-def _ranked(words: dict[str, list[str]], role: str) -> list[_Fit]:
-    return sorted(filter(None, (_fit(name, found, role) for name, found in words.items())))
+def _ranked(rig: Rig, words: dict[str, list[str]], role: str) -> list[_Fit]:
+    """A character's own ordinary clip comes before one that it borrowed, however they are named."""
+    borrowed = _borrowed(rig)
+    fits = filter(None, (_fit(name, found, role) for name, found in words.items()))
+    return sorted(fits, key=lambda fit: (fit.aside, fit.name in borrowed, fit))
+
+
+def _borrowed(rig: Rig) -> set[str]:
+    return {name for each in rig.bone_maps if each.borrowed for name in each.clips}
 
 
 def _fit(name: str, words: list[str], role: str) -> _Fit | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from robots.formats.model import Model, Motion, Node, Part
 from robots.geometry.arrays import Floats, Indices, read_only
 from robots.geometry.transforms import decompose, normalized, to_model_space, transform_normals, transform_points
 from robots.rig.articulation import Articulation, Joint, Motions
+from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
 
 Progress = Callable[[str, float], None]  # what is being done, and the share of the whole load that is finished
@@ -37,22 +39,38 @@ def standardize(model: Model) -> None:
         ]
 
 
-def assemble(model: Model, name: str, progress: Progress) -> Rig:
-    """The Rig of a standardized model. Clips with no name take `name`."""
+class Body(NamedTuple):
+    skeleton: Skeleton
+    mesh: Mesh
+    bone_of_node: Indices
+
+
+def body_of(model: Model) -> Body:
+    """All of a standardized model but its clips."""
     parts = _parts_to_draw(model, advice="give a file with a mesh first, then clip files")
     parts = [replace(part, name=part.name or model.nodes[part.node].name) for part in parts]
-    skeleton, bone_of_node = _flatten(model.nodes, model.source)
+    skeleton, bone_of_node = flatten(model.nodes, model.source)
     rest = _rest_pose(skeleton, model.source)
     mesh = merge_parts(parts, bone_of_node, rest, model.unit)
     _require_in_range(float(np.abs(mesh.posed_corners(rest)).max()), model.source)
+    return Body(skeleton, mesh, bone_of_node)
+
+
+def on_bones(clip: Clip, bone_of_node: Indices) -> Clip:
+    return replace(clip, tracks={int(bone_of_node[node]): track for node, track in clip.tracks.items()})
+
+
+def assemble(model: Model, name: str, progress: Progress, body: Body | None = None) -> Rig:
+    """The Rig of a standardized model. Clips with no name take `name`. `body` saves making that again."""
+    skeleton, mesh, bone_of_node = body or body_of(model)
     clips = [
-        replace(clip, name=unique, tracks={int(bone_of_node[node]): track for node, track in clip.tracks.items()})
+        replace(on_bones(clip, bone_of_node), name=unique)
         for clip, unique in zip(model.clips, _unique_names(model, name), strict=True)
     ]
     articulation = None if model.joints is None else _articulation(model, model.joints, bone_of_node)
     if articulation and not clips:
         clips = sweep_clips(articulation, skeleton, mesh)
-    _check_sizes(clips, len(skeleton), model.source)
+    check_sizes(clips, len(skeleton), model.source)
     animations = AnimationManager(
         skeleton, mesh, clips, lambda done: progress("Baking clips", 0.3 + 0.7 * done / max(len(clips), 1))
     )
@@ -67,7 +85,7 @@ def assemble(model: Model, name: str, progress: Progress) -> Rig:
 def parts_at_rest(model: Model) -> list[Part]:
     """A standardized model's parts, moved into the world by the rest pose. They keep no skin."""
     parts = _parts_to_draw(model, advice="points, lines and clips are not drawn")
-    skeleton, bone_of_node = _flatten(model.nodes, model.source)
+    skeleton, bone_of_node = flatten(model.nodes, model.source)
     rest = _rest_pose(skeleton, model.source)
     # A quarter turn has zeros and ones that are slightly off, which would tilt a floor that lies at map coordinates.
     rest = np.where(np.abs(rest - rest.round()) < 1e-14, rest.round(), rest)
@@ -114,7 +132,7 @@ def _require_in_range(largest: float, where: str) -> None:
         raise LoadError(f"{where}: its transforms multiply to numbers too large to draw")
 
 
-def _flatten(nodes: list[Node], source: str) -> tuple[Skeleton, Indices]:
+def flatten(nodes: list[Node], source: str) -> tuple[Skeleton, Indices]:
     """The skeleton in depth-first order, and each node's bone."""
     children: dict[int, list[int]] = {}
     for index, node in enumerate(nodes):
@@ -155,7 +173,7 @@ def _unique_names(model: Model, fallback: str) -> list[str]:
     return list(names)
 
 
-def _check_sizes(clips: list[Clip], bones: int, source: str) -> None:
+def check_sizes(clips: list[Clip], bones: int, source: str) -> None:
     poses = 0
     for clip in clips:
         limits.require_at_most(clip.duration, limits.CLIP_SECONDS, "seconds", f"{source}, clip {quoted(clip.name)}")

@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from robots.animation.clip import Clip
 from robots.animation.tracks import TrsTrack
-from robots.formats.errors import LoadError, listed
+from robots.formats.errors import RETARGET_ADVICE, LoadError, OtherSkeletonError, listed
 from robots.formats.files import folded
 from robots.formats.model import Model, Node, ancestry
 from robots.formats.spaces import Spaces
@@ -16,46 +17,56 @@ from robots.formats.spaces import Spaces
 # Names come before aliases, which exporters often just number: `joint3` may be another bone in the next file.
 _KEYS: tuple[Callable[[Node], list[str]], ...] = (
     lambda node: [node.name],
-    lambda node: [_bare(node.name)],
+    lambda node: [bare_name(node.name)],
     lambda node: [node.name, *node.aliases],
-    lambda node: [_bare(name) for name in (node.name, *node.aliases)],
+    lambda node: [bare_name(name) for name in (node.name, *node.aliases)],
 )
 _MOST_COMPARED = 64  # nodes of one name; past that they pair up in file order
 _NUMBERED = re.compile(r"(?!Object_)(?P<stem>.+)_(?P<number>[0-9]+)")  # Sketchfab names its meshes Object_7 and so on
 _MOST_LEG_MISFIT = 0.05
 
 
-def bind_clips(model: Model, extra: Model, path: Path) -> None:
-    """Both models are standardized. The only clip of a file, or an unnamed one, takes the file's stem."""
-    animated = sorted({node for clip in extra.clips for node in clip.tracks})
-    if not animated:
+def animated_nodes(model: Model, extra: Model) -> list[int]:
+    if not (animated := sorted({node for clip in extra.clips for node in clip.tracks})):
         raise LoadError(f"{extra.source}: there is no animation in it to add to {model.source}")
+    return animated
+
+
+def named_clips(extra: Model, path: Path) -> list[Clip]:
+    """The only clip of a file, or an unnamed one, takes the file's stem."""
+    return [replace(clip, name=clip.name if len(extra.clips) > 1 and clip.name else path.stem) for clip in extra.clips]
+
+
+def is_same_skeleton(model: Model, extra: Model) -> bool:
+    """Whether every animated node is the character's, and rests as far from its parent and in the same direction."""
+    animated = animated_nodes(model, extra)
+    matches = _match_numbered(model.nodes, extra.nodes, animated)
+    return len(matches) == len(animated) and Spaces(model, extra, matches).offsets_agree()
+
+
+def bind_clips(model: Model, extra: Model, path: Path) -> None:
+    """Both models are standardized."""
+    animated = animated_nodes(model, extra)
     matches = _match_numbered(model.nodes, extra.nodes, animated)
     unbound = [extra.nodes[node].name for node in animated if node not in matches]
     if 2 * len(matches) < len(animated):
-        raise LoadError(
+        raise OtherSkeletonError(
             f"{extra.source}: the clip is for another skeleton; only {len(matches)} of its {len(animated)} animated "
-            f"nodes are in {model.source}, which has no {listed(unbound)}"
+            f"nodes are in {model.source}, which has no {listed(unbound)}; {RETARGET_ADVICE}"
         )
     if unbound:
         extra.warn(f"{model.source} has no {listed(unbound)}, so their animation is left out")
     spaces = Spaces(model, extra, matches)
     if spaces.skeletons_differ():
-        extra.warn(
-            f"its bones have other lengths or directions than those of {model.source}, and nothing is retargeted; "
-            "export the clip from the same character"
-        )
+        extra.warn(f"its bones have other lengths or directions than those of {model.source}; {RETARGET_ADVICE}")
     elif abs((legs := spaces.leg_ratio()) - 1) > _MOST_LEG_MISFIT and _keys_translations(extra):
         extra.warn(
             f"it was made for legs {abs(legs - 1):.0%} {'longer' if legs > 1 else 'shorter'} than those of "
-            f"{model.source}, and nothing is retargeted, so the feet may miss the floor or the bones stretch; export "
-            "the clip from the same character"
+            f"{model.source}, so the feet may miss the floor or the bones stretch; {RETARGET_ADVICE}"
         )
-    for clip in extra.clips:
+    for clip in named_clips(extra, path):
         tracks = {matches[node]: spaces.fitted(node, track) for node, track in clip.tracks.items() if node in matches}
-        model.clips.append(
-            replace(clip, name=clip.name if len(extra.clips) > 1 and clip.name else path.stem, tracks=tracks)
-        )
+        model.clips.append(replace(clip, tracks=tracks))
     model.warnings += extra.warnings
     model.ignored += extra.ignored
 
@@ -116,7 +127,7 @@ def _match(ours: list[Node], theirs: list[Node], wanted: list[int]) -> dict[int,
     return matches
 
 
-def _bare(name: str) -> str:
+def bare_name(name: str) -> str:
     """`mixamorig1:Left_Arm`, `mixamorig_LeftArm` and `Armature|LeftArm` are all `leftarm`."""
     last = re.split(r"[:|]", folded(name))[-1]
     return re.sub(r"^(armature)?(mixamorig\d*)?(?=.)", "", re.sub(r"[\W_]", "", last))
@@ -124,7 +135,7 @@ def _bare(name: str) -> str:
 
 def _lineages(nodes: list[Node]) -> list[list[str]]:
     """Each node's bare name, and those of its nearest ancestors."""
-    names = [_bare(node.name) for node in nodes]
+    names = [bare_name(node.name) for node in nodes]
     return [[*(names[above] for above in ancestry(nodes, index, 8)), ""] for index in range(len(nodes))]
 
 

@@ -1,5 +1,7 @@
 """The error that loading raises."""
 
+RETARGET_ADVICE = "to fit a humanoid's clips to another, use --retarget, or retarget=True"
+
 
 class LoadError(Exception):
     """A file cannot be loaded. The message names the file, the place in it, and the cause."""
@@ -10,6 +12,10 @@ class LoadError(Exception):
 
 class NoMeshError(LoadError):
     """The file is sound but has nothing to draw. It may still serve as a clip file."""
+
+
+class OtherSkeletonError(LoadError):
+    """A clip file does not bind to the character. It may still be retargeted."""
 
 
 def quoted(text: object, limit: int = 60) -> str:

@@ -1,33 +1,49 @@
 """From paths to a Rig or a prop's parts: pick a reader for each file, and assemble what they read."""
 
 import os
+import re
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from robots.character.rig import Rig
-from robots.formats.assemble import Progress, assemble, parts_at_rest, standardize
-from robots.formats.binding import bind_clips
+from robots.character.rig import BoneMap, Rig
+from robots.formats.assemble import Body, Progress, assemble, body_of, parts_at_rest, standardize
+from robots.formats.binding import animated_nodes, bind_clips, is_same_skeleton, named_clips
 from robots.formats.errors import LoadError, listed, printable
-from robots.formats.files import entries, read_bytes
+from robots.formats.files import ascii_start, entries, read_bytes
 from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy
 from robots.formats.misfits import warn_of_gaits_off_the_floor, warn_of_late_keys
 from robots.formats.model import UP_TURNS, Model
-from robots.formats.table import COLLADA, DIRECTX, KIT, Use, detect, formats_for, is_robot_file
+from robots.formats.retargeting import check_map, retarget_clips
+from robots.formats.table import BVH, COLLADA, DIRECTX, KIT, Format, Use, detect, formats_for, is_robot_file
 from robots.formats.track_files import is_array_file, is_track_file
 
 PathLike = str | os.PathLike[str]
+Retarget = bool | Mapping[str, str]
 BUNDLED = {"robot": "robot", "pedestrian": "pedestrian.glb"}  # each figure's place among the assets
 
 
-def load(path: PathLike | None = None, *clip_files: PathLike, progress: Progress | None = None) -> Rig:
+class _ClipFile(NamedTuple):
+    model: Model  # standardized
+    path: Path
+    kind: Format
+
+
+def load(
+    path: PathLike | None = None, *clip_files: PathLike, retarget: Retarget = False, progress: Progress | None = None
+) -> Rig:
     """Load a character, or with no path the bundled robot, and add the clips of any `clip_files`.
+
+    `retarget` fits other humanoids' clips to it, or with no clip files the bundled robot's. It is True, or a map from
+    some of the source's bones to the character's. BVH is always retargeted, and alone plays on the bundled robot.
 
     `progress(stage, share)` is called as the work goes on. Raises LoadError, and warns with UserWarning.
     """
-    rig, cautions = load_quietly(path, *clip_files, progress=progress)
+    rig, cautions = load_quietly(path, *clip_files, retarget=retarget, progress=progress)
     for message in cautions:
         warnings.warn(message, UserWarning, stacklevel=2)
     return rig
@@ -47,9 +63,13 @@ def bundled_path(name: str) -> Path:
 
 
 def load_quietly(
-    path: PathLike | None = None, *clip_files: PathLike, progress: Progress | None = None
+    path: PathLike | None = None, *clip_files: PathLike, retarget: Retarget = False, progress: Progress | None = None
 ) -> tuple[Rig, list[str]]:
     """`load`, with the warnings returned. Python's warning filters are global, so a thread cannot catch them."""
+    retarget = _checked(retarget)
+    if path is not None and is_motion_capture(Path(path)):
+        clip_files = (path, *clip_files)
+        path = None
     report = progress or (lambda stage, share: None)
     character = _main_file(bundled_path("robot") if path is None else Path(path), "character")
     if is_track_file(character):
@@ -64,19 +84,70 @@ def load_quietly(
         kind = detect(character, data, "character")
         model = kind.read(character, data, None)
         own_clips, extras = len(model.clips), []
+        if retarget is not False and not clip_files and character != robot_file():
+            clip_files = (robot_file(),)
         for index, clip_file in enumerate(map(Path, clip_files)):
-            report(f"Reading {printable(clip_file.name)}", 0.15 + 0.15 * index / len(clip_files))
-            if extra := _read_clips(clip_file, model, into_kit=kind is KIT):
-                extras.append((extra, clip_file))
+            report(f"Reading {printable(clip_file.name)}", 0.15 + 0.1 * index / len(clip_files))
+            if extra := _read_clips(clip_file, model, kind is KIT, retarget is not False):
+                extras.append(extra)
         standardize(model)
         warn_of_late_keys(model)
-        for extra, clip_file in extras:
-            warn_of_late_keys(extra)
-            bind_clips(model, extra, clip_file)
+        body, maps = _add_clips(model, extras, retarget, report)
         name = character.parent.resolve().name if kind is KIT else character.stem
-        rig = assemble(model, name, report)
-        warn_of_gaits_off_the_floor(model, rig, added=list(rig.animations)[own_clips:])
+        rig = assemble(model, name, report, body)
+        names = tuple(rig.animations)
+        rig = replace(rig, bone_maps=tuple(replace(each, clips=names[at]) for each, at in maps))
+        warn_of_gaits_off_the_floor(model, rig, added=names[own_clips:])
     return replace(rig, notes=model.notes()), model.distinct_warnings()
+
+
+def is_motion_capture(path: Path) -> bool:
+    """Whether it is a BVH file, by its ending or its start. Never raises."""
+    if path.suffix.lower() in BVH.suffixes or not os.path.isfile(path):
+        return path.suffix.lower() in BVH.suffixes and not os.path.isdir(path)
+    try:
+        with path.open("rb") as file:
+            return bool(BVH.signature and re.match(BVH.signature, ascii_start(file.read(4096))))
+    except OSError:
+        return False
+
+
+def _checked(retarget: object) -> Retarget:
+    if retarget is None or isinstance(retarget, bool | np.bool_):
+        return bool(retarget)
+    if isinstance(retarget, Mapping) and all(isinstance(name, str) for pair in retarget.items() for name in pair):
+        return retarget
+    raise TypeError(f"retarget must be True, False or a dict from a source bone's name to ours, not {retarget!r:.80}")
+
+
+def _add_clips(
+    model: Model, extras: list[_ClipFile], retarget: Retarget, report: Progress
+) -> tuple[Body | None, list[tuple[BoneMap, slice]]]:
+    """Binds or retargets each file. Returns the body if that took one, and each map with its clips' places."""
+    wanted = retarget if isinstance(retarget, Mapping) else {}
+    if extras:
+        check_map(wanted, model, [each.model for each in extras])
+    own_clips, body, maps = len(model.clips), None, []
+    for extra, path, kind in extras:
+        warn_of_late_keys(extra)
+        borrows = path == robot_file()
+        if kind is not BVH and (retarget is False or (not (wanted or borrows) and is_same_skeleton(model, extra))):
+            bind_clips(model, extra, path)
+            continue
+        report(f"Retargeting {printable(path.name)}", 0.25)
+        animated_nodes(model, extra)
+        body, start = body or body_of(model), len(model.clips)
+        taken = {clip.name or Path(model.source).stem for clip in model.clips} if borrows else set()
+        extra.clips = [clip for clip in named_clips(extra, path) if clip.name not in taken]
+        if extra.clips:
+            found = retarget_clips(model, body, extra, wanted, own_clips, captured=kind is BVH)
+            maps.append((replace(found, borrowed=borrows), slice(start, len(model.clips))))
+    return body, maps
+
+
+def robot_file() -> Path:
+    """As a clip file, it lends those of the bundled robot's clips whose names are not taken."""
+    return bundled_path("robot") / HIERARCHY
 
 
 def load_at_rest(path: Path, up: str | None = None, scale: float = 1.0) -> Model:
@@ -113,13 +184,25 @@ def _main_file(path: Path, use: Use) -> Path:
     raise LoadError(f"{path}: the folder has no {HIERARCHY}{advice}")
 
 
-def _read_clips(path: Path, model: Model, into_kit: bool) -> Model | None:
-    """An extra file's standardized nodes and clips. A kit takes Collada in directly, by its own conventions."""
+def _read_clips(path: Path, model: Model, into_kit: bool, retargets: bool) -> _ClipFile | None:
+    """A kit takes Collada in directly, by its own conventions. Another kit can only lend its clips by retargeting."""
+    if retargets and os.path.isdir(path):
+        path = _main_file(path, "clip")
     data = read_bytes(path)
-    kind = detect(path, data, "clip")
-    if kind is COLLADA and into_kit:
+    kind = KIT if retargets and path.name == HIERARCHY else detect(path, data, "clip")
+    if kind is COLLADA and into_kit and not retargets:
         add_clip_file(model, path)
         return None
     extra = kind.read(path, data, model)
+    if kind is KIT:
+        extra.source = "the bundled robot" if path == robot_file() else path.parent.resolve().name
+    elif kind is COLLADA and into_kit and _has_bones_of(extra, model):
+        add_clip_file(model, path)
+        return None
     standardize(extra)
-    return extra
+    return _ClipFile(extra, path, kind)
+
+
+def _has_bones_of(extra: Model, kit: Model) -> bool:
+    names = {node.name for node in kit.nodes}
+    return all(extra.nodes[node].name in names for clip in extra.clips for node in clip.tracks)

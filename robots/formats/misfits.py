@@ -7,7 +7,7 @@ import numpy as np
 from robots.character.bounds import outline_of
 from robots.character.rig import Rig
 from robots.character.roles import ordinary_gaits
-from robots.formats.errors import quoted
+from robots.formats.errors import RETARGET_ADVICE, quoted
 from robots.formats.model import Model
 
 _LONGEST_LEAD_IN = 0.2  # seconds; exporters often start a frame or two after 0
@@ -27,7 +27,8 @@ def warn_of_late_keys(model: Model) -> None:
 
 def warn_of_gaits_off_the_floor(model: Model, rig: Rig, added: Collection[str]) -> None:
     """`added` are the clips of other files. The floor is under the rest pose, or else at y = 0."""
-    if not (gaits := [names[0] for names in ordinary_gaits(rig).values() if names]):
+    fitted = {name for each in rig.bone_maps for name in each.clips}
+    if not (gaits := [names[0] for names in ordinary_gaits(rig).values() if names and names[0] not in fitted]):
         return
     rest = outline_of(rig, rig.skeleton.rest_trs)[:, 1]
     gaps = {}
@@ -44,5 +45,5 @@ def warn_of_gaits_off_the_floor(model: Model, rig: Rig, added: Collection[str]) 
             where, legs = ("above", "longer") if gap > 0 else ("below", "shorter")
             model.warn(
                 f"clip {quoted(name)} keeps the feet {abs(gap):.2g} m {where} the floor, as if it was made for {legs} "
-                "legs; export it from this character"
+                f"legs; {RETARGET_ADVICE if name in added else 'export it from this character'}"
             )

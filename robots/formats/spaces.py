@@ -49,6 +49,13 @@ class Spaces:
         misfits = (np.linalg.norm(ours - scale * theirs, axis=1) / np.linalg.norm(ours, axis=1) for scale in scales)
         return all(np.median(misfit) > _MOST_MISFIT for misfit in misfits)
 
+    def offsets_agree(self) -> bool:
+        """Whether all bones but the odd one, such as the hips, have the same offset in both files."""
+        ours, theirs = self._offsets[:, 0], self._offsets[:, 1]
+        scale = self._change(next(iter(self._tops), -1))[0]
+        misfits = np.linalg.norm(ours - scale * theirs, axis=1) > _CLOSE * np.linalg.norm(ours, axis=1)
+        return bool(misfits.sum() <= 0.1 * len(misfits))
+
     def leg_ratio(self) -> float:
         """The extra file's legs over the character's, in length; 1 if either shows none.
 

@@ -134,3 +134,23 @@ def turn_about_y(points: Floats, heading: ArrayLike) -> Floats:
 def shortest_turn(radians: Floats) -> Floats:
     """The same angle in -pi..pi."""
     return radians - 2 * np.pi * np.rint(radians / (2 * np.pi))
+
+
+def inverse(quaternions: Floats) -> Floats:
+    """The opposite of each rotation."""
+    return quaternions * np.array([-1.0, -1, -1, 1])
+
+
+def rotate(quaternions: Floats, vectors: Floats) -> Floats:
+    """Turn (..., 3) vectors by unit quaternions."""
+    twice = 2 * np.cross(quaternions[..., :3], vectors)
+    return vectors + quaternions[..., 3:] * twice + np.cross(quaternions[..., :3], twice)
+
+
+def swing(start: Floats, end: Floats) -> Floats:
+    """The smallest rotations that turn the directions `start` to `end`. A zero vector turns nothing."""
+    start, end = np.broadcast_arrays(normalized(start), normalized(end))
+    axis, cosine = np.cross(start, end), (start * end).sum(-1, keepdims=True)
+    if (opposite := cosine < 1e-12 - 1).any():  # any axis across them will do
+        axis = np.where(opposite, np.cross(start, np.eye(3)[np.abs(start).argmin(-1)]), axis)
+    return normalized(np.concatenate([axis, 1 + cosine], axis=-1))

@@ -2,17 +2,17 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
-from robots.formats.errors import LoadError, NoMeshError
+from robots.formats.errors import RETARGET_ADVICE, LoadError, NoMeshError, OtherSkeletonError
 from robots.formats.kit import HIERARCHY
-from robots.formats.loading import load_quietly
+from robots.formats.loading import Retarget, is_motion_capture, load_quietly, robot_file
 from robots.formats.table import FORMATS
 from robots.formats.track_files import is_track_file
 from viewer.render.geometry import full_geometry
@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 Report = Callable[[str, float], None]  # what is being done, and its share
 # Dropped along with a character, these are found through its own file.
 _COMPANIONS = (".bin", ".png", ".jpg", ".jpeg", ".tga", ".bmp", ".dds", ".webp")
+_WINDOWS_ADVICE = "to fit it to this character, open it with Retarget ticked"
 _ROBOT_SUFFIXES = {suffix for kind in FORMATS if kind.jointed for suffix in kind.suffixes}
 
 
@@ -32,6 +33,7 @@ class Loaded:
     files: tuple[Path | None, ...]
     warnings: list[str]
     new_clip: str | None = None  # the first that was added to the character in the window
+    retarget: Retarget = False
 
 
 class Loading(Generic[Result]):
@@ -66,28 +68,42 @@ class Loading(Generic[Result]):
         self.doing, self.share = doing, share
 
 
-def load_character(paths: list[Path], current: SceneSpec | None, report: Report) -> Loaded:
-    """The largest file is the character, unless it has no mesh or the `current` one: then all files are its clips."""
+def load_character(paths: list[Path], current: SceneSpec | None, report: Report, as_clips: bool = False) -> Loaded:
+    """The largest file is the character, unless it has no mesh or the `current` one: then all files are its clips.
+
+    `as_clips` retargets them all on to the current character, whatever meshes they have.
+    """
+    if as_clips and current:
+        return _with_clips(current, _without_companions(paths), current.retarget or True, report)
     paths = _in_loading_order(paths)
+    if is_motion_capture(paths[0]):
+        return _with_clips(current, paths, current.retarget if current else False, report)
     try:
-        rig, warnings = _read(paths, report)
+        loaded = _read(tuple(paths), False, report)
         if (
             current is None
             or paths[0] == current.files[0]
             or paths[0].is_dir()
-            or not rig.animations
-            or rig.articulation
-            or not _same_body(rig, current.whole)
+            or not loaded.rig.animations
+            or loaded.rig.articulation
+            or not _same_body(loaded.rig, current.whole)
         ):
-            return Loaded(rig, tuple(paths), warnings)
+            return replace(loaded, new_clip=next((each.clips[0] for each in loaded.rig.bone_maps), None))
     except NoMeshError:
         if current is None:
             raise
-    files = tuple(dict.fromkeys((*current.files, *paths)))
-    rig, warnings = _read(files, report)
-    return Loaded(
-        rig, files, warnings, next((name for name in rig.animations if name not in current.rig.animations), None)
-    )
+    return _with_clips(current, paths, current.retarget, report)
+
+
+def _with_clips(current: SceneSpec | None, paths: list[Path], retarget: Retarget, report: Report) -> Loaded:
+    """With no current character, they are the bundled robot's."""
+    before: list[Path | None] = [*current.files] if current else [None]
+    if current and any(each.borrowed for each in current.rig.bone_maps):
+        before.append(robot_file())  # or else a clip file would end the loan
+    loaded = _read(tuple(dict.fromkeys((*before, *paths))), retarget, report)
+    known = current.rig.animations if current else set(loaded.rig.animations) - set(loaded.rig.bone_maps[0].clips)
+    added = [name for name in loaded.rig.animations if name not in known]
+    return replace(loaded, new_clip=None if paths == [robot_file()] else next(iter(added), None))
 
 
 def robot_among(paths: list[Path]) -> Path | None:
@@ -95,13 +111,20 @@ def robot_among(paths: list[Path]) -> Path | None:
     return next((path for path in paths if path.suffix.lower() in _ROBOT_SUFFIXES and not is_track_file(path)), None)
 
 
-def _read(files: Sequence[Path | None], report: Report) -> tuple[Rig, list[str]]:
-    rig, warnings = load_quietly(files[0], *filter(None, files[1:]), progress=report)
+def _read(files: tuple[Path | None, ...], retarget: Retarget, report: Report) -> Loaded:
+    """The window has no flag to add, so clips that do not bind are retargeted."""
+    try:
+        rig, warnings = load_quietly(files[0], *filter(None, files[1:]), retarget=retarget, progress=report)
+    except OtherSkeletonError:
+        if retarget is not False:
+            raise
+        return _read(files, True, report)
+    warnings = [warning.replace(RETARGET_ADVICE, _WINDOWS_ADVICE) for warning in warnings]
     # These are kept with the rig. Left to the window's thread, they would stop it for seconds on a dense mesh.
     report("Measuring the character", 1.0)
     rig_bounds(rig)
     draft(full_geometry(rig))
-    return rig, warnings
+    return Loaded(rig, files, warnings, retarget=retarget)
 
 
 def _in_loading_order(paths: list[Path]) -> list[Path]:
@@ -109,9 +132,14 @@ def _in_loading_order(paths: list[Path]) -> list[Path]:
         return [kits[0].parent]
     if robot := robot_among(paths):  # it has no clip files, and finds its meshes itself
         return [robot]
-    wanted = [path for path in paths if path.suffix.lower() not in _COMPANIONS] or paths
-    first = max(wanted, key=lambda path: (os.path.isdir(path), os.path.getsize(path) if os.path.isfile(path) else 0))
+    wanted = _without_companions(paths)
+    bodies = [path for path in wanted if not is_motion_capture(path)] or wanted[:1]
+    first = max(bodies, key=lambda path: (os.path.isdir(path), os.path.getsize(path) if os.path.isfile(path) else 0))
     return [first, *(path for path in wanted if path != first)]
+
+
+def _without_companions(paths: list[Path]) -> list[Path]:
+    return [path for path in paths if path.suffix.lower() not in _COMPANIONS] or paths
 
 
 def _same_body(a: Rig, b: Rig) -> bool:

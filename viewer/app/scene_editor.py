@@ -78,8 +78,11 @@ class SceneEditor:
             state.parts.choose(crowd, before)
             self._refuse(error)
 
-    def open_files(self, paths: list[Path], busy: bool = False) -> None:
-        """Start to load files: as tracks or rollouts, as a character or a replay's figure, or as more clips."""
+    def open_files(self, paths: list[Path], busy: bool = False, as_clips: bool = False) -> None:
+        """Start to load files: as tracks or rollouts, as a character or a replay's figure, or as more clips.
+
+        `as_clips` retargets their clips on to the present character.
+        """
         state = self._state
         if not (state.opens_files and paths) or self._is_busy(busy):
             return
@@ -91,9 +94,11 @@ class SceneEditor:
         elif spec:
             self._read_replay(spec, warnings=track_loading.left_out(paths, spec))
         elif played and tracks_of(played.staged.replay):
-            self._load_figure(paths, played)
+            self._load_figure(paths, played, as_clips)
         else:
-            self._load(paths[0].name, partial(load_character, paths, state.spec), self._show_character)
+            self._load(
+                paths[0].name, partial(load_character, paths, state.spec, as_clips=as_clips), self._show_character
+            )
 
     def ask_again(self) -> None:
         if (played := self._played) and not self._is_busy():
@@ -168,18 +173,20 @@ class SceneEditor:
 
         self._load(spec.file.name, job, self._show_replay, ask_or_tell)
 
-    def _load_figure(self, paths: list[Path], played: Played) -> None:
+    def _load_figure(self, paths: list[Path], played: Played, as_clips: bool) -> None:
         is_worn = self._put_aside and self._put_aside.rig is played.spec.rig
         current = self._put_aside if is_worn else None
 
         def job(report: Report) -> tuple[Loaded, Played]:
-            loaded = load_character(paths, current, report)
+            loaded = load_character(paths, current, report, as_clips)
             return loaded, track_loading.with_figure(played, loaded.rig)
 
         def show(result: tuple[Loaded, Played]) -> None:
             loaded, dressed = result
             dressed.staged.warnings.extend(loaded.warnings)
-            self._put_aside = replace(self._crowd_spec, rig=loaded.rig, files=loaded.files, clip=None, parts=None)
+            self._put_aside = replace(
+                self._crowd_spec, rig=loaded.rig, files=loaded.files, retarget=loaded.retarget, clip=None, parts=None
+            )
             self._show_replay(dressed)
 
         self._load(paths[0].name, job, show)
@@ -187,8 +194,12 @@ class SceneEditor:
     def _show_character(self, loaded: Loaded, then: Sequence[Path] = ()) -> None:
         """`then` are the files to open on it."""
         rig, scene_plays_clips = loaded.rig, any(crowd.controllers for crowd in self._state.world.crowds)
-        if self.rebuild(rig=rig, files=loaded.files, clip=None if scene_plays_clips else loaded.new_clip):
+        if self.rebuild(
+            rig=rig, files=loaded.files, retarget=loaded.retarget, clip=None if scene_plays_clips else loaded.new_clip
+        ):
             moves = f"{len(rig.joints)} joints" if rig.articulation else f"{len(rig.animations)} clips"
+            if retargeted := sum(len(each.clips) for each in rig.bone_maps):
+                moves += f", {retargeted} retargeted"
             self._announce(f"Loaded {rig.name}: {len(rig.mesh.triangles):,} triangles, {moves}", loaded.warnings)
             self.open_files(list(then))
             self._robot_warnings = loaded.warnings if then else []

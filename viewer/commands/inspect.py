@@ -11,7 +11,7 @@ import click
 import numpy as np
 
 from robots.animation.travel import carrying_bones, root_path
-from robots.character.rig import Rig
+from robots.character.rig import BoneMap, Rig
 from robots.character.roles import ordinary_gaits
 from robots.character.seams import seam_bone
 from robots.character.stride import measure_footwork
@@ -36,13 +36,22 @@ _VISIBLE_SEAM, _NEARLY_CLOSED = 0.005, 0.05  # of the character's size
 @track_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def inspect(
-    files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...], as_json: bool, **how_to_read: Any
+    files: tuple[Path, ...],
+    hide: tuple[str, ...],
+    tint: tuple[str, ...],
+    retarget: bool,
+    bone_map: dict[str, str],
+    as_json: bool,
+    **how_to_read: Any,
 ) -> None:
-    """Print a character's bones, joints, size, parts, materials and clips, and all that was ignored or did not bind.
+    """Print a character's bones, joints, size, parts, materials and clips, how clips were retargeted, and all that was
+    ignored or did not bind.
 
     Of a track file, print its agents, times, extent and median speed, and what was assumed. Of rollouts, print
     their robots, steps and width.
     """
+    if (retarget or bone_map) and any(is_array_file(path) or is_track_file(path) for path in files):
+        raise click.UsageError("--retarget and --bone-map are for a character, not for tracks or rollouts.")
     is_table_told = how_to_read["unit"] or how_to_read["columns"]
     if any(
         is_array_file(path) or (is_track_file(path) and not is_table_told and is_qpos_table(path, None))
@@ -62,7 +71,7 @@ def inspect(
         click.echo(json.dumps(report, indent=2) if as_json else tracks_as_text(report))
         return
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # they are part of the report
-        report = describe(load_character(files, hide, tint))
+        report = describe(load_character(files, hide, tint, bone_map or retarget))
     click.echo(json.dumps(report, indent=2) if as_json else _as_text(report))
 
 
@@ -85,8 +94,29 @@ def describe(choice: PartChoice) -> dict[str, Any]:
         "parts": _parts(rig),
         "materials": [_material(each, count) for each, count in zip(mesh.materials, faces, strict=True) if count],
         "clips": _clips(choice.whole),
+        "retargeted": [_bone_map(each) for each in rig.bone_maps],
         "notes": list(rig.notes),
     }
+
+
+def _bone_map(found: BoneMap) -> dict[str, Any]:
+    return {
+        "source": found.source,
+        "clips": list(found.clips),
+        "map": [{"role": role, "source": theirs, "bone": ours} for role, theirs, ours in found.pairs],
+        "left_out": list(found.left_out),
+        "undriven": list(found.undriven),
+    }
+
+
+def _bone_map_as_text(found: dict[str, Any]) -> list[str]:
+    rows = [["role", "source bone", "our bone"], *(list(pair.values()) for pair in found["map"])]
+    return [
+        f"Retargeted from {found['source']}: {', '.join(found['clips'])}",
+        *aligned(rows, names=3),
+        f"Source bones left out: {', '.join(found['left_out']) or 'none'}",
+        f"Our bones that only follow their parents: {', '.join(found['undriven']) or 'none'}",
+    ]
 
 
 def _parts(rig: Rig) -> list[dict[str, Any]]:
@@ -193,6 +223,7 @@ def _as_text(report: dict[str, Any]) -> str:
         _parts_as_text(report["parts"]),
         _materials_as_text(report["materials"]),
         _clips_as_text(report["clips"]) if report["clips"] else ["There are no clips, so it is drawn still."],
+        *map(_bone_map_as_text, report["retargeted"]),
         ["Ignored or not bound:", *(f"  {note}" for note in report["notes"] or ["nothing"])],
     ]
     return "\n\n".join("\n".join(map(printable, lines)) for lines in sections)

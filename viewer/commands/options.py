@@ -1,5 +1,6 @@
 """The arguments and options that commands share."""
 
+import json
 import math
 import os
 import re
@@ -13,7 +14,7 @@ import click
 from click.core import ParameterSource
 
 import robots
-from robots.formats.loading import BUNDLED, bundled_path
+from robots.formats.loading import BUNDLED, Retarget, bundled_path, is_motion_capture
 from robots.formats.track_files import is_array_file, is_track_file
 from robots.scenes.catalog import SCENES
 from viewer.gl.workarounds import matching_files, with_home
@@ -92,12 +93,44 @@ prop_option = click.option(
 
 
 def character_options(command: _F) -> _F:
-    """Adds `files`, `hide` and `tint`, which `load_character` takes."""
+    """Adds the arguments of `load_character`."""
     files = click.argument("files", nargs=-1, **INPUTS, metavar="[CHARACTER [CLIP_FILE]...]")
-    return files(part_options(command))
+    return files(figure_options(command))
 
 
-def part_options(command: _F) -> _F:
+def _parse_bone_map(_: click.Context, __: click.Parameter, entries: tuple[str, ...]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for entry in entries:
+        path = with_home(Path(entry))
+        if "=" in entry and not os.path.isfile(path):
+            source, ours = entry.split("=", 1)
+            pairs[source.strip()] = ours.strip()
+            continue
+        try:
+            read = json.loads(path.read_bytes())
+        except (OSError, ValueError, RecursionError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise click.BadParameter(f"{entry} is neither SOURCE=OURS nor a JSON file: {cause}.") from None
+        if not isinstance(read, dict) or not all(isinstance(name, str) for name in read.values()):
+            raise click.BadParameter(f'{entry} must hold one object of names, such as {{"LeftArm": "upperarm.l"}}.')
+        pairs |= read
+    return pairs
+
+
+def figure_options(command: _F) -> _F:
+    """Adds all that `load_character` takes but the files."""
+    retarget = click.option(
+        "--retarget",
+        is_flag=True,
+        help="Fit other humanoids' clips to the character. With no clip files, borrow the bundled robot's.",
+    )
+    bone_map = click.option(
+        "--bone-map",
+        metavar="SOURCE=OURS",
+        multiple=True,
+        callback=_parse_bone_map,
+        help="Retarget with this pair of bones, or with those of a JSON file. May be repeated.",
+    )
     hide = click.option(
         "--hide",
         metavar="PATTERN",
@@ -110,7 +143,7 @@ def part_options(command: _F) -> _F:
         multiple=True,
         help="Give the robots' colours only to the parts or materials that match. May be repeated.",
     )
-    return hide(tint(command))
+    return retarget(bone_map(hide(tint(command))))
 
 
 def picture_options(command: _F) -> _F:
@@ -144,7 +177,9 @@ def _with_bundled(files: tuple[Path, ...]) -> tuple[Path, ...]:
     return files
 
 
-def load_character(files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...]) -> PartChoice:
+def load_character(
+    files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...], retarget: Retarget
+) -> PartChoice:
     """Load, with a progress bar if it takes over a second."""
     if tracks := next((path for path in files if path.is_file() and is_track_file(path)), None):
         command = f"robot-crowd play {shlex.quote(str(tracks))}"
@@ -154,7 +189,7 @@ def load_character(files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[s
         command = f"robot-crowd play {shlex.quote(str(rollouts))} --character {robot} --data-fps RATE"
         raise click.ClickException(f"{rollouts.name} holds rollouts, not a character; to show them, run `{command}`")
     with closing(TerminalProgress()) as progress:
-        whole = robots.load(*_with_bundled(files), progress=progress)
+        whole = robots.load(*_with_bundled(files), retarget=retarget, progress=progress)
     try:
         return PartChoice.matching(whole, hide, tint)
     except ValueError as error:
@@ -166,6 +201,8 @@ def make_spec(
     files: tuple[Path, ...],
     hide: tuple[str, ...],
     tint: tuple[str, ...],
+    retarget: bool,
+    bone_map: dict[str, str],
     scene: str,
     clip: str | None,
     height: float,
@@ -173,8 +210,10 @@ def make_spec(
     prop_files: tuple[Path, ...] = (),
 ) -> SceneSpec:
     props = tuple(robots.Prop.load(path) for path in prop_files)
-    parts = load_character(files, hide, tint)
-    rig = parts.rig
+    parts = load_character(files, hide, tint, bone_map or retarget)
+    rig, captures = parts.rig, [path.name for path in files if is_motion_capture(path)]
+    if clip is None and scene == "grid" and len(captures) == 1:  # among a character's own clips, it might never show
+        clip = next(each.clips[0] for each in rig.bone_maps if each.source == captures[0])
     if clip is not None:
         alike = [name for name in rig.animations if name.casefold() == clip.casefold()]
         clip = alike[0] if len(alike) == 1 else clip
@@ -182,4 +221,5 @@ def make_spec(
             rig.animations.index(clip)
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    return SceneSpec(rig, count, scene, seed, height, clip, _with_bundled(files) or (None,), props, parts)
+    loaded = _with_bundled(files) if files and not is_motion_capture(files[0]) else (None, *files)
+    return SceneSpec(rig, count, scene, seed, height, clip, loaded, props, parts, bone_map or retarget)

@@ -18,9 +18,9 @@ from viewer.commands.options import (
     INPUT,
     INPUTS,
     Number,
+    figure_options,
     is_given,
     load_character,
-    part_options,
     picture_options,
 )
 from viewer.commands.shot import Shot, shot_options
@@ -66,7 +66,7 @@ _EXTENT = numbers("L,R,B,T", "left, right, bottom and top in metres, such as 0,2
     metavar="FILE",
     help="The rollouts' robot, or a character with a walk; repeat it to add clip files.  [default: pedestrian]",
 )
-@part_options
+@figure_options
 @click.option("--height", type=Number(0.001, 1000), default=PERSON_HEIGHT, help="A walker's height in metres.")
 @picture_options
 @view_options
@@ -123,6 +123,8 @@ def _spec(
     character: tuple[Path, ...],
     hide: tuple[str, ...],
     tint: tuple[str, ...],
+    retarget: bool,
+    bone_map: dict[str, str],
     image: Path | None,
     extent: tuple[float, ...] | None,
     prop_files: tuple[Path, ...],
@@ -143,7 +145,8 @@ def _spec(
             raise click.ClickException(str(error)) from error
     spec = ReplaySpec(fps=data_fps, wall_height=0 if no_walls else wall_height, props=tuple(props), **plain)
     if character or not spec.is_rollouts:
-        spec = replace(spec, rig=load_character(character or (bundled_path("pedestrian"),), hide, tint).rig)
+        files = character or (bundled_path("pedestrian"),)
+        spec = replace(spec, rig=load_character(files, hide, tint, bone_map or (retarget and bool(character))).rig)
     if spec.is_rollouts and (name := next(filter(is_given, _ONLY_FOR_TRACKS), None)):
         reason = "robots keep their true size" if name == "height" else "they are in radians and metres"
         reason = "their columns go by the joints' names or order" if name == "columns" else reason

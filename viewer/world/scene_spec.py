@@ -8,6 +8,7 @@ import numpy as np
 
 import robots
 from robots.crowd.crowd import MAX_ROBOTS
+from robots.formats.loading import Retarget
 from robots.scenes.ground import FollowGround, Ground
 from robots.scenes.layout import SceneSetup
 from viewer.world.part_choice import PartChoice
@@ -24,6 +25,7 @@ class SceneSpec:
     files: tuple[Path | None, ...] = (None,)  # the arguments of `robots.load` that gave the rig
     props: tuple[robots.Prop, ...] = ()  # what the robots stand on and among
     parts: PartChoice | None = None  # what made `rig` of the character that was loaded
+    retarget: Retarget = False  # as `robots.load` had it
 
     @property
     def whole(self) -> robots.Rig:

@@ -5,6 +5,7 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from robots.formats.kit import HIERARCHY
+from robots.formats.loading import robot_file
 from viewer.app.browser import SUFFIXES, Browser, Entry
 from viewer.app.scene_editor import SceneEditor
 from viewer.ui.panels import widgets as ui
@@ -19,9 +20,10 @@ class OpenDialog:
     def __init__(self, editor: SceneEditor) -> None:
         self._editor, self._browser = editor, Browser()
         self._typed, self._wanted = "", False
+        self.retarget = False
 
     def show(self) -> None:
-        self._typed, self._wanted = "", True
+        self._typed, self._wanted, self.retarget = "", True, False
         self._browser.enter(self._browser.folder)
 
     def draw(self) -> None:
@@ -34,6 +36,7 @@ class OpenDialog:
         if not imgui.begin_popup_modal(_TITLE, None, _FLAGS)[0]:
             return
         paths = self._path_row() + self._list()
+        paths += self._retargeting_row()
         imgui.begin_disabled(not self._browser.chosen)
         hint = f"Reads {', '.join(SUFFIXES)} and a kit's {HIERARCHY}. Ctrl-click chooses several files."
         if ui.button("Open", hint, ui.share_of_line(2), lit=True):
@@ -43,8 +46,16 @@ class OpenDialog:
         if ui.button("Cancel", "Open nothing (Esc).", -1) or imgui.is_key_pressed(imgui.Key.escape) or paths:
             imgui.close_current_popup()
         if paths:
-            self._editor.open_files(paths)
+            self._editor.open_files(paths, as_clips=self.retarget)
         imgui.end_popup()
+
+    def _retargeting_row(self) -> list[Path]:
+        hint = "Add the bundled robot's idle, walk, run and other clips to the present character."
+        borrows = ui.button("Borrow the robot's clips", hint, ui.share_of_line(2))
+        imgui.same_line()
+        ui.checkbox("Retarget", self, "retarget", "Keep the present character, and fit the chosen files' clips to it.")
+        self.retarget |= borrows
+        return [robot_file()] * borrows
 
     def _path_row(self) -> list[Path]:
         browser = self._browser
@@ -69,7 +80,7 @@ class OpenDialog:
     def _list(self) -> list[Path]:
         entries, paths = self._browser.entries, []
         # Each folder gets a list of its own, so that it starts scrolled to the top.
-        imgui.begin_child(str(hash(self._browser.folder)), (0, -imgui.get_frame_height_with_spacing()))
+        imgui.begin_child(str(hash(self._browser.folder)), (0, -2 * imgui.get_frame_height_with_spacing()))
         if not entries:
             ui.note(f"There are no folders here, and no {', '.join(SUFFIXES)} files.")
         captions = labels([entry.name + "/" * entry.is_folder for entry in entries], imgui.get_content_region_avail().x)

@@ -1,0 +1,1 @@
+"""Moving clips from one humanoid skeleton to another."""

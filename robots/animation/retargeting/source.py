@@ -1,0 +1,130 @@
+"""Source: the skeleton that clips come from, and its motion in terms that fit any humanoid."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from robots.animation.baking import key_times
+from robots.animation.clip import Clip
+from robots.animation.retargeting.humanoid import LIMBS, Humanoid
+from robots.animation.retargeting.limbs import JOINTS
+from robots.animation.retargeting.posture import X, aimed, is_standing, limb_axis, posture_of
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import (
+    ROTATION,
+    compose,
+    inverse,
+    multiply,
+    normalized,
+    quaternions_of,
+    rotate,
+    to_model_space,
+)
+from robots.rig.skeleton import Skeleton
+
+_LONGEST_STEP = 1 / 29  # seconds between keys; curves and chained turns between sparser ones need samples of their own
+_BLOCK_POSES = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """A clip in model space."""
+
+    times: Floats  # (T,)
+    turns: dict[str, Floats]  # by role, (T, 4) from the T-pose
+    points: dict[str, Floats]  # by role, (T, 3); also "between hips" and "between shoulders"
+
+    def moved(self, turn: Floats, shift: Floats) -> "Motion":
+        """Shifted, and then turned about the origin."""
+        turns = {role: multiply(turn, each) for role, each in self.turns.items()}
+        return Motion(self.times, turns, {role: rotate(turn, each + shift) for role, each in self.points.items()})
+
+
+def sample_times(clip: Clip) -> Floats:
+    """Its keys, and even steps across the longer gaps."""
+    keys = key_times(clip)
+    steps = np.concatenate([[0], np.cumsum(np.ceil(np.diff(keys) / _LONGEST_STEP))])
+    return np.asarray(np.interp(np.arange(steps[-1] + 1), steps, keys))
+
+
+def glimpses(skeleton: Skeleton, clips: Sequence[Clip], most: int = 96) -> Floats:
+    """(poses, bones, 10) local poses from all over the clips, or the rest pose if there are none."""
+    some = clips[:: 1 + len(clips) // 12]
+    shares = (np.arange(count := most // max(len(some), 1)) + 0.5) / count
+    return np.concatenate([clip.trs(skeleton, shares * clip.duration) for clip in some] or [skeleton.rest_trs[None]])
+
+
+def model_poses(skeleton: Skeleton, local: Floats) -> Floats:
+    return to_model_space(compose(local), skeleton.parents)
+
+
+def mean_stance(humanoid: Humanoid, local: Floats) -> Floats:
+    """(bones, 10) the mean of the more upright of some poses. Strides and gestures cancel out in it."""
+    straightness = humanoid.trunk_on_legs(model_poses(humanoid.tree.skeleton, local)[..., :3, 3])
+    chosen = local[np.argsort(-straightness)[: 1 + len(local) // 2]]
+    turns = chosen[..., ROTATION]
+    mean = chosen.mean(0)
+    mean[:, ROTATION] = normalized((turns * np.where((turns * turns[0]).sum(-1) < 0, -1, 1)[..., None]).sum(0))
+    above = [humanoid.bones["hips"], *humanoid.tree.above(humanoid.bones["hips"])]
+    mean[above] = chosen[0, above]  # the body may face any way
+    return np.asarray(mean)
+
+
+class Source:
+    def __init__(self, humanoid: Humanoid, local: Floats, extras: Mapping[str, int]) -> None:
+        """`local` are glimpses of its clips. `extras` are more bones to follow, under roles of the caller's making."""
+        self.humanoid, self.bones = humanoid, humanoid.bones | dict(extras)
+        skeleton = humanoid.tree.skeleton
+        pose = to_model_space(skeleton.rest, skeleton.parents)
+        self.rests_standing = is_standing(humanoid, pose[:, :3, 3])
+        if not self.rests_standing:
+            pose = model_poses(skeleton, mean_stance(humanoid, local))
+        self.posture = posture_of(humanoid, pose)
+
+    def motion(self, clip: Clip, times: Floats) -> Motion:
+        skeleton, posture, bones = self.humanoid.tree.skeleton, self.posture, list(self.bones.values())
+        undo_reference = np.linalg.pinv(posture.pose[bones, :3, :3])
+        changes, positions = [], []
+        for block in np.array_split(times, 1 + len(times) * len(skeleton) // _BLOCK_POSES):
+            pose = model_poses(skeleton, clip.trs(skeleton, block))
+            changes.append(quaternions_of(normalized(pose[:, bones, :3, :3] @ undo_reference)))
+            positions.append(pose[..., :3, 3].copy())
+        change, at = (
+            dict(zip(self.bones, np.concatenate(changes).swapaxes(0, 1), strict=True)),
+            np.concatenate(positions),
+        )
+        turns = {role: multiply(change[role], posture.turns.get(role, posture.body)) for role in self.bones}
+        points = {role: at[:, bone] for role, bone in self.bones.items()}
+        for side, kind in LIMBS:
+            roles = [f"{side} {part}" for part in JOINTS[kind]]
+            if (end := self.humanoid.joint(at, side, kind, 2)) is None:
+                end = points[roles[1]] + rotate(change[roles[1]], np.diff(posture.joints[side, kind][1:], axis=0)[0])
+            points[roles[2]] = end
+            # Joints' places have the last word, since a clip may also move them, or bend a twist bone between them.
+            for role, following in pairwise(roles):
+                turns[role] = aimed(turns[role], limb_axis(side, kind), points[following] - points[role])
+            turns.setdefault(roles[2], turns[roles[1]])
+        across = np.subtract(*posture.positions[self.humanoid.pair("thigh")])
+        across = rotate(inverse(posture.body), across) if across.any() else X
+        turns["hips"] = aimed(turns["hips"], across, points["left thigh"] - points["right thigh"])
+        points["between hips"] = (points["left thigh"] + points["right thigh"]) / 2
+        points["between shoulders"] = (points["left upper arm"] + points["right upper arm"]) / 2
+        return Motion(times, turns, points)
+
+
+def without_calibration_frame(motion: Motion) -> Motion:
+    """A capture may start with one frame of T-pose. The next frame takes its place, so that the duration stays."""
+    if len(motion.times) < 4:
+        return motion
+    turns = np.array([turn[:4] for turn in motion.turns.values()])
+    angles = 2 * np.arccos(np.abs((turns[:, 1:] * turns[:, :-1]).sum(-1)).clip(0, 1)).max(0)
+    if angles[0] < max(0.5, 4 * angles[1:].max()):
+        return motion
+    frames = np.maximum(np.arange(len(motion.times)), 1)
+    points = {role: each[frames] for role, each in motion.points.items()}
+    stride = np.diff(points["between hips"][1:3], axis=0)[0]
+    for each in points.values():
+        each[0] -= stride
+    return replace(motion, turns={role: each[frames] for role, each in motion.turns.items()}, points=points)

@@ -1,0 +1,58 @@
+"""A skeleton with what helps to recognise its bones: a few poses, its names' meanings, and which bones matter."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from robots.animation.retargeting.names import meaning_of
+from robots.geometry.arrays import Floats, Mask
+from robots.rig.skeleton import Skeleton
+
+
+class NotHumanoidError(ValueError):
+    """The message says what is missing, as a clause."""
+
+
+class BoneTree:
+    def __init__(self, skeleton: Skeleton, positions: Floats, used: Mask) -> None:
+        """`positions` are (poses, bones, 3) in model space. A `used` bone moves a mesh, or in a clip file has keys."""
+        self.skeleton, self.positions, self.used = skeleton, positions, used
+        self.parents: list[int] = skeleton.parents.tolist()
+        self.meanings = [meaning_of(name) for name in skeleton.names]
+        self.children: list[list[int]] = [[] for _ in self.parents]
+        self.live = used.copy()  # it is used, or a bone below it is
+        for bone, parent in reversed(list(enumerate(self.parents))):
+            if parent >= 0:
+                self.children[parent].insert(0, bone)
+                self.live[parent] |= self.live[bone]
+        self.size = float(np.linalg.norm(np.ptp(positions, axis=1), axis=-1).mean())
+
+    def above(self, bone: int) -> list[int]:
+        """Its ancestors, nearest first."""
+        found = []
+        while (bone := self.parents[bone]) >= 0:
+            found.append(bone)
+        return found
+
+    def below(self, bone: int) -> list[int]:
+        """Its descendants, nearest first."""
+        found = list(self.children[bone])
+        for each in found:
+            found += self.children[each]
+        return found
+
+    def fork(self, *bones: int) -> int:
+        """The lowest bone that has all of these at or below it, or -1."""
+        return int(self.skeleton.common_ancestors(np.array(bones)).max(initial=-1))
+
+    def distance(self, a: int, b: int) -> float:
+        return float(np.linalg.norm(self.positions[:, a] - self.positions[:, b], axis=1).mean())
+
+    def apart(self, a: int, b: int) -> bool:
+        return self.distance(a, b) > 1e-3 * self.size
+
+    def named(self, side: str, part: str, among: Iterable[int] | None = None) -> list[int]:
+        """The bones that are named so and are no helpers. Those that matter come first, in the order given."""
+        bones = range(len(self.parents)) if among is None else among
+        found = [bone for bone in bones if self.meanings[bone][:3] == (side, part, False)]
+        return sorted(found, key=lambda bone: (not self.live[bone], not self.meanings[bone].deforms))

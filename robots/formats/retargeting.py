@@ -1,0 +1,120 @@
+"""Adding the clips of another skeleton's file to a character: the user's map, the errors and the record."""
+
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+
+import numpy as np
+
+from robots.animation.baking import pose_count
+from robots.animation.clip import Clip
+from robots.animation.retargeting.humanoid import Humanoid, find_humanoid, paired
+from robots.animation.retargeting.names import SIDES
+from robots.animation.retargeting.source import Source, glimpses, model_poses, sample_times
+from robots.animation.retargeting.target import Target
+from robots.animation.retargeting.transfer import Transfer
+from robots.animation.retargeting.tree import BoneTree, NotHumanoidError
+from robots.character.rig import BoneMap
+from robots.formats import limits
+from robots.formats.assemble import Body, check_sizes, flatten, on_bones
+from robots.formats.binding import bare_name
+from robots.formats.errors import LoadError, listed, quoted
+from robots.formats.model import Model
+from robots.geometry.arrays import Floats
+from robots.rig.skeleton import Skeleton
+
+_ON_ALL_FOURS = 0.55  # the cosine of the angle between trunk and legs is within this of 0
+
+
+def check_map(wanted: Mapping[str, str], model: Model, extras: list[Model]) -> None:
+    """A source bone may be in any one of the clip files."""
+    sides = [(list(wanted), extras), (list(wanted.values()), [model])]
+    for names, models in sides:
+        known = [node.name for each in models for node in each.nodes]
+        for name in (name for name in names if _find(name, known) < 0):
+            bare = {bare_name(each): each for each in reversed(known)}
+            near = [bare[each] for each in get_close_matches(bare_name(name), bare, 4, 0.5)]
+            hint = f"the nearest names are {listed(near)}" if near else f"its bones are {listed(known)}"
+            raise LoadError(f"{models[0].source}: there is no bone {quoted(name)}, which the map names; {hint}")
+
+
+def retarget_clips(
+    model: Model, body: Body, extra: Model, wanted: Mapping[str, str], own_clips: int, *, captured: bool = False
+) -> BoneMap:
+    """Adds all of `extra`'s clips to `model`, whose first `own_clips` are from its own file. Both are standardized."""
+    skeleton, bone_of_node = flatten(extra.nodes, extra.source)
+    clips = [on_bones(clip, bone_of_node) for clip in extra.clips]
+    check_sizes(clips, len(skeleton), extra.source)
+    rows = sum(len(sample_times(clip)) for clip in clips)
+    what = f"bone poses (frames multiplied by the bones of {model.source})"
+    limits.require_at_most(pose_count(rows, len(body.skeleton)), limits.BAKED_POSES, what, extra.source)
+    local, own = glimpses(skeleton, clips), [on_bones(clip, body.bone_of_node) for clip in model.clips[:own_clips]]
+    their_tree = _tree(skeleton, local, [bone for clip in clips for bone in clip.tracks], extra.source)
+    our_tree = _tree(body.skeleton, body.skeleton.rest_trs[None], body.mesh.palette_bones.tolist(), model.source)
+    pairs = {_find(a, skeleton.names): _find(b, body.skeleton.names) for a, b in wanted.items()}
+    pairs.pop(-1, None)
+    if len(set(pairs.values())) < len(pairs):
+        twice = max(pairs.values(), key=list(pairs.values()).count)
+        raise LoadError(f"{extra.source}: the map gives {quoted(body.skeleton.names[twice])} more than one source bone")
+
+    their_roles, our_roles = paired(their_tree, our_tree, pairs, y_is_up=not captured)
+    theirs = _humanoid(their_tree, their_roles, extra.source, y_is_up=not captured)
+    ours = _humanoid(our_tree, our_roles, model.source, y_is_up=True)
+    if any(f"{side} {part}" not in theirs.bones for side in SIDES for part in ("forearm", "shin")):
+        raise LoadError(f"{extra.source}: its clips cannot be retargeted, because it has no elbows or no knees")
+    others = {a: b for a, b in pairs.items() if a not in their_roles.values()}
+    source = Source(theirs, local, {f"given {a}": a for a in others})
+    target = Target(ours, body.mesh, own, {f"given {a}": b for a, b in others.items()})
+    for each, posture in ((extra, source.posture), (model, target.posture)):
+        if not posture.leg > 0:
+            raise LoadError(f"{each.source}: its legs have no length, so nothing can be retargeted")
+    transfer, node_of_bone = Transfer(source, target), body.bone_of_node.argsort()
+    model.clips += [on_bones(clip, node_of_bone) for clip in transfer.clips(clips, captured)]
+    model.warnings += extra.warnings
+    model.ignored += extra.ignored
+    return _record(extra.source, transfer, source, target, clips)
+
+
+def _find(name: str, names: Collection[str]) -> int:
+    """By the whole name, or else without its prefix and case."""
+    for wanted, known in ((name, list(names)), (bare_name(name), [bare_name(each) for each in names])):
+        if wanted and wanted in known:
+            return known.index(wanted)
+    return -1
+
+
+def _tree(skeleton: Skeleton, local: Floats, used: list[int], source: str) -> BoneTree:
+    poses = model_poses(skeleton, np.concatenate([skeleton.rest_trs[None], local]))
+    if not np.abs(poses).max() < 1e15:
+        raise LoadError(f"{source}: its transforms multiply to numbers too large to draw")
+    return BoneTree(skeleton, poses[1:, :, :3, 3], np.isin(np.arange(len(skeleton)), used))
+
+
+def _humanoid(tree: BoneTree, given: Mapping[str, int], source: str, y_is_up: bool) -> Humanoid:
+    try:
+        humanoid = find_humanoid(tree, given, y_is_up)
+        rest = model_poses(tree.skeleton, tree.skeleton.rest_trs)[:, :3, 3]
+        at_rest, moving = humanoid.trunk_on_legs(rest), np.percentile(humanoid.trunk_on_legs(tree.positions), 75)
+        if not given and max(abs(float(at_rest)), float(moving)) < _ON_ALL_FOURS:
+            raise NotHumanoidError("it stands on all fours")
+    except NotHumanoidError as error:
+        raise LoadError(
+            f"{source}: only humanoids can be retargeted, and this is not one: {error}. If it is one, give a map of "
+            "its limbs' bones"
+        ) from None
+    return humanoid
+
+
+def _record(name: str, transfer: Transfer, source: Source, target: Target, clips: list[Clip]) -> BoneMap:
+    theirs, ours = source.humanoid.tree.skeleton.names, target.humanoid.tree.skeleton.names
+    pairs = {target.bones[role]: (role, source.bones[followed]) for role, followed in transfer.follows.items()}
+    used = {bone for _, bone in pairs.values()} | {source.bones[role] for role in source.humanoid.chain("spine")}
+    used |= set(source.humanoid.tree.above(source.bones["hips"]))
+    tracks = [(bone, track) for clip in clips for bone, track in clip.tracks.items()]
+    moving = {bone for bone, track in tracks if not all(curve.is_constant for curve in track.curves())}
+    skinned = set(np.flatnonzero(target.humanoid.tree.used).tolist())
+    return BoneMap(
+        name,
+        tuple(("given" if "given" in role else role, theirs[a], ours[b]) for b, (role, a) in sorted(pairs.items())),
+        left_out=tuple(theirs[bone] for bone in sorted(moving - used)),
+        undriven=tuple(ours[bone] for bone in sorted(skinned - set(pairs))),
+    )
