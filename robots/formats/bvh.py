@@ -22,6 +22,7 @@ from robots.geometry.transforms import IDENTITY, SCALE, TRANSLATION, axis_angle,
 
 _WORD = re.compile(r"(?:\s++|(?:#|//)[^\n]*+)*+([{}]|[^\s{}:]++|:|\Z)")
 _NAME = re.compile(r"[^\n{]*+(?:\{[^\s{}]++\}[^\n{]*+)*+")  # up to the brace that opens the joint
+_MORE_NUMBERS = re.compile(r"(?:[ \t]++[-+.0-9][-+.,0-9eE]*+){3}")  # a rest rotation, which the frames repeat
 _COLON = re.compile(r"\s*+:")
 _CHANNEL = re.compile(r"([xyz])(position|rotation|scale)")
 _MOST_CHANNELS = 9
@@ -57,18 +58,17 @@ class _Words:
         self.word, self.at = found[1], found.end()
         return self.word.lower()
 
-    def name(self) -> str:
-        found = _NAME.match(self.text, self.at)
-        assert found is not None
-        self.at = found.end()
-        return found[0].strip()
+    def skip(self, pattern: re.Pattern[str]) -> str:
+        """Passes what the pattern matches here, if anything, and returns it."""
+        passed = found[0] if (found := pattern.match(self.text, self.at)) else ""
+        self.at += len(passed)
+        return passed
 
     def expect(self, wanted: str) -> None:
         for word in wanted.removesuffix(":").lower().split():
             if self.take() != word:
                 raise self.unexpected(quoted(wanted))
-        if colon := _COLON.match(self.text, self.at):
-            self.at = colon.end()
+        self.skip(_COLON)
 
     def number(self) -> float:
         if not self.take():
@@ -110,6 +110,8 @@ def read_bvh(path: Path, data: bytes, character: Model | None) -> Model:
     frames = read_frames(words.text, words.at, width, int(declared), require_room, model)
     if len(frames) > 1 and frame_time < _SHORTEST_FRAME:
         raise LoadError(f"{where}: the Frame Time is {frame_time:g}; it must be the seconds from one frame to the next")
+    if len(frames) > 1 and frame_time > 1:
+        model.warn(f"the Frame Time of {frame_time:g} is read as seconds, so the motion is very slow")
     times = np.arange(len(frames)) * abs(frame_time)
     tracks = {}
     for index, joint in enumerate(joints):
@@ -131,7 +133,7 @@ def _read_hierarchy(words: _Words) -> list[_Joint]:
     while (word := words.take()) != "motion" or inside or not joints:
         joint = joints[inside[-1]] if inside else None
         if word in ("root", "joint") or (joint and word in ("end", "endsite")):
-            name = words.name()
+            name = words.skip(_NAME).strip()
             if joint and word.startswith("end"):
                 name = f"{joint.name} end"
             words.expect("{")
@@ -143,6 +145,7 @@ def _read_hierarchy(words: _Words) -> list[_Joint]:
             raise words.unexpected("ROOT or MOTION" if joints else "ROOT")
         elif word == "offset" and joint.offset is None:
             joint.offset = np.array([words.number() for _ in range(3)])
+            words.skip(_MORE_NUMBERS)
         elif word == "channels" and joint.channels is None:
             joint.channels = _read_channels(words, columns)
             columns += len(joint.channels)

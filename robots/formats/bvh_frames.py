@@ -13,7 +13,8 @@ from robots.formats.model import Model
 from robots.geometry.arrays import Floats, Indices
 
 _BLOCK = 2**20  # characters read at once; as a list of words, a whole file would take gigabytes
-_REST_OF_WORD = re.compile(r"\S{0,400}+")
+_WIDEST_NUMBER = 400
+_REST_OF_WORD = re.compile(rf"\S{{0,{_WIDEST_NUMBER}}}+")
 _CUT_WORD = re.compile(r"[-+.]|[-+]?[0-9.]+[eE][-+]?")
 
 
@@ -33,11 +34,11 @@ def read_frames(
     values, ends, lines, stop = _read_numbers(text, start, lambda count: require_room(count // width))
     count = len(values) // width
     if stop < len(text):
-        word = text[stop : stop + 80].replace("\n", " ").partition(" ")[0]
-        where = f"{model.source}, line {text.count(chr(10), 0, stop) + 1}"
-        is_last = len(text[stop : stop + _BLOCK].split(maxsplit=width)) < width
-        is_cut = _CUT_WORD.fullmatch(text, stop)
-        if not is_cut and (len(values) % width or not count or not (count == declared or is_last)):
+        following = text[stop : stop + _WIDEST_NUMBER * width].split(maxsplit=width)
+        word = following[0] if following else text[stop]
+        where = f"{model.source}, line {_line_at(text, stop)}"
+        is_trailing = count and not len(values) % width and (count == declared or len(following) < width)
+        if not is_trailing and not _CUT_WORD.fullmatch(text, stop):
             raise LoadError(f"{where}: {quoted(word)} is not a usable number")
         model.ignore(f"the text after the last frame, from {quoted(word)} on")
     if not len(values):
@@ -57,7 +58,8 @@ def read_frames(
 def _misfit(ends: Indices, width: int, declared: int) -> int | None:
     """The first line that leaves in doubt which channel a number is for. The last frame may be cut short."""
     sizes = np.diff(ends, prepend=0)
-    odd = np.flatnonzero(sizes % width)
+    # Only the header's count can tell several frames on a line from a frame with too many numbers.
+    odd = np.flatnonzero(sizes % width if ends[-1] == declared * width else sizes != width)
     if not odd.size:
         return None
     if odd[0] == len(sizes) - 1:
@@ -74,7 +76,7 @@ def _read_numbers(text: str, start: int, require_room: Callable[[int], None]) ->
     blocks: list[Floats] = [np.zeros(0)]
     ends: list[Indices] = [np.zeros(0, int)]
     lines: list[Indices] = [np.zeros(0, int)]
-    count, line, stop = 0, text.count("\n", 0, start) + 1, len(text)
+    count, line, stop = 0, _line_at(text, start), len(text)
     while start < stop:
         rest = _REST_OF_WORD.match(text, min(start + _BLOCK, stop))
         assert rest is not None
@@ -95,6 +97,10 @@ def _read_numbers(text: str, start: int, require_room: Callable[[int], None]) ->
         require_room(count)
     distinct, first = np.unique(np.concatenate(ends), return_index=True)
     return _Numbers(np.concatenate(blocks), distinct[distinct > 0], np.concatenate(lines)[first][distinct > 0], stop)
+
+
+def _line_at(text: str, place: int) -> int:
+    return text.count("\n", 0, place) + 1
 
 
 def _leading_numbers(words: list[bytes]) -> Floats:

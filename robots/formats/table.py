@@ -76,7 +76,7 @@ _ARCHIVE = "this is an archive; unpack it, and give the model's file"
 _IMAGE = "this is an image, not a model; textures are found through the model's own file"
 _REFUSED_STARTS = {
     b"BLENDER": _BLENDER,
-    b"DRACO": "Draco is not read; export glTF with compression off",
+    b"DRACO": "a bare Draco mesh (.drc) is not read; give the glTF file, which may be compressed with Draco",
     **dict.fromkeys((ZIP_START, b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"), _ARCHIVE),
     **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"DDS "), _IMAGE),
 }

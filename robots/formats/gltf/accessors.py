@@ -41,7 +41,7 @@ class Accessors:
         return values
 
     def _decode(self, accessor: Entry) -> tuple[str, Array]:
-        kind, dtype, count = accessor.text("type"), _component(accessor), accessor.whole("count")
+        kind, dtype, count = accessor.text("type"), component_type(accessor), accessor.whole("count")
         if kind not in _SHAPES:
             raise accessor.error(f"{quoted(kind)} is not a type of accessor")
         shape = _SHAPES[kind]
@@ -63,7 +63,9 @@ class Accessors:
         return kind, as_fractions(values) if accessor.flag("normalized") else values
 
     def _sparse_rows(self, indices: Entry, changes: int, count: int) -> Indices:
-        return require_indices(self._stored(indices, changes, (1, 1), _component(indices))[:, 0], count, indices.where)
+        return require_indices(
+            self._stored(indices, changes, (1, 1), component_type(indices))[:, 0], count, indices.where
+        )
 
     def _stored(self, entry: Entry, count: int, shape: tuple[int, int], dtype: np.dtype[Any]) -> Array:
         view = entry.follow("bufferView", "bufferViews")
@@ -91,7 +93,7 @@ def as_fractions(values: Array) -> Floats:
     return np.maximum(values.astype(np.float32) / np.iinfo(values.dtype).max, -1)
 
 
-def _component(entry: Entry) -> np.dtype[Any]:
+def component_type(entry: Entry) -> np.dtype[Any]:
     if (code := entry.whole("componentType")) not in _COMPONENTS:
         raise entry.error(f"{code} is not a componentType")
     return _COMPONENTS[code]

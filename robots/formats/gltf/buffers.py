@@ -7,8 +7,9 @@ from urllib.parse import unquote_to_bytes
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import read_bytes
-from robots.formats.gltf.container import ADVICE, MESHOPT
+from robots.formats.gltf.container import MESHOPT, is_required
 from robots.formats.gltf.entry import Entry
+from robots.formats.gltf.meshopt import decode_view
 from robots.formats.references import References
 
 _FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
@@ -20,6 +21,8 @@ class Buffers:
     def __init__(self, path: Path, binary: memoryview | None) -> None:
         self._references, self._binary = References(path), binary
         self._buffers: dict[int, memoryview] = {}
+        self._unreadable: set[int] = set()
+        self._decoded: dict[str, memoryview] = {}  # compressed views, by their place
         self._file_bytes = self._unpacked_bytes = 0
 
     def charge(self, size: int, where: str) -> None:
@@ -28,7 +31,27 @@ class Buffers:
         limits.require_at_most(self._unpacked_bytes, limits.INFLATED_BYTES, "bytes of unpacked data", where)
 
     def view(self, view: Entry) -> memoryview:
-        """The bytes of a buffer view."""
+        """The plain bytes of a buffer view."""
+        name = next((name for name in MESHOPT if view.extension(name)), None)
+        if name is None:
+            return self._range(view)
+        if view.where not in self._decoded:
+            if not is_required(view.root, name) and "uri" in view.follow("buffer", "buffers") and self.has(view):
+                return self._range(view)  # the fallback, which gives the same bytes
+            extension = view.child("extensions").child(name)
+            self._decoded[view.where] = decode_view(extension, self._range(extension), self.charge)
+        return self._decoded[view.where][: view.whole("byteLength")]
+
+    def has(self, view: Entry) -> bool:
+        """Whether a view's own buffer can be read. A compressed file's plain fallback need not be there."""
+        if (index := view.index("buffer", "buffers")) not in self._unreadable:
+            try:
+                self._range(view)
+            except LoadError:
+                self._unreadable.add(index)
+        return index not in self._unreadable
+
+    def _range(self, view: Entry) -> memoryview:
         index = view.index("buffer", "buffers")
         if index not in self._buffers:
             self._buffers[index] = self._read(view.root.item("buffers", index))
@@ -41,8 +64,8 @@ class Buffers:
     def _read(self, buffer: Entry) -> memoryview:
         uri = buffer.text("uri", "")
         if not uri:
-            if compression := next((name for name in MESHOPT if buffer.extension(name)), None):
-                raise buffer.error(ADVICE[compression])
+            if any(buffer.child("extensions").child(name).flag("fallback") for name in MESHOPT):
+                raise buffer.error("it only stands in for meshopt data, but a view with no such data refers to it")
             if self._binary is None:
                 raise buffer.error("it has no uri, and the file has no binary chunk")
             return self._binary

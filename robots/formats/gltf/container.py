@@ -4,6 +4,7 @@ import json
 import struct
 from contextlib import suppress
 
+from robots.formats import limits
 from robots.formats.errors import LoadError, listed, quoted
 from robots.formats.files import decode
 from robots.formats.gltf.entry import Entry
@@ -12,12 +13,12 @@ from robots.formats.model import Model
 DRACO = "KHR_draco_mesh_compression"
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 ADVICE = {
-    DRACO: f"Draco compression ({DRACO}) is not read; export glTF with compression off",
-    **{name: f"meshopt compression ({name}) is not read; export glTF with compression off" for name in MESHOPT},
     "KHR_texture_basisu": "KTX2 textures (KHR_texture_basisu) are not read; export glTF with PNG or JPEG textures",
     "EXT_texture_avif": "AVIF textures (EXT_texture_avif) are not read; export glTF with PNG or JPEG textures",
 }
 _READ = (
+    DRACO,
+    *MESHOPT,
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
     "KHR_animation_pointer",
@@ -31,7 +32,8 @@ _READ = (
 )
 # Exporters list these as required, though a character keeps its shape and its base colour without them.
 _SHADING_ONLY = ("KHR_materials_", "KHR_lights_", "EXT_lights_", "KHR_xmp")
-_MESHES_ONLY = (DRACO, "KHR_texture_", "EXT_texture_")
+_MOST_REQUIRED = 256  # the list is searched for each compressed view
+_MESHES_ONLY = ("KHR_texture_", "EXT_texture_")
 
 
 def open_document(data: bytes, model: Model, meshes: bool) -> tuple[Entry, memoryview | None]:
@@ -41,6 +43,10 @@ def open_document(data: bytes, model: Model, meshes: bool) -> tuple[Entry, memor
     _check_version(root)
     _check_extensions(root, model, meshes)
     return root, binary
+
+
+def is_required(root: Entry, extension: str) -> bool:
+    return extension in root.array("extensionsRequired")
 
 
 def _split_glb(data: bytes, source: str) -> tuple[bytes, memoryview | None]:
@@ -99,6 +105,7 @@ def _other_version(source: str, version: str) -> LoadError:
 
 
 def _check_extensions(root: Entry, model: Model, meshes: bool) -> None:
+    limits.require_at_most(len(root.array("extensionsRequired")), _MOST_REQUIRED, "required extensions", root.where)
     required, used = (
         [name for name in root.array(key) if isinstance(name, str) and name not in _READ]
         for key in ("extensionsRequired", "extensionsUsed")

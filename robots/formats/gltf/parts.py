@@ -7,6 +7,7 @@ import numpy as np
 from robots.formats import limits
 from robots.formats.errors import quoted
 from robots.formats.gltf.accessors import Accessors, as_fractions
+from robots.formats.gltf.draco import DracoMeshes
 from robots.formats.gltf.entry import Entry
 from robots.formats.gltf.materials import Materials
 from robots.formats.gltf.scene import Scene, affine_matrices, unit_quaternions
@@ -32,7 +33,8 @@ _Binding = tuple[Indices, Floats]  # a skin's (J,) nodes and (J, 4, 4) inverse b
 
 def read_parts(scene: Scene, accessors: Accessors, materials: Materials, model: Model) -> None:
     """Fills in `model.parts`."""
-    _check_sizes([scene.entries[index] for index in scene.shown], model.source)
+    draco = DracoMeshes(accessors)
+    _check_sizes([scene.entries[index] for index in scene.shown], draco, model.source)
     skins: dict[int, _Binding] = {}
     for index in scene.shown:
         node = scene.entries[index]
@@ -44,10 +46,10 @@ def read_parts(scene: Scene, accessors: Accessors, materials: Materials, model: 
                 skins[skin] = _read_skin(node.follow("skin", "skins"), scene, accessors)
             binding = skins[skin]
         for primitive in mesh.items("primitives"):
-            if not triangle_count(primitive):
+            if not triangle_count(primitive, draco):
                 model.ignore(f"points, lines or empty primitives in {label}")
                 continue
-            vertices = Vertices(primitive, weights, accessors)
+            vertices = Vertices(primitive, weights, accessors, draco.decoded(primitive))
             if not len(vertices.triangles):
                 continue
             part = _part(scene.kept[index], primitive, vertices, materials)
@@ -65,13 +67,14 @@ def read_parts(scene: Scene, accessors: Accessors, materials: Materials, model: 
             model.parts.append(part)
 
 
-def _check_sizes(nodes: list[Entry], source: str) -> None:
+def _check_sizes(nodes: list[Entry], draco: DracoMeshes, source: str) -> None:
     primitives = triangles = 0
     for node in nodes:
         mesh, instancing = node.follow("mesh", "meshes"), _instancing(node)
         primitives += len(mesh.array("primitives"))
         limits.require_at_most(primitives, MOST_PRIMITIVES, "mesh primitives", source)
-        triangles += sum(map(triangle_count, mesh.items("primitives"))) * (_copies(instancing) if instancing else 1)
+        each = sum(triangle_count(primitive, draco) for primitive in mesh.items("primitives"))
+        triangles += each * (_copies(instancing) if instancing else 1)
     limits.require_at_most(triangles, limits.TRIANGLES, "triangles", source)
 
 

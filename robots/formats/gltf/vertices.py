@@ -7,7 +7,7 @@ import numpy as np
 from robots.formats import limits
 from robots.formats.errors import LoadError
 from robots.formats.gltf.accessors import Accessors, as_fractions
-from robots.formats.gltf.container import ADVICE, DRACO
+from robots.formats.gltf.draco import DracoMeshes, DracoPrimitive
 from robots.formats.gltf.entry import Entry
 from robots.formats.numbers import require_indices
 from robots.geometry.arrays import Array, Floats, Indices
@@ -24,16 +24,16 @@ def morph_weights(node: Entry) -> list[float]:
     return owner.numbers("weights")
 
 
-def triangle_count(primitive: Entry) -> int:
-    """The most that a primitive can hold, found without reading its data. Points and lines hold none."""
+def triangle_count(primitive: Entry, draco: DracoMeshes) -> int:
+    """The most that a primitive can hold, found without decoding its data. Points and lines hold none."""
     mode, attributes = primitive.whole("mode", TRIANGLES), primitive.child("attributes")
     if mode > FAN:
         raise primitive.error(f"{mode} is not a mode of drawing")
     if mode < TRIANGLES or "POSITION" not in attributes:
         return 0
+    if stream := draco.stream(primitive):
+        return stream.triangles
     positions = attributes.follow("POSITION", "accessors")
-    if primitive.extension(DRACO) and "bufferView" not in positions:
-        raise primitive.error(ADVICE[DRACO])
     corners = (primitive.follow("indices", "accessors") if "indices" in primitive else positions).whole("count")
     return corners // 3 if mode == TRIANGLES else max(corners - 2, 0)
 
@@ -41,12 +41,14 @@ def triangle_count(primitive: Entry) -> int:
 class Vertices:
     """Only the vertices that the triangles use are read, since many primitives may share one long accessor."""
 
-    def __init__(self, primitive: Entry, weights: list[float], accessors: Accessors) -> None:
-        self.attributes, self._accessors = primitive.child("attributes"), accessors
+    def __init__(
+        self, primitive: Entry, weights: list[float], accessors: Accessors, draco: DracoPrimitive | None
+    ) -> None:
+        self.attributes, self._accessors, self._draco = primitive.child("attributes"), accessors, draco
         targets = range(min(len(weights), len(primitive.array("targets"))))
         accessors.buffers.charge(1024 * len(targets), primitive.where)
         self._targets = [(primitive.item("targets", target), weights[target]) for target in targets if weights[target]]
-        self._count = len(accessors.read(self.attributes, "POSITION", "VEC3"))
+        self._count = len(self._all_rows(self.attributes, "POSITION", "VEC3"))
         triangles = self._triangles(primitive)
         if "NORMAL" in self.attributes:
             self._used, corners = np.unique(triangles, return_inverse=True)
@@ -85,13 +87,27 @@ class Vertices:
         return require_indices(np.where(used, joints, 0), joint_count, self.attributes.place("JOINTS_n")), weights
 
     def _rows(self, owner: Entry, name: str, *kinds: str) -> Array:
-        values = self._accessors.read(owner, name, *kinds)
-        if len(values) < self._count:
-            raise LoadError(f"{owner.place(name)}: there are {len(values):,} values for {self._count:,} vertices")
+        values = self._all_rows(owner, name, *kinds)
+        # Beside Draco, any other count means that the encoder has merged or split vertices, and so changed their order.
+        if len(values) < self._count or (self._draco and len(values) != self._count):
+            cause = f"there are {len(values):,} values for {self._count:,} vertices"
+            advice = "; Draco has changed the vertices, so export glTF without it" if self._draco else ""
+            raise LoadError(f"{owner.place(name)}: {cause}{advice}")
         self._accessors.buffers.charge(len(self._used) * values.shape[1], owner.place(name))
-        return values[self._used]
+        draco = self._compressed(owner, name)
+        return draco.typed(name, values[self._used]) if draco else values[self._used]
+
+    def _all_rows(self, owner: Entry, name: str, *kinds: str) -> Array:
+        draco = self._compressed(owner, name)
+        return draco.stored(name, *kinds) if draco else self._accessors.read(owner, name, *kinds)
+
+    def _compressed(self, owner: Entry, name: str) -> DracoPrimitive | None:
+        """Morph targets are never in the stream, and any attribute may be left out of it."""
+        return self._draco if self._draco and owner is self.attributes and name in self._draco else None
 
     def _triangles(self, primitive: Entry) -> Indices:
+        if self._draco:  # a strip, too, is decoded to triangles
+            return require_indices(self._draco.triangles, self._count, primitive.where)
         corners: Indices
         if "indices" in primitive:
             stored = self._accessors.read(primitive, "indices", "SCALAR")[:, 0]

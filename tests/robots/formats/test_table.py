@@ -36,7 +36,7 @@ def test_a_byte_order_mark_with_a_character_across_the_end_of_the_sample(padding
     [
         ("a.FBX", b"anything", "does not start as a FBX file"),
         ("a.blend", b"\x28\xb5\x2f\xfd", "Blender file"),
-        ("a.drc", b"DRACO", "compression off"),
+        ("a.drc", b"DRACO", "bare Draco mesh"),
         ("a.glb", b"PK\3\4", "archive"),
         ("a.obj", b"v 0 0 0", "OBJ files are not read"),
         ("a.png", b"\x89PNG", "an image"),

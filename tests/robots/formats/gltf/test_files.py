@@ -86,8 +86,6 @@ def test_files_that_are_refused(tmp_path, content, words):
 @pytest.mark.parametrize(
     ("extension", "words"),
     [
-        ("KHR_draco_mesh_compression", "Draco.*compression off"),
-        ("EXT_meshopt_compression", "meshopt.*compression off"),
         ("KHR_texture_basisu", "KTX2.*PNG or JPEG"),
         ("ACME_splines", "ACME_splines.*export"),
     ],
@@ -105,15 +103,6 @@ def test_required_lights_and_shading_do_not_stop_a_load(tmp_path):
     file = arm()
     file.json["extensionsRequired"] = ["KHR_lights_punctual", "KHR_materials_sheen", "KHR_mesh_quantization"]
     assert_bends(file.write(tmp_path))
-
-
-def test_draco_that_is_not_declared_is_still_named(tmp_path):
-    file = arm()
-    primitive = file.json["meshes"][0]["primitives"][0]
-    primitive["extensions"] = {"KHR_draco_mesh_compression": {"bufferView": 0}}
-    del file.json["accessors"][primitive["attributes"]["POSITION"]]["bufferView"]
-    with pytest.raises(robots.LoadError, match="Draco"):
-        file.load(tmp_path)
 
 
 @pytest.mark.filterwarnings("error")
