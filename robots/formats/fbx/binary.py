@@ -18,10 +18,11 @@ _ARRAYS = {"b": "u1", "c": "u1", "i": "i4", "l": "i8", "f": "f4", "d": "f8"}
 
 
 class _BinaryArray(Packed):
-    __slots__ = ("_data", "_deflated", "_dtype", "count")
+    __slots__ = ("_data", "_deflated", "_dtype", "count", "stored")
 
     def __init__(self, data: memoryview, dtype: np.dtype, count: int, deflated: bool) -> None:
         self._data, self._dtype, self.count, self._deflated = data, dtype, count, deflated
+        self.stored = len(data)
 
     def unpack(self, where: str) -> Array:
         size = self.count * self._dtype.itemsize

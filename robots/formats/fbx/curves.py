@@ -1,4 +1,4 @@
-"""An AnimationCurve as a Curve: its keys, their tangents, and what it does beyond them."""
+"""An AnimationCurve as a Curve: its keys and their tangents."""
 
 from dataclasses import replace
 
@@ -40,13 +40,13 @@ class Curves:
         return self._by_object[source]
 
     def _read(self, source: Object) -> Curve | None:
-        ticks, values = source.array("KeyTime"), source.rows("KeyValueFloat", 1)
+        ticks, values = source.array("KeyTime").astype(float), source.rows("KeyValueFloat", 1)
         if len(ticks) != len(values):
             raise LoadError(f"{source.where}: {len(values):,} values do not fit {len(ticks):,} key times")
         if not len(ticks):
             return None
         if (times := self._times.get(spelled := ticks.tobytes())) is None:
-            times = require_finite(ticks.astype(float) / self._document.ticks, source.where)
+            times = require_finite(ticks / self._document.ticks, source.where)
             self._times[spelled] = require_key_times(times, source.where)
         flags = source.array("KeyAttrFlags").astype(np.int64)
         if not (flags & (_CONSTANT | _CUBIC)).any() or len(times) == 1:
@@ -132,36 +132,3 @@ def _stepping_early(curve: Curve, keys: Indices) -> Curve:
     into, out = (None if points is None else points[order] for points in (curve.into, curve.out))
     kinds = np.insert(curve.kinds, keys + 1, Interpolation.STEP.value)
     return Curve(np.insert(curve.times, keys + 1, soon), curve.values[order], kinds, into, out)
-
-
-def extended(curve: Curve, source: Object, start: float, stop: float, document: Document) -> Curve:
-    """The curve with the cycles that its pre- and post-extrapolation add between two times."""
-    first, last = curve.times[[0, -1]]
-    if curve.is_constant or (period := last - first) < 1e-4:
-        return curve
-    cycles = [(0, "")]
-    for name, side, gap in (("Pre-Extrapolation", -1, first - start), ("Post-Extrapolation", 1, stop - last)):
-        record = source.record.child(name)
-        kind = record.child("Type")
-        mode = next((chr(int(code)) for code in kind.numbers() if 0 < code < 128), kind.text())
-        if gap > KEY_TOLERANCE and mode in ("R", "A", "M"):  # repeat, repeat and accumulate, mirror
-            count = int(min([np.ceil(gap / period), *(n for n in record.child("Repetition").numbers() if n >= 0)]))
-            document.spend(count * max(len(curve.times), 1000), MOST_KEYS, "keys")
-            cycles += [(side * cycle, mode) for cycle in range(1, count + 1)]
-    if len(cycles) == 1:
-        return curve
-    copies = [_cycle(curve, cycle, mode) for cycle, mode in sorted(cycles)]
-    times, values, kinds, into, out = (np.concatenate(column) for column in zip(*copies, strict=True))
-    return Curve(np.maximum.accumulate(times), values, kinds, *((None, None) if curve.into is None else (into, out)))
-
-
-def _cycle(curve: Curve, cycle: int, mode: str) -> tuple[Floats, Floats, Indices, Floats, Floats]:
-    """The times, values, kinds and handles of one repetition."""
-    keys, kinds = np.column_stack([curve.times, curve.values])[:, None], curve.kinds
-    points = np.array([keys, *(keys if handles is None else handles for handles in (curve.into, curve.out))])
-    shift = cycle * (keys[-1] - keys[0]) * (1, mode == "A")
-    if mode == "M" and cycle % 2:
-        points, kinds = points[[0, 2, 1], ::-1], np.roll(kinds[::-1], -1)
-        points[..., 0] = curve.times[0] + curve.times[-1] - points[..., 0]
-    keys, into, out = points + shift
-    return keys[:, 0, 0], keys[..., 1], kinds, into, out

@@ -15,7 +15,8 @@ from robots.formats.numbers import require_finite
 from robots.geometry.arrays import Array, Floats
 
 _MOST_NUMBERS = 100_000_000  # in all the arrays that are read
-_MOST_FOLLOWED = 20_000_000  # connections; objects that share others can multiply a small file
+_LEAST_NUMBERS = 25  # what reading an array counts as, however short it is
+_MOST_FOLLOWED = 5_000_000  # connections; objects that share others can multiply a small file
 _FIRST_VALUE = 4  # of a property, after its name, two words for its type, and its flags
 _TICKS, _NEW_TICKS = 46_186_158_000, 141_120_000  # in a second
 _OLD_TIME_CODE = 127
@@ -26,8 +27,8 @@ class Object:
 
     def __init__(self, document: "Document", record: Record, template: dict[str, Record]) -> None:
         self.record, self.kind, self._document, self._template = record, record.name, document, template
-        self.inputs: dict[str, dict[tuple[Object, str], None]] = {}  # by kind: each, and the property that it feeds
-        self.outputs: dict[str, dict[tuple[Object, str], None]] = {}
+        self.inputs: dict[str, list[tuple[Object, str]]] = {}  # by kind: each, and the property that it feeds
+        self.outputs: dict[str, list[tuple[Object, str]]] = {}
 
     @cached_property
     def name(self) -> str:
@@ -50,9 +51,10 @@ class Object:
 
     def links(self, kind: str, outward: bool = False) -> list[tuple["Object", str]]:
         """The objects of a kind that are connected to this one, or with `outward` that it is connected to."""
-        found = list((self.outputs if outward else self.inputs).get(kind, ()))
+        found = (self.outputs if outward else self.inputs).get(kind, [])
         self._document.spend(len(found), _MOST_FOLLOWED, "connections followed")
-        return found
+        # Polygons pick a node's materials by their place in this list, so there a repeat counts.
+        return list(found if kind == "Material" else dict.fromkeys(found))
 
     def sources(self, kind: str, subkind: str | None = None) -> list["Object"]:
         return [found for found, _ in self.links(kind) if subkind in (None, found.subkind)]
@@ -76,9 +78,9 @@ class Object:
         """The unchecked numbers of a record in this object, in the file's own type. A missing record has none."""
         record = (within or self.record).child(name)
         if not record.values or not isinstance(packed := record.values[0], Packed):
-            self._document.spend(len(record.values), _MOST_NUMBERS, "numbers in arrays")
+            self._document.spend(max(len(record.values), _LEAST_NUMBERS), _MOST_NUMBERS, "numbers in arrays")
             return np.array(record.numbers(most=len(record.values)), float)
-        self._document.spend(packed.count, _MOST_NUMBERS, "numbers in arrays")
+        self._document.spend(max(packed.count, packed.stored // 32, _LEAST_NUMBERS), _MOST_NUMBERS, "numbers in arrays")
         return packed.unpack(f"{self.where}, {name}")
 
     def rows(self, name: str, width: int, within: Record | None = None, finite: bool = True) -> Floats:
@@ -142,8 +144,8 @@ class Document:
             source, target = by_id.get(record.values[1]), by_id.get(record.values[2])
             if source and target:
                 fed = record.text(3) if kind == "OP" else ""
-                target.inputs.setdefault(source.kind, {})[source, fed] = None
-                source.outputs.setdefault(target.kind, {})[target, fed] = None
+                target.inputs.setdefault(source.kind, []).append((source, fed))
+                source.outputs.setdefault(target.kind, []).append((target, fed))
 
 
 def _properties(record: Record) -> dict[str, Record]:

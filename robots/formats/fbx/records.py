@@ -16,6 +16,7 @@ class Packed(ABC):
 
     __slots__ = ()
     count: int
+    stored: int  # how many bytes it takes in the file
 
     @abstractmethod
     def unpack(self, where: str) -> Array:
@@ -28,20 +29,20 @@ Value = int | float | str | bytes | Packed
 class Record:
     """A name, a list of values, and the records inside it."""
 
-    __slots__ = ("children", "name", "values")
+    __slots__ = ("_firsts", "children", "name", "values")
 
     def __init__(self, name: str, values: list[Value], children: Sequence["Record"] = ()) -> None:
         self.name, self.values, self.children = name, values, children
+        self._firsts: dict[str, Record] | None = None
 
     def every(self, name: str) -> Iterator["Record"]:
         return (child for child in self.children if child.name == name)
 
     def child(self, name: str) -> "Record":
         """The first of that name, or else an empty record."""
-        for child in self.children:
-            if child.name == name:
-                return child
-        return _EMPTY
+        if self._firsts is None:
+            self._firsts = {child.name: child for child in reversed(self.children)}
+        return self._firsts.get(name, _EMPTY)
 
     def text(self, index: int = 0) -> str:
         """One value as text; "" if it is something else, or missing."""

@@ -9,8 +9,9 @@ from robots.animation.curve import Curve
 from robots.formats import limits
 from robots.formats.errors import quoted
 from robots.formats.fbx.channels import PROPERTIES, SCALING, Keys, Layer, merged
-from robots.formats.fbx.curves import MOST_KEYS, Curves, constant, extended
+from robots.formats.fbx.curves import MOST_KEYS, Curves, constant
 from robots.formats.fbx.document import Document, Object
+from robots.formats.fbx.extrapolation import extended
 from robots.formats.model import Model
 from robots.formats.numbers import require_finite
 
@@ -35,8 +36,11 @@ def read_takes(document: Document, model: Model) -> list[Take]:
     limits.require_at_most(len(stacks), limits.CLIPS, "clips", document.source)
     reader = _Reader(document, model)
     takes = [take for stack in stacks if (take := reader.take(stack))]
-    if len(takes) == 1 and _STOCK_NAME.search(takes[0].name):
-        takes[0].name = ""  # the file's name says more
+    stock = [take for take in takes if _STOCK_NAME.search(take.name)]
+    if len(takes) > 1:
+        stock = [take for take in stock if take.name == "mixamo.com"]
+    if len(stock) == 1:
+        stock[0].name = ""  # the file's name says more
     return takes
 
 
@@ -104,7 +108,8 @@ class _Reader:
             held = rest if curves.keys() >= {*_AXES} else np.array([*map(group.number, _AXES, rest)], float)
             if curves or layer or not np.allclose(held, rest, rtol=1e-6):
                 axes = [curves.get(axis) or constant(held[index, None]) for index, axis in enumerate(_AXES)]
-                self._document.spend(sum(16 + len(curve.times) for curve in axes), MOST_KEYS, "keys")
                 found = take.keys.setdefault(node, {}).setdefault(name, [])
                 found.append(Keys(layer, merged(axes)))
                 limits.require_at_most(len(found), _MOST_LAYERS, "layers", node.where)
+                # Each layer is sampled at the key times of all.
+                self._document.spend(len(found) * sum(16 + len(curve.times) for curve in axes), MOST_KEYS, "keys")

@@ -32,10 +32,10 @@ _STATED_VERSION = re.compile(r"\s*; FBX ([0-9])\.([0-9])")
 
 
 class _TextArray(Packed):
-    __slots__ = ("_text", "count")
+    __slots__ = ("_text", "count", "stored")
 
     def __init__(self, text: str, count: int) -> None:
-        self._text, self.count = text, count
+        self._text, self.count, self.stored = text, count, len(text)
 
     def unpack(self, where: str) -> Array:
         text = self._text.lstrip().removeprefix("a:")

@@ -21,6 +21,8 @@ from robots.rig.material import BLANK, Texture, UvTransform, Wrap
 _DEEPEST = 8  # textures that feed one another
 _NAME_RECORDS = ("RelativeFilename", "RelativeFileName", "FileName", "Filename")
 
+_Content = tuple[str | bytes, ...]  # an embedded file; ASCII holds it as pieces of Base64
+
 
 class Mapping(NamedTuple):
     uv_set: str
@@ -49,7 +51,8 @@ class Textures:
     def __init__(self, document: Document, path: Path, model: Model) -> None:
         self._document, self._path, self._references = document, path, References(path)
         self._images = {optional: Images(path, model, optional) for optional in (False, True)}
-        self._embedded: dict[tuple[Object, bool], Image | None] = {}
+        self._pictures: dict[tuple[Object, bool], Image | None] = {}
+        self._embedded: dict[tuple[_Content, bool], Image | None] = {}
         self._masked: dict[tuple[int, int], tuple[Image, bool]] = {}
         self._textures: dict[tuple[int, Wrap, Wrap], Texture] = {}
 
@@ -89,18 +92,18 @@ class Textures:
         return read_only(np.asarray(picture)), True
 
     def _pixels(self, source: Object | None, optional: bool = False) -> Image | None:
-        if source is None:
-            return None
-        videos, images = source.sources("Video"), self._images[optional]
-        names = [name for holder in (source, *videos[:1]) for name in _file_names(holder)]
-        # A picture that is used several times is embedded only once, under the same file name.
-        holders = [*filter(_has_content, videos), *(self._by_file_name[n] for n in names if n in self._by_file_name)]
-        if holders:
-            video = self._by_file_name.get("".join(_file_names(holders[0])[:1]), holders[0])
-            video = video if _content_values(video) == _content_values(holders[0]) else holders[0]
-            if (video, optional) not in self._embedded:
-                self._embedded[video, optional] = images.from_bytes(_content(video), _base_name(source))
-            return self._embedded[video, optional]
+        if source is not None and (source, optional) not in self._pictures:
+            self._pictures[source, optional] = self._decode(source, optional)
+        return None if source is None else self._pictures[source, optional]
+
+    def _decode(self, source: Object, optional: bool) -> Image | None:
+        names, images = _all_names(source), self._images[optional]
+        # A picture that is used several times may be embedded only once, under the same file name.
+        videos = [*source.sources("Video")[:1], *filter(None, map(self._by_file_name.get, names))]
+        if content := next(filter(None, map(_content, videos)), None):
+            if (content, optional) not in self._embedded:
+                self._embedded[content, optional] = images.from_bytes(_joined(content), _base_name(source))
+            return self._embedded[content, optional]
         # Autodesk's programs unpack pictures into this folder. Another character's may hold the same names.
         folder = f"{self._path.stem}.fbm"
         unpacked = self._references.find(reference := f"{folder}/{_base_name(source)}")
@@ -110,7 +113,7 @@ class Textures:
 
     @cached_property
     def _by_file_name(self) -> dict[str, Object]:
-        videos = filter(_has_content, reversed(self._document.every("Video")))
+        videos = filter(_content, reversed(self._document.every("Video")))
         return {name: video for video in videos for name in _file_names(video)}
 
 
@@ -119,7 +122,7 @@ def file_texture(texture: Object) -> Object | None:
     level = [texture]
     for _ in range(_DEEPEST):
         for found in level:
-            if any(_file_names(holder) or _has_content(holder) for holder in (found, *found.sources("Video")[:1])):
+            if _all_names(found) or any(map(_content, found.sources("Video")[:1])):
                 return found
         inputs = (source for found in level for kind in ("Texture", "LayeredTexture") for source in found.sources(kind))
         level = [*dict.fromkeys(inputs)]
@@ -130,24 +133,20 @@ def _file_names(holder: Object) -> list[str]:
     return [name for record in _NAME_RECORDS if (name := holder.record.child(record).text().strip())]
 
 
+def _all_names(texture: Object) -> list[str]:
+    return [name for holder in (texture, *texture.sources("Video")[:1]) for name in _file_names(holder)]
+
+
 def _base_name(texture: Object) -> str:
-    names = [name for holder in (texture, *texture.sources("Video")[:1]) for name in _file_names(holder)]
-    return names[0].replace("\\", "/").rpartition("/")[2] if names else texture.name
+    return next(iter(_all_names(texture)), texture.name).replace("\\", "/").rpartition("/")[2]
 
 
-def _content_values(video: Object) -> list[str | bytes]:
-    return [value for value in video.record.child("Content").values if value and isinstance(value, str | bytes)]
+def _content(video: Object) -> _Content:
+    return tuple(value for value in video.record.child("Content").values if value and isinstance(value, str | bytes))
 
 
-def _has_content(video: Object) -> bool:
-    return video.kind == "Video" and bool(_content_values(video))
-
-
-def _content(video: Object) -> bytes:
-    """ASCII holds it as pieces of Base64."""
+def _joined(content: _Content) -> bytes:
     try:
-        return b"".join(
-            base64.b64decode(piece) if isinstance(piece, str) else piece for piece in _content_values(video)
-        )
+        return b"".join(base64.b64decode(piece) if isinstance(piece, str) else piece for piece in content)
     except ValueError:
         return b""  # reported as a broken image
