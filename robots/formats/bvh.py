@@ -102,10 +102,12 @@ def read_bvh(path: Path, data: bytes, character: Model | None) -> Model:
     words.expect("Frame Time:")
     frame_time, where = words.number(), words.where
 
+    bones = max(len(joints), len(character.nodes) if character else 0)  # each frame is baked on the character too
+
     def require_room(count: int) -> None:
         limits.require_at_most((count - 1) * frame_time, limits.CLIP_SECONDS, "seconds", path.name)
-        what = f"bone poses ({count:,} frames of {len(joints):,} joints)"
-        limits.require_at_most(pose_count(count, len(joints)), limits.BAKED_POSES, what, path.name)
+        what = f"bone poses ({count:,} frames of {bones:,} bones)"
+        limits.require_at_most(pose_count(count, bones), limits.BAKED_POSES, what, path.name)
 
     frames = read_frames(words.text, words.at, width, int(declared), require_room, model)
     if len(frames) > 1 and frame_time < _SHORTEST_FRAME:

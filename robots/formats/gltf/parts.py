@@ -53,7 +53,7 @@ def read_parts(scene: Scene, accessors: Accessors, materials: Materials, model: 
             if not len(vertices.triangles):
                 continue
             part = _part(scene.kept[index], primitive, vertices, materials)
-            part.name = node.name or mesh.name
+            part.name = node.name or mesh.name or _packed_name(index, scene, model)
             if binding and "JOINTS_0" in vertices.attributes:
                 part.skin = Skin(*binding, *vertices.influences(len(binding[0])))
                 if _is_inside_out(part, node.root):
@@ -89,6 +89,13 @@ def _part(node: int, primitive: Entry, vertices: Vertices, materials: Materials)
         uvs=mapping.apply(vertices.morphed(mapping.attribute, "VEC2")) if mapping else None,
         colors=vertices.colors(),
     )
+
+
+def _packed_name(index: int, scene: Scene, model: Model) -> str:
+    """gltfpack moves a mesh to an unnamed child of its node, whose transform undoes the quantization."""
+    parent = model.nodes[scene.kept[index]].parent
+    is_packed = "gltfpack" in str(scene.entries[index].root.child("asset").members.get("generator"))
+    return model.nodes[parent].name if is_packed and parent >= 0 else ""
 
 
 def _is_inside_out(part: Part, root: Entry) -> bool:

@@ -7,6 +7,8 @@ import pytest
 
 import robots
 from robots.formats import bvh_frames
+from robots.formats.bvh import read_bvh
+from robots.formats.model import Model, Node
 from robots.formats.table import detect
 
 HIERARCHY = """HIERARCHY
@@ -189,8 +191,8 @@ def test_faults_are_named(old, new, words, block, monkeypatch):
     [
         ("HIERARCHY\n" + "ROOT a { }\n" * 5000, "4,097 bones"),
         ("HIERARCHY\nROOT a {\n" + "JOINT a {\n" * 5000, "257 levels"),
-        (HEADER.replace("Frames: 3", "Frames: 101") + "? " * 606, "101 frames of 3 joints"),
-        (HEADER + ROWS[0] * 101, "101 frames of 3 joints"),
+        (HEADER.replace("Frames: 3", "Frames: 101") + "? " * 606, "101 frames of 3 bones"),
+        (HEADER + ROWS[0] * 101, "101 frames of 3 bones"),
     ],
     ids=["bones", "depth", "declared frames", "found frames"],
 )
@@ -198,6 +200,12 @@ def test_limits(text, words, monkeypatch):
     monkeypatch.setattr("robots.formats.limits.BAKED_POSES", 1600)
     with pytest.raises(robots.LoadError, match=f"{words}.* more than the limit"):
         read(text)
+
+
+def test_the_characters_bones_count_toward_the_limit(monkeypatch):
+    monkeypatch.setattr("robots.formats.limits.BAKED_POSES", 100)
+    with pytest.raises(robots.LoadError, match="3 frames of 40 bones"):
+        read_bvh(Path("take.bvh"), TEXT.encode(), Model("hero.glb", [Node("bone", -1)] * 40))
 
 
 def test_only_load_errors_come_out_of_mutated_files():

@@ -64,6 +64,13 @@ def test_filters(tmp_path):
     assert rig.mesh.colors[0] == pytest.approx([1, 0.5, 0.25, 1], abs=0.01)
 
 
+def test_a_mesh_that_gltfpack_moved_keeps_its_nodes_name(tmp_path):
+    file = Gltf()
+    file.add("nodes", name="helmet", children=[file.shape()])
+    file.json["asset"]["generator"] = "gltfpack 1.3"
+    assert file.load(tmp_path).parts == ("helmet",)
+
+
 def test_a_compressed_clip_file(tmp_path):
     compress(extra := arm())
     rig = robots.load(arm().write(tmp_path), extra.write(tmp_path, "wave.glb"))
