@@ -38,7 +38,7 @@ _Piece = tuple[Floats, Floats, Indices, Floats, Floats]  # times, values, kinds,
 
 def _straight_on(curve: Curve, reach: float) -> _Piece:
     """A line that leaves the last key, or with a negative `reach` the first, for that many seconds."""
-    end, step = (0, 1e-4) if reach < 0 else (-1, -1e-4)
+    end, step = (0, 1e-5) if reach < 0 else (-1, -1e-5)
     slope = (curve.sample(curve.times[[end]] + step)[0, 0] - curve.values[end, 0]) / step
     offsets = np.sort([0.0, reach])
     keys = np.column_stack([curve.times[end] + offsets, curve.values[end, 0] + slope * offsets])[:, None]

@@ -29,13 +29,16 @@ _MOST_FACTORS = 200_000  # scales that other nodes' tracks read, over all takes
 
 
 class Scene:
-    """Fills a model's nodes. For a clip file, it has a helper only where the `character` has the same one."""
+    """Fills a model's nodes, and may change its unit. A clip file gets only the helpers that `character` has."""
 
     def __init__(self, document: Document, takes: list[Take], model: Model, character: Model | None) -> None:
         self._document, self._model = document, model
         self.parents = _parents_first(document)
         self.index: dict[Object, int] = {}
-        self._transforms = {node: Transform.of(node) for node in self.parents}
+        # Blender counts in centimetres by scaling its roots by 100. Taking that out again leaves the nodes as its other
+        # exporters write them, so that clips fit across formats.
+        resize, model.unit = (model.unit, 1.0) if document.from_blender else (1.0, model.unit)
+        self._transforms = {node: Transform.of(node, 1.0 if above else resize) for node, above in self.parents.items()}
         self._helpers: dict[Object, int] = {}  # by the node whose scale each undoes
         # By node: the nodes whose scales it must undo, and those whose scales it takes along its own axes.
         self._undone: dict[Object, list[Object]] = {}

@@ -70,13 +70,14 @@ class Transform:
     before: Floats | None = None  # the pre-rotation's quaternion
     after: Floats | None = None  # the inverse of the post-rotation's
     pivots: Floats | None = None  # (3, 3): a fixed shift, one that turns with the node, and one that also scales
+    resize: float = 1.0  # of the whole, about its parent's origin
     # For a node that does not inherit scale as a plain product of matrices would have it:
     undone: tuple[Channel, ...] = ()  # the factors of its parent's scale, which must not stretch it along those axes
     inherited: tuple[Channel, ...] = ()  # the scales that stretch it along its own axes instead
     under_helper: bool = False  # whether a node above it undoes the parent's scale
 
     @classmethod
-    def of(cls, node: Object) -> "Transform":
+    def of(cls, node: Object, resize: float) -> "Transform":
         order = ORDERS.get(node.number("RotationOrder", 0), XYZ)
         active = node.number("RotationActive", 1) and not node.number("RotationSpaceForLimitOnly", 0)
         pre, post = node.vector("PreRotation"), node.vector("PostRotation")
@@ -91,6 +92,7 @@ class Transform:
             from_euler(pre) if active and pre.any() else None,
             from_euler(post) * (-1, -1, -1, 1) if active and post.any() else None,
             pivots if pivots.any() else None,
+            resize,
         )
 
     def rest(self) -> Floats:
@@ -104,7 +106,7 @@ class Transform:
         if self.under_helper:
             shifting += self.undone
         scaling = [self.scale, *self.inherited, *(() if self.under_helper else self.undone)]
-        plain_shift, plain_scale = len(shifting) == 1, len(scaling) == 1
+        plain_shift, plain_scale = (len(read) == 1 and self.resize == 1 for read in (shifting, scaling))
         return TrsTrack(
             rest,
             (plain_shift and self.translation.only_curve) or formula(self.translations, shifting),
@@ -118,7 +120,7 @@ class Transform:
             fixed, turning, scaling = self.pivots
             arm = turning + scaling * self.scale.sample(times)
             values = values + fixed + np.einsum("tij,tj->ti", rotation_matrices(self.rotations(times)), arm)
-        return values * product(self.undone, times) if self.under_helper else values
+        return values * (product(self.undone, times) if self.under_helper else self.resize)
 
     def rotations(self, times: Floats) -> Floats:
         turns = from_euler(self.rotation.sample(times), self.order)
@@ -133,7 +135,7 @@ class Transform:
         return turns if self.after is None else multiply(turns, self.after)
 
     def scales(self, times: Floats) -> Floats:
-        values = product((self.scale, *self.inherited), times)
+        values = product((self.scale, *self.inherited), times) * self.resize
         if self.under_helper or not self.undone:
             return values
         # This is exact where the parent's scale is even. Otherwise it drops the shear.

@@ -129,6 +129,20 @@ def test_any_axes_end_with_y_up_and_the_front_toward_z(tmp_path, right, up, fron
     assert played(file.load(tmp_path), 1) == pytest.approx(0.0254 * moved(shift((0, 0, 10))), abs=1e-6)
 
 
+def test_blenders_clips_fit_whichever_way_it_stored_the_unit(tmp_path):
+    paths = []
+    for name, factor in (("metres", 1), ("centimetres", 100)):
+        file = fbx.File("Blender (stable FBX IO)", UnitScaleFactor=100 / factor)
+        armature = file.node("Armature", Lcl_Scaling=[factor] * 3)
+        file.mesh(file.node("bone", armature, Lcl_Translation=(0, 1, 0)))
+        _, layer = file.take()
+        file.animate(layer, armature, "Lcl Translation", X={0: 0, 1: 3 * factor})
+        file.animate(layer, armature, "Lcl Scaling", Y={0: factor, 1: 2 * factor})
+        paths.append(file.write(tmp_path / f"{name}.fbx"))
+    expected = moved(shift((3, 2, 0)), stretch((1, 2, 1)))
+    assert played(robots.load(*paths), 1, "centimetres") == pytest.approx(expected, abs=1e-5)
+
+
 @pytest.mark.parametrize("order", ORDERS.values())
 def test_angles_survive_the_trip_through_quaternions(order):
     angles = np.random.default_rng(0).uniform(-360, 360, (200, 3))
