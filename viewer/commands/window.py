@@ -21,7 +21,7 @@ from viewer.world.world import Item
 @view_options
 @click.version_option(package_name="robot-crowd")
 def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptions, look: Look, **crowd: Any) -> None:
-    """Open a window on a crowd of CHARACTER: a glTF, Collada or DirectX file, or a kit. With none, the bundled robot.
+    """Open a window on a crowd of CHARACTER: a glTF, FBX, Collada or .x file, or a kit. With none, the bundled robot.
     The word `pedestrian` stands for the bundled human figure.
 
     \b
