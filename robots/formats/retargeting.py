@@ -62,13 +62,13 @@ def retarget_clips(
     if any(f"{side} {part}" not in theirs.bones for side in SIDES for part in ("forearm", "shin")):
         raise LoadError(f"{extra.source}: its clips cannot be retargeted, because it has no elbows or no knees")
     others = {a: b for a, b in pairs.items() if a not in their_roles.values()}
-    source = Source(theirs, local, {f"given {a}": a for a in others})
+    source = Source(theirs, clips, {f"given {a}": a for a in others}, captured)
     target = Target(ours, body.mesh, own, {f"given {a}": b for a, b in others.items()})
     for each, posture in ((extra, source.posture), (model, target.posture)):
         if not posture.leg > 0:
             raise LoadError(f"{each.source}: its legs have no length, so nothing can be retargeted")
     transfer, node_of_bone = Transfer(source, target), body.bone_of_node.argsort()
-    model.clips += [on_bones(clip, node_of_bone) for clip in transfer.clips(clips, captured)]
+    model.clips += [on_bones(clip, node_of_bone) for clip in transfer.clips(clips)]
     model.warnings += extra.warnings
     model.ignored += extra.ignored
     return _record(extra.source, transfer, source, target, clips)

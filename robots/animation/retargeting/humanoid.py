@@ -64,7 +64,7 @@ def find_humanoid(tree: BoneTree, given: Mapping[str, int], y_is_up: bool = True
     bones = {role: bone for role, bone in (bones | dict(given)).items() if taken[bone] == role}
     needed = ["hips", *(f"{side} {JOINTS[kind][0]}" for side, kind in LIMBS)]
     if missing := [role for role in needed if role not in bones]:
-        raise NotHumanoidError(f"no bone is left to be its {missing[0]}")
+        raise NotHumanoidError(f"it has no bone of its own for a {missing[0]}")
     return Humanoid(tree, bones, by_name)
 
 
@@ -102,7 +102,8 @@ def _limbs(tree: BoneTree, given: Mapping[str, int], y_is_up: bool) -> tuple[dic
         kept = [-1 if bone in given.values() else bone for bone in found]
         limbs[key] = Limb(*(b if b >= 0 else a for a, b in zip(kept, told[key], strict=True)))
     if missing := [" ".join(key) for key in LIMBS if limbs[key].upper < 0]:
-        raise NotHumanoidError(f"neither its bones' names nor its shape show a {' or a '.join(missing)}")
+        lacks = "two arms and two legs" if len(missing) > 2 else "a " + " or a ".join(missing)
+        raise NotHumanoidError(f"neither its bones' names nor its shape show {lacks}")
     # A mirrored export keeps its names, and has its left hand on the right.
     return _swapped(limbs) if not given and is_mirrored(tree, limbs) else limbs, len(named) == len(LIMBS)
 
@@ -170,7 +171,7 @@ def _head(tree: BoneTree, chest: int, limbs: list[int]) -> int:
     head = max(tops, key=tops.__getitem__)
     for _ in range(3):
         onward = [bone for bone in tree.children[head] if tree.live[bone] and not tree.meanings[bone].helper]
-        if len(onward) != 1 or heights[onward[0]] < heights[head] - 1e-3 * tree.size:
+        if len(onward) != 1 or heights[onward[0]] < heights[head] - tree.tolerance:
             break
         head = onward[0]
     return head

@@ -128,4 +128,7 @@ def _joints_of(tree: BoneTree, chain: list[int]) -> Limb:
         beyond = (along[-1] - along[last]) / (along[last] - along[first])
         return float(np.log(shorter + 1e-12) - 0.25 * (last - first - 2) - max(beyond - 0.35, 0))
 
-    return Limb(*(chain[place] for place in max(combinations(range(len(chain)), 3), key=fitness)))
+    upper, lower, end = (chain[place] for place in max(combinations(range(len(chain)), 3), key=fitness))
+    if not tree.live[end]:  # it only marks the ankle, and the foot may hang from the root
+        end = next((bone for bone in np.flatnonzero(tree.used).tolist() if not tree.apart(bone, end)), end)
+    return Limb(upper, lower, end)

@@ -10,7 +10,7 @@ from robots.animation.baking import key_times
 from robots.animation.clip import Clip
 from robots.animation.retargeting.humanoid import LIMBS, Humanoid
 from robots.animation.retargeting.limbs import JOINTS
-from robots.animation.retargeting.posture import X, aimed, is_standing, limb_axis, posture_of
+from robots.animation.retargeting.posture import Posture, X, aimed, is_standing, limb_axis, posture_of
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import (
     ROTATION,
@@ -20,6 +20,7 @@ from robots.geometry.transforms import (
     normalized,
     quaternions_of,
     rotate,
+    rotation_matrices,
     to_model_space,
 )
 from robots.rig.skeleton import Skeleton
@@ -73,17 +74,36 @@ def mean_stance(humanoid: Humanoid, local: Floats) -> Floats:
 
 
 class Source:
-    def __init__(self, humanoid: Humanoid, local: Floats, extras: Mapping[str, int]) -> None:
-        """`local` are glimpses of its clips. `extras` are more bones to follow, under roles of the caller's making."""
+    def __init__(self, humanoid: Humanoid, clips: Sequence[Clip], extras: Mapping[str, int], captured: bool) -> None:
+        """`extras` are more bones to follow, under roles of the caller's making. `captured` is true of BVH."""
         self.humanoid, self.bones = humanoid, humanoid.bones | dict(extras)
         skeleton = humanoid.tree.skeleton
         pose = to_model_space(skeleton.rest, skeleton.parents)
         self.rests_standing = is_standing(humanoid, pose[:, :3, 3])
-        if not self.rests_standing:
-            pose = model_poses(skeleton, mean_stance(humanoid, local))
-        self.posture = posture_of(humanoid, pose)
+        first = _calibration_frame(humanoid, clips[0]) if len(clips) == 1 else None
+        is_t_pose = first is not None and is_standing(humanoid, first[:, :3, 3])
+        self._skips_first = is_t_pose or (captured and first is not None)
+        self.captured = captured or is_t_pose
+        if first is not None and is_t_pose:  # it shows how the actor holds the head, which the offsets do not
+            self.posture = posture_of(humanoid, first)
+        elif self.rests_standing:
+            self.posture = posture_of(humanoid, pose)
+        else:
+            stance = mean_stance(humanoid, glimpses(skeleton, clips))
+            self.posture = _with_trunk_on_its_axes(humanoid, posture_of(humanoid, model_poses(skeleton, stance)))
 
-    def motion(self, clip: Clip, times: Floats) -> Motion:
+    def motion(self, clip: Clip) -> Motion:
+        times = sample_times(clip)
+        if not self._skips_first:
+            return self._motion(clip, times)
+        # The second frame takes the calibration frame's place, one step back, so that the duration stays.
+        motion = self._motion(clip, np.maximum(times, times[1]))
+        step = np.diff(motion.points["between hips"][1:3], axis=0)[0]
+        for points in motion.points.values():
+            points[0] -= step
+        return replace(motion, times=times)
+
+    def _motion(self, clip: Clip, times: Floats) -> Motion:
         skeleton, posture, bones = self.humanoid.tree.skeleton, self.posture, list(self.bones.values())
         undo_reference = np.linalg.pinv(posture.pose[bones, :3, :3])
         changes, positions = [], []
@@ -96,7 +116,7 @@ class Source:
             np.concatenate(positions),
         )
         turns = {role: multiply(change[role], posture.turns.get(role, posture.body)) for role in self.bones}
-        points = {role: at[:, bone] for role, bone in self.bones.items()}
+        points = {role: at[:, bone].copy() for role, bone in self.bones.items()}
         for side, kind in LIMBS:
             roles = [f"{side} {part}" for part in JOINTS[kind]]
             if (end := self.humanoid.joint(at, side, kind, 2)) is None:
@@ -114,17 +134,24 @@ class Source:
         return Motion(times, turns, points)
 
 
-def without_calibration_frame(motion: Motion) -> Motion:
-    """A capture may start with one frame of T-pose. The next frame takes its place, so that the duration stays."""
-    if len(motion.times) < 4:
-        return motion
-    turns = np.array([turn[:4] for turn in motion.turns.values()])
-    angles = 2 * np.arccos(np.abs((turns[:, 1:] * turns[:, :-1]).sum(-1)).clip(0, 1)).max(0)
-    if angles[0] < max(0.5, 4 * angles[1:].max()):
-        return motion
-    frames = np.maximum(np.arange(len(motion.times)), 1)
-    points = {role: each[frames] for role, each in motion.points.items()}
-    stride = np.diff(points["between hips"][1:3], axis=0)[0]
-    for each in points.values():
-        each[0] -= stride
-    return replace(motion, turns={role: each[frames] for role, each in motion.turns.items()}, points=points)
+def _calibration_frame(humanoid: Humanoid, clip: Clip) -> Floats | None:
+    """The first frame in model space, if the clip leaps from it to another pose. CMU's files start with a T-pose."""
+    times, skeleton = sample_times(clip), humanoid.tree.skeleton
+    if len(times) < 4 or times[1] < 1e-4:
+        return None
+    local = clip.trs(skeleton, times[:4])
+    turns = local[:, list(humanoid.bones.values()), ROTATION]
+    leaps = 2 * np.arccos(np.abs((turns[1:] * turns[:-1]).sum(-1)).clip(0, 1)).max(1)
+    return model_poses(skeleton, local[0]) if leaps[0] > max(0.5, 4 * leaps[1:].max()) else None
+
+
+def _with_trunk_on_its_axes(humanoid: Humanoid, posture: Posture) -> Posture:
+    """A mean stance has the clip's lean in it. But where a rest is no pose, the bones' own axes are square to them."""
+    turns = dict(posture.turns)
+    for role in ("hips", *humanoid.chain("spine"), "chest", *humanoid.chain("neck"), "head"):
+        if role in turns:
+            axes = normalized(posture.pose[humanoid.bones[role], :3, :3].T)
+            in_bone = axes @ rotation_matrices(posture.body)
+            if (np.abs(in_bone).max(0) > 0.8).all():
+                turns[role] = quaternions_of(axes.T @ np.where(np.abs(in_bone) > 0.8, np.sign(in_bone), 0))
+    return replace(posture, turns=turns)

@@ -3,30 +3,32 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from robots.animation.retargeting.names import SIDES
 from robots.animation.retargeting.posture import X, Y, Z
-from robots.animation.retargeting.source import Motion, Source, without_calibration_frame
+from robots.animation.retargeting.source import Motion, Source
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import IDENTITY, ROTATION, axis_angle, inverse, multiply, normalized, rotate, swing
 
 # Lengths are in legs.
 _ANKLE_HEIGHT = 0.09
 _TOES = np.array([0, -0.06, 0.16])  # from the ankle, for a skeleton that has none
+_STEP_SECONDS = 1.2  # a foot comes down at least so often, even between jumps
+_UNEVEN = (0.15, 0.25)  # a floor that is off by less is a fault of the capture; by more, it is a step or a ladder
 _FAR = 1.5  # a clip that starts this far from the rest pose was captured somewhere in a room
 
 
-def staged(source: Source, motions: list[Motion], captured: bool) -> list[Motion]:
-    """A `captured` file's axes, floor and start may be anything. Others' clips keep their places about the rest pose.
+def staged(source: Source, motions: list[Motion]) -> list[Motion]:
+    """A captured file's axes, floor and start may be anything. Others' clips keep their places about the rest pose.
 
     The result has one more point a foot, "left sole" and "right sole", which is at y = 0 while that foot is down.
     """
     posture, leg = source.posture, source.posture.leg
-    on_stage = source.rests_standing and not captured and rotate(posture.body, Y)[1] > 0.9
+    on_stage = source.rests_standing and not source.captured and rotate(posture.body, Y)[1] > 0.9
     placed = []
     for motion in motions:
-        if captured:
-            motion = without_calibration_frame(motion)
+        if source.captured:
             motion = motion.moved(swing(_up(source, motion), Y), np.zeros(3))
         start = motion.points["between hips"][0]
         if on_stage and np.linalg.norm((start - posture.hips)[::2]) < _FAR * leg:
@@ -37,7 +39,8 @@ def staged(source: Source, motions: list[Motion], captured: bool) -> list[Motion
         motion = motion.moved(axis_angle(Y, -heading), -start * (1, 0, 1))
         placed.append(_with_toes(_with_flat_feet(motion, leg) if not on_stage else motion, leg))
     levels = _standing_levels(source, placed, on_stage)
-    return [_on_floor(motion, levels, leg) for motion in placed]
+    placed = [_on_floor(motion, levels, leg) for motion in placed]
+    return [_levelled(motion, leg) for motion in placed] if source.captured else placed
 
 
 def _up(source: Source, motion: Motion) -> Floats:
@@ -113,3 +116,16 @@ def _on_floor(motion: Motion, levels: dict[str, float], leg: float) -> Motion:
         height = np.minimum(*(motion.points[f"{side} {part}"][:, 1] - level for part, level in levels.items()))
         points[f"{side} sole"] = points[f"{side} foot"] * (1, 0, 1) + height[:, None] * Y
     return replace(motion, points=points)
+
+
+def _levelled(motion: Motion, leg: float) -> Motion:
+    """A captured floor often slopes. It is taken to run under the lower sole, with every brief rise left out."""
+    soles = np.minimum(*(motion.points[f"{side} sole"][:, 1] for side in SIDES))
+    times = np.arange(0, motion.times[-1] + 1e-9, _STEP_SECONDS / 36)
+    floor = np.interp(times, motion.times, soles)
+    for reduce in (np.min, np.max, np.mean):
+        floor = reduce(
+            sliding_window_view(np.pad(floor, 18, mode="edge" if reduce is not np.min else "reflect"), 37), 1
+        )
+    floor = np.interp(motion.times, times, floor * np.interp(np.abs(floor) / leg, _UNEVEN, (1, 0)))
+    return replace(motion, points={role: each - floor[:, None] * Y for role, each in motion.points.items()})

@@ -30,6 +30,7 @@ class Target:
         self.outline = mesh.skin(pose, mesh.outline)  # (n, 3) in the reference pose
         self.outline_bones = mesh.palette_bones[mesh.joints[mesh.outline, 0]]
         self.posture = posture_of(humanoid, pose, self._far_end)
+        self._skinned = mesh.palette_bones[~np.isclose(mesh.inverse_binds, np.eye(4)).all((1, 2))]
         self.leaders = self._leaders()
         self.heading, self.origin = self._stage(mesh, model_poses(skeleton, own), bool(own_clips))
 
@@ -99,12 +100,14 @@ class Target:
             carrier = next((above for above in tree.above(bone) if above in leaders), -1)
             if bone not in leaders and bone in bones.values():
                 leaders[bone] = carrier if carrier >= 0 else self._nearest(bone, body)
-            elif carrier < 0 and bone not in leaders and tree.used[bone] and self._is_on_body(bone):
+            elif carrier < 0 and bone not in leaders and self._is_on_body(bone):
                 leaders[bone] = self._nearest(bone, body)
         return leaders
 
     def _is_on_body(self, bone: int) -> bool:
-        """Unlike a base that the figure stands on, or a bone at its feet that a few stray vertices follow."""
+        """Unlike scenery, a base that the figure stands on, or a bone at its feet that a few stray vertices follow."""
+        if bone not in self._skinned or self._tree.fork(bone, self.bones["hips"]) < 0:
+            return False
         up, points = rotate(self.posture.body, Y), self.outline[self.outline_bones == bone]
         ankle = self.posture.joints["left", "leg"][2]
         return bool(((points.mean(0) if len(points) else self.posture.positions[bone]) - ankle) @ up > 0)

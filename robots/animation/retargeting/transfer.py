@@ -1,6 +1,7 @@
 """Moving a source's clips on to a target: the same turns from the T-pose, and a path that is scaled with the legs."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from robots.animation.retargeting.grounding import Grounding
 from robots.animation.retargeting.humanoid import LIMBS, Humanoid
 from robots.animation.retargeting.limbs import JOINTS
 from robots.animation.retargeting.posture import Posture, Y, aimed, limb_axis
-from robots.animation.retargeting.source import Motion, Source, sample_times
+from robots.animation.retargeting.source import Motion, Source
 from robots.animation.retargeting.staging import staged
 from robots.animation.retargeting.target import Target
 from robots.geometry.arrays import Floats
@@ -18,7 +19,7 @@ from robots.geometry.transforms import inverse, multiply, rotate, slerp
 
 class Transfer:
     def __init__(self, source: Source, target: Target) -> None:
-        self._source, self._target, self._grounding = source, target, Grounding(target)
+        self._source, self._target, self._grounding = source, target, Grounding(source, target)
         self._theirs, self._ours = _Spine(source.humanoid, source.posture), _Spine(target.humanoid, target.posture)
         # For each role of the target that moves, the role of the source that it follows.
         self.follows = {role: role for role in target.bones if role in source.bones}
@@ -32,10 +33,10 @@ class Transfer:
         # What the user paired comes last, and so prevails where a bone also has a role in the body.
         self.follows |= {role: self.follows.pop(role) for role in list(self.follows) if role.startswith("given")}
 
-    def clips(self, clips: Sequence[Clip], captured: bool) -> Iterator[Clip]:
+    def clips(self, clips: Sequence[Clip]) -> Iterator[Clip]:
         """Each clip with tracks for the target's bones."""
-        motions = [self._source.motion(clip, sample_times(clip)) for clip in clips]
-        for clip, motion in zip(clips, staged(self._source, motions, captured), strict=True):
+        motions = [self._source.motion(clip) for clip in clips]
+        for clip, motion in zip(clips, staged(self._source, motions), strict=True):
             yield self._clip(clip, motion.moved(self._target.heading, np.zeros(3)))
 
     def _clip(self, clip: Clip, motion: Motion) -> Clip:
@@ -47,7 +48,7 @@ class Transfer:
         placed = target.place(turns)
         hips = np.mean([placed[bone][1] for bone in target.humanoid.pair("thigh")], axis=0)
         shift = (motion.points["between hips"] * posture.leg / leg - hips) * (1, 0, 1) + target.origin
-        shift += self._grounding.lift(motion, leg, placed)[:, None] * Y
+        shift += self._grounding.lift(motion, placed)[:, None] * Y
         placed = {bone: (turn, position + shift) for bone, (turn, position) in placed.items()}
         return Clip(clip.name, clip.duration, target.tracks(motion.times, placed))
 
@@ -67,7 +68,7 @@ class Transfer:
             upper, lower, end = (f"{side} {part}" for part in JOINTS[kind])
             if lower not in bones:  # a stiff limb points at the hand or foot
                 turns[upper] = aimed(turns[upper], limb_axis(side, kind), motion.points[end] - motion.points[upper])
-        return turns
+        return turns | self._grounding.eased(motion, turns)
 
 
 class _Spine:
@@ -77,7 +78,11 @@ class _Spine:
         self.roles = [*humanoid.chain("spine"), *["chest"] * ("chest" in humanoid.bones)]
         top = posture.positions[humanoid.pair("upper arm")].mean(0)
         line = [*(posture.positions[humanoid.bones[role]] for role in self.roles), top]
-        self._line = rotate(inverse(posture.body), np.array(line))
+        # Each stretch is as the T-pose has it.
+        stretches = [
+            rotate(inverse(posture.turns[r]), b - a) for r, (a, b) in zip(self.roles, pairwise(line), strict=True)
+        ]
+        self._line = np.cumsum([np.zeros(3), *stretches], axis=0)
         # Shares go by height, and never fall: a chest's joint may lie above its shoulders.
         heights = np.maximum.accumulate(self._line[:, 1]) + 1e-9 * posture.leg * np.arange(len(line))
         self.shares = (heights - heights[0]) / max(np.ptp(heights), 1e-30)

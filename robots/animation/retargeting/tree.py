@@ -25,7 +25,10 @@ class BoneTree:
             if parent >= 0:
                 self.children[parent].insert(0, bone)
                 self.live[parent] |= self.live[bone]
-        self.size = float(np.linalg.norm(np.ptp(positions, axis=1), axis=-1).mean())
+        # A file's cameras and scenery may lie far off, so the bones that matter give the scale.
+        inner = np.flatnonzero(self.live & (skeleton.parents >= 0))
+        lengths = np.linalg.norm(positions[:, inner] - positions[:, skeleton.parents[inner]], axis=-1).mean(0)
+        self.tolerance = 0.01 * float(np.median(lengths[lengths > 1e-9])) if (lengths > 1e-9).any() else 0.0
 
     def above(self, bone: int) -> list[int]:
         """Its ancestors, nearest first."""
@@ -49,7 +52,7 @@ class BoneTree:
         return float(np.linalg.norm(self.positions[:, a] - self.positions[:, b], axis=1).mean())
 
     def apart(self, a: int, b: int) -> bool:
-        return self.distance(a, b) > 1e-3 * self.size
+        return self.distance(a, b) > self.tolerance
 
     def named(self, side: str, part: str, among: Iterable[int] | None = None) -> list[int]:
         """The bones that are named so and are no helpers. Those that matter come first, in the order given."""
