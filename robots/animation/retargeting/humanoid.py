@@ -169,10 +169,13 @@ def _head(tree: BoneTree, chest: int, limbs: list[int]) -> int:
     if not tops or max(tops.values()) <= 0:
         return -1
     head = max(tops, key=tops.__getitem__)
-    for _ in range(3):
+    for step in range(3):
         onward = [bone for bone in tree.children[head] if tree.live[bone] and not tree.meanings[bone].helper]
         if len(onward) != 1 or heights[onward[0]] < heights[head] - tree.tolerance:
             break
+        is_last = not any(tree.live[tree.children[onward[0]]])
+        if step and is_last and tree.distance(head, onward[0]) > 1.2 * tree.distance(head, tree.parents[head]):
+            break  # that marks the top of the head
         head = onward[0]
     return head
 

@@ -1,5 +1,6 @@
 """Finding a skeleton's arms and legs: by their names, or else by its shape."""
 
+from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -62,7 +63,7 @@ def limbs_by_shape(tree: BoneTree, y_is_up: bool) -> dict[tuple[str, str], Limb]
         return float(heights[pair[0][-1]] + heights[pair[1][-1]]) if y_is_up else len(tree.above(pair[0][0]))
 
     legs, arms = sorted(pairs[:2], key=lowness)
-    found = {"leg": [_joints_of(tree, chain) for chain in legs], "arm": [_joints_of(tree, chain) for chain in arms]}
+    found = {kind: [_joints_of(tree, a, b), _joints_of(tree, b, a)] for kind, (a, b) in (("leg", legs), ("arm", arms))}
     across = {kind: tree.positions[:, a.upper] - tree.positions[:, b.upper] for kind, (a, b) in found.items()}
     if (across["leg"] * across["arm"]).sum() < 0:
         found["arm"].reverse()
@@ -96,11 +97,11 @@ def _like_branches(tree: BoneTree) -> list[tuple[list[int], list[int]]]:
             reach[parent], onward[parent] = length, bone
 
     def chain(bone: int) -> list[int]:
-        """Of several bones at one place, the last is the joint."""
+        """Of several bones at one place, the first is the joint."""
         bones = [bone]
         while onward[bones[-1]] >= 0:
             bones.append(onward[bones[-1]])
-        return [*(a for a, b in pairwise(bones) if tree.apart(a, b)), bones[-1]][:_MOST_JOINTS]
+        return [bone, *(b for a, b in pairwise(bones) if tree.apart(a, b))][:_MOST_JOINTS]
 
     found = []
     for children in tree.children:
@@ -118,15 +119,23 @@ def _like_branches(tree: BoneTree) -> list[tuple[list[int], list[int]]]:
     return [(first, second) for _, first, second in sorted(found, reverse=True)]
 
 
-def _joints_of(tree: BoneTree, chain: list[int]) -> Limb:
-    """The three joints that make two long bones, pass over few others, and leave no more than a hand or a foot."""
+def _joints_of(tree: BoneTree, chain: list[int], twin: list[int]) -> Limb:
+    """The three joints that make two long bones, start off the body's middle, and leave no more than a hand or a foot."""
     along = np.cumsum([0, *(tree.distance(a, b) for a, b in pairwise(chain))])
+
+    @cache
+    def span(first: int, last: int) -> tuple[float, float]:
+        """A bone's length, and how unlikely it is for the joints that it passes over. A twist bone lies halfway."""
+        length = tree.distance(chain[first], chain[last]) + 1e-12
+        halfway = last == first + 2 and abs((along[first + 1] - along[first]) / length - 0.5) < 0.13
+        return length, 0.15 if halfway and along[last] - along[first] < 1.01 * length else 0.5 * (last - first - 1)
 
     def fitness(places: tuple[int, ...]) -> float:
         first, middle, last = places
-        shorter = min(tree.distance(chain[first], chain[middle]), tree.distance(chain[middle], chain[last]))
-        beyond = (along[-1] - along[last]) / (along[last] - along[first])
-        return float(np.log(shorter + 1e-12) - 0.25 * (last - first - 2) - max(beyond - 0.35, 0))
+        lengths, doubts = zip(span(first, middle), span(middle, last), strict=True)
+        beyond = (along[-1] - along[last]) / sum(lengths)
+        central = tree.distance(chain[first], twin[min(first, len(twin) - 1)]) < 0.15 * sum(lengths)
+        return float(np.log(min(lengths)) - sum(doubts) - max(beyond - 0.45, 0) - 0.5 * central)
 
     upper, lower, end = (chain[place] for place in max(combinations(range(len(chain)), 3), key=fitness))
     if not tree.live[end]:  # it only marks the ankle, and the foot may hang from the root
