@@ -1,5 +1,6 @@
 """Adding the clips of another skeleton's file to a character: the user's map, the errors and the record."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 
@@ -22,11 +23,9 @@ from robots.formats.model import Model
 from robots.geometry.arrays import Floats
 from robots.rig.skeleton import Skeleton
 
-_ON_ALL_FOURS = 0.55  # the cosine of the angle between trunk and legs is within this of 0
-
 
 def check_map(wanted: Mapping[str, str], model: Model, extras: list[Model]) -> None:
-    """A source bone may be in any one of the clip files."""
+    """Raises LoadError for a name that no bone has. A source bone may be in any one of the clip files."""
     sides = [(list(wanted), extras), (list(wanted.values()), [model])]
     for names, models in sides:
         known = [node.name for each in models for node in each.nodes]
@@ -34,7 +33,10 @@ def check_map(wanted: Mapping[str, str], model: Model, extras: list[Model]) -> N
             bare = {bare_name(each): each for each in reversed(known)}
             near = [bare[each] for each in get_close_matches(bare_name(name), bare, 4, 0.5)]
             hint = f"the nearest names are {listed(near)}" if near else f"its bones are {listed(known)}"
-            raise LoadError(f"{models[0].source}: there is no bone {quoted(name)}, which the map names; {hint}")
+            if _find(name, [node.name for each in (model, *extras) for node in each.nodes]) >= 0:
+                hint = "a map goes from the source's bones to the character's, and this looks the wrong way round"
+            files = ", ".join(each.source for each in models)
+            raise LoadError(f"{files}: there is no bone {quoted(name)}, which the map names; {hint}")
 
 
 def retarget_clips(
@@ -50,12 +52,7 @@ def retarget_clips(
     local, own = glimpses(skeleton, clips), [on_bones(clip, body.bone_of_node) for clip in model.clips[:own_clips]]
     their_tree = _tree(skeleton, local, [bone for clip in clips for bone in clip.tracks], extra.source)
     our_tree = _tree(body.skeleton, body.skeleton.rest_trs[None], body.mesh.palette_bones.tolist(), model.source)
-    pairs = {_find(a, skeleton.names): _find(b, body.skeleton.names) for a, b in wanted.items()}
-    pairs.pop(-1, None)
-    if len(set(pairs.values())) < len(pairs):
-        twice = max(pairs.values(), key=list(pairs.values()).count)
-        raise LoadError(f"{extra.source}: the map gives {quoted(body.skeleton.names[twice])} more than one source bone")
-
+    pairs = _pairs(wanted, skeleton, body.skeleton, extra.source)
     their_roles, our_roles = paired(their_tree, our_tree, pairs, y_is_up=not captured)
     theirs = _humanoid(their_tree, their_roles, extra.source, y_is_up=not captured)
     ours = _humanoid(our_tree, our_roles, model.source, y_is_up=True)
@@ -74,6 +71,17 @@ def retarget_clips(
     return _record(extra.source, transfer, source, target, clips)
 
 
+def _pairs(wanted: Mapping[str, str], theirs: Skeleton, ours: Skeleton, source: str) -> dict[int, int]:
+    """The map as bones, one to one. Names that are not in this source are for another clip file."""
+    pairs = dict.fromkeys((_find(a, theirs.names), _find(b, ours.names)) for a, b in wanted.items())
+    found = [pair for pair in pairs if pair[0] >= 0]
+    for place, (skeleton, other) in enumerate(((theirs, "bone of the character"), (ours, "source bone"))):
+        for bone, count in Counter(pair[place] for pair in found).items():
+            if count > 1:
+                raise LoadError(f"{source}: the map gives {quoted(skeleton.names[bone])} more than one {other}")
+    return dict(found)
+
+
 def _find(name: str, names: Collection[str]) -> int:
     """By the whole name, or else without its prefix and case."""
     for wanted, known in ((name, list(names)), (bare_name(name), [bare_name(each) for each in names])):
@@ -83,6 +91,7 @@ def _find(name: str, names: Collection[str]) -> int:
 
 
 def _tree(skeleton: Skeleton, local: Floats, used: list[int], source: str) -> BoneTree:
+    """In the (poses, bones, 10) `local`. The rest pose is used later, so its size is checked too."""
     poses = model_poses(skeleton, np.concatenate([skeleton.rest_trs[None], local]))
     if not np.abs(poses).max() < 1e15:
         raise LoadError(f"{source}: its transforms multiply to numbers too large to draw")
@@ -91,20 +100,16 @@ def _tree(skeleton: Skeleton, local: Floats, used: list[int], source: str) -> Bo
 
 def _humanoid(tree: BoneTree, given: Mapping[str, int], source: str, y_is_up: bool) -> Humanoid:
     try:
-        humanoid = find_humanoid(tree, given, y_is_up)
-        rest = model_poses(tree.skeleton, tree.skeleton.rest_trs)[:, :3, 3]
-        at_rest, moving = humanoid.trunk_on_legs(rest), np.percentile(humanoid.trunk_on_legs(tree.positions), 75)
-        if not given and max(abs(float(at_rest)), float(moving)) < _ON_ALL_FOURS:
-            raise NotHumanoidError("it stands on all fours")
+        return find_humanoid(tree, given, y_is_up)
     except NotHumanoidError as error:
+        advice = "add its limbs' bones to the map" if given else "give a map of its limbs' bones"
         raise LoadError(
-            f"{source}: only humanoids can be retargeted, and this is not one: {error}. If it is one, give a map of "
-            "its limbs' bones"
+            f"{source}: only humanoids can be retargeted, and this is not one: {error}. If it is one, {advice}"
         ) from None
-    return humanoid
 
 
 def _record(name: str, transfer: Transfer, source: Source, target: Target, clips: list[Clip]) -> BoneMap:
+    """What `inspect` shows. The source's spine and the bones above its hips count as used, through what they move."""
     theirs, ours = source.humanoid.tree.skeleton.names, target.humanoid.tree.skeleton.names
     pairs = {target.bones[role]: (role, source.bones[followed]) for role, followed in transfer.follows.items()}
     used = {bone for _, bone in pairs.values()} | {source.bones[role] for role in source.humanoid.chain("spine")}

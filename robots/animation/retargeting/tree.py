@@ -1,4 +1,4 @@
-"""A skeleton with what helps to recognise its bones: a few poses, its names' meanings, and which bones matter."""
+"""A skeleton with what helps to recognise its bones: a few poses, its names' meanings, and which bones are used."""
 
 from collections.abc import Iterable
 
@@ -25,10 +25,12 @@ class BoneTree:
             if parent >= 0:
                 self.children[parent].insert(0, bone)
                 self.live[parent] |= self.live[bone]
-        # A file's cameras and scenery may lie far off, so the bones that matter give the scale.
-        inner = np.flatnonzero(self.live & (skeleton.parents >= 0))
-        lengths = np.linalg.norm(positions[:, inner] - positions[:, skeleton.parents[inner]], axis=-1).mean(0)
-        self.tolerance = 0.01 * float(np.median(lengths[lengths > 1e-9])) if (lengths > 1e-9).any() else 0.0
+        offsets = positions - positions[:, skeleton.parents]
+        lengths = np.linalg.norm(offsets, axis=-1).mean(0) * (skeleton.parents >= 0)
+        self.lengths: list[float] = lengths.tolist()  # from each bone to its parent
+        # Bones nearer than this are at one place. Cameras and scenery may lie far off, so live bones give the scale.
+        lengths = lengths[self.live & (lengths > 1e-9)]
+        self.tolerance = 0.01 * float(np.median(lengths)) if len(lengths) else 0.0
 
     def above(self, bone: int) -> list[int]:
         """Its ancestors, nearest first."""
@@ -55,7 +57,7 @@ class BoneTree:
         return self.distance(a, b) > self.tolerance
 
     def named(self, side: str, part: str, among: Iterable[int] | None = None) -> list[int]:
-        """The bones that are named so and are no helpers. Those that matter come first, in the order given."""
+        """The bones that are named so and are no helpers. Live ones come first, and then the order is as given."""
         bones = range(len(self.parents)) if among is None else among
         found = [bone for bone in bones if self.meanings[bone][:3] == (side, part, False)]
         return sorted(found, key=lambda bone: (not self.live[bone], not self.meanings[bone].deforms))
