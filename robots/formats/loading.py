@@ -141,7 +141,7 @@ def _add_clips(
         extra.clips = [clip for clip in named_clips(extra, path) if clip.name not in taken]
         if extra.clips:
             found = retarget_clips(model, body, extra, wanted, own_clips, captured=kind is BVH)
-            maps.append((replace(found, borrowed=borrows), slice(start, len(model.clips))))
+            maps.append((replace(found, captured=kind is BVH, borrowed=borrows), slice(start, len(model.clips))))
     return body, maps
 
 

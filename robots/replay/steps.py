@@ -51,7 +51,8 @@ def clips_of(rig: Rig, scale: float) -> Clips:
     gaits, durations = locomotion.gaits, np.maximum(rig.animations.durations, 1e-3)
     idle, walk, run = (gait.clip if gait.clip >= 0 else REST for gait in (gaits.idle, gaits.walk, gaits.run))
     if not gaits.walk.rate_per_speed:
-        message = f"{quoted(rig.name)} has no clip that walks, so it will glide; `robot-crowd inspect` shows its clips"
+        advice = "a humanoid can borrow one with --retarget, or retarget=True"
+        message = f"{quoted(rig.name)} has no clip that walks, so it will glide; {advice}"
         warnings.warn(message, UserWarning, stacklevel=4)
     walk_speed = scale / (gaits.walk.rate_per_speed or 1 / locomotion.walk_speed)
     run_speed = scale / (gaits.run.rate_per_speed or 1 / locomotion.run_speed) if run != walk else walk_speed

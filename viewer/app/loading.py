@@ -23,7 +23,8 @@ Result = TypeVar("Result")
 Report = Callable[[str, float], None]  # what is being done, and its share
 # Dropped along with a character, these are found through its own file.
 _COMPANIONS = (".bin", ".png", ".jpg", ".jpeg", ".tga", ".bmp", ".dds", ".webp")
-_WINDOWS_ADVICE = "to fit it to this character, open it with Retarget ticked"
+ADDING_CLIPS = "Drop clip files on the window, or borrow the robot's clips under Open."
+_ADVICE_IN_WINDOW = "to fit it to this character, open it with Retarget ticked"
 _ROBOT_SUFFIXES = {suffix for kind in FORMATS if kind.jointed for suffix in kind.suffixes}
 
 
@@ -119,7 +120,7 @@ def _read(files: tuple[Path | None, ...], retarget: Retarget, report: Report) ->
         if retarget is not False:
             raise
         return _read(files, True, report)
-    warnings = [warning.replace(RETARGET_ADVICE, _WINDOWS_ADVICE) for warning in warnings]
+    warnings = [warning.replace(RETARGET_ADVICE, _ADVICE_IN_WINDOW) for warning in warnings]
     # These are kept with the rig. Left to the window's thread, they would stop it for seconds on a dense mesh.
     report("Measuring the character", 1.0)
     rig_bounds(rig)

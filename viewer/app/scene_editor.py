@@ -8,6 +8,7 @@ from typing import Any
 
 import robots
 from robots.character.rig import Rig
+from robots.formats.loading import bundled_path
 from viewer.app import track_loading
 from viewer.app.loading import Loaded, Loading, Report, Result, load_character, robot_among
 from viewer.app.state import Notice, ViewerState
@@ -174,19 +175,19 @@ class SceneEditor:
         self._load(spec.file.name, job, self._show_replay, ask_or_tell)
 
     def _load_figure(self, paths: list[Path], played: Played, as_clips: bool) -> None:
-        is_worn = self._put_aside and self._put_aside.rig is played.spec.rig
-        current = self._put_aside if is_worn else None
+        worn = played.spec.figure or SceneSpec(played.staged.replay.crowd.rig, 1, files=(bundled_path("pedestrian"),))
+        crowd_spec = self._crowd_spec
 
-        def job(report: Report) -> tuple[Loaded, Played]:
-            loaded = load_character(paths, current, report, as_clips)
-            return loaded, track_loading.with_figure(played, loaded.rig)
-
-        def show(result: tuple[Loaded, Played]) -> None:
-            loaded, dressed = result
+        def job(report: Report) -> Played:
+            loaded = load_character(paths, worn, report, as_clips)
+            parts = (worn.parts or PartChoice(worn.rig)).carried_to(loaded.rig)
+            figure = replace(crowd_spec, files=loaded.files, retarget=loaded.retarget, clip=None).with_parts(parts)
+            dressed = track_loading.with_figure(played, figure)
             dressed.staged.warnings.extend(loaded.warnings)
-            self._put_aside = replace(
-                self._crowd_spec, rig=loaded.rig, files=loaded.files, retarget=loaded.retarget, clip=None, parts=None
-            )
+            return dressed
+
+        def show(dressed: Played) -> None:
+            self._put_aside = dressed.spec.figure
             self._show_replay(dressed)
 
         self._load(paths[0].name, job, show)

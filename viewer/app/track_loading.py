@@ -12,7 +12,9 @@ from robots.motion.locomotion import Locomotion
 from robots.replay.reading.reading import COLUMNS, FPS, UNIT, as_rate
 from robots.replay.replay import Replay, ReplayView
 from robots.replay.rollouts import QUATERNION_ORDERS
+from viewer.app.loading import ADDING_CLIPS
 from viewer.world.replay_spec import CHARACTER, WALL_HEIGHT, ReplaySpec, Staged
+from viewer.world.scene_spec import SceneSpec
 
 WALLS_SUFFIX = ".wkt"
 _FIELDS = {COLUMNS: "Columns", FPS: "Rate", UNIT: "Unit"}  # what the readers call each option, and what the dialog does
@@ -72,7 +74,8 @@ def spec_for(paths: list[Path], shown: ReplaySpec | None, rig: Rig | None) -> Re
         spec = ReplaySpec(
             file, rig=rig, height=kept.height, trails=kept.trails, walls=walls, quaternion=kept.quaternion
         )
-        return spec if spec.is_rollouts else replace(spec, rig=None if kept.is_rollouts else kept.rig)
+        walked = ReplaySpec(file) if kept.is_rollouts else kept
+        return spec if spec.is_rollouts else replace(spec, rig=walked.rig, figure=walked.figure)
     if shown is None or walls is None:
         return None
     return replace(shown, walls=walls, wall_height=shown.wall_height or WALL_HEIGHT)
@@ -94,13 +97,14 @@ def in_dialogs_words(message: str) -> str:
     return message
 
 
-def with_figure(shown: Played, rig: Rig | None) -> Played:
+def with_figure(shown: Played, figure: SceneSpec | None) -> Played:
     """The same tracks and walls, without reading them again. None is the pedestrian."""
-    spec, (old, items, _) = shown
-    replay = Replay(ReplayView(old).recording, rig, color=None, height=spec.height)
+    old, items, _ = shown.staged
+    spec = replace(shown.spec, rig=figure.rig if figure else None, figure=figure)
+    replay = Replay(ReplayView(old).recording, spec.rig, color=None, height=spec.height)
     walks = Locomotion.of(replay.crowd.rig).gaits.walk.rate_per_speed
-    warnings = [] if walks else ["It has no clip that walks, so it glides. Drop one on the window to add it."]
-    return Played(replace(spec, rig=rig), Staged(replay, [replay if item is old else item for item in items], warnings))
+    warnings = [] if walks else [f"It has no clip that walks, so it glides. {ADDING_CLIPS}"]
+    return Played(spec, Staged(replay, [replay if item is old else item for item in items], warnings))
 
 
 def is_same_recording(a: Replay, b: Replay) -> bool:

@@ -26,7 +26,7 @@ from viewer.commands.inspect_rollouts import describe_joints, describe_rollouts,
 from viewer.commands.inspect_tracks import describe_tracks, track_options, tracks_as_text
 from viewer.commands.options import CONTEXT, character_options, load_character
 from viewer.output.tables import aligned
-from viewer.world.part_choice import PartChoice
+from viewer.world.scene_spec import SceneSpec
 
 _VISIBLE_SEAM, _NEARLY_CLOSED = 0.005, 0.05  # of the character's size
 
@@ -75,9 +75,9 @@ def inspect(
     click.echo(json.dumps(report, indent=2) if as_json else _as_text(report))
 
 
-def describe(choice: PartChoice) -> dict[str, Any]:
+def describe(loaded: SceneSpec) -> dict[str, Any]:
     """Clips are measured on the whole character, since all its variants play them alike."""
-    rig = choice.rig
+    rig = loaded.rig
     skeleton, mesh = rig.skeleton, rig.mesh
     faces = np.bincount(mesh.triangle_materials, minlength=len(mesh.materials)).tolist()
     return {
@@ -93,7 +93,7 @@ def describe(choice: PartChoice) -> dict[str, Any]:
         "joints": describe_joints(rig),
         "parts": _parts(rig),
         "materials": [_material(each, count) for each, count in zip(mesh.materials, faces, strict=True) if count],
-        "clips": _clips(choice.whole),
+        "clips": _clips(loaded.whole),
         "retargeted": [_bone_map(each) for each in rig.bone_maps],
         "notes": list(rig.notes),
     }

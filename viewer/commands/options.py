@@ -7,6 +7,7 @@ import re
 import shlex
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -179,8 +180,8 @@ def _with_bundled(files: tuple[Path, ...]) -> tuple[Path, ...]:
 
 def load_character(
     files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...], retarget: Retarget
-) -> PartChoice:
-    """Load, with a progress bar if it takes over a second."""
+) -> SceneSpec:
+    """A crowd of one. A progress bar shows if loading takes over a second."""
     if tracks := next((path for path in files if path.is_file() and is_track_file(path)), None):
         command = f"robot-crowd play {shlex.quote(str(tracks))}"
         raise click.ClickException(f"{tracks.name} holds tracks, not a character; to show them, run `{command}`")
@@ -188,12 +189,14 @@ def load_character(
         robot = next((shlex.quote(str(path)) for path in files if not is_array_file(path)), "ROBOT")
         command = f"robot-crowd play {shlex.quote(str(rollouts))} --character {robot} --data-fps RATE"
         raise click.ClickException(f"{rollouts.name} holds rollouts, not a character; to show them, run `{command}`")
+    arguments = _with_bundled(files) if files and not is_motion_capture(files[0]) else (None, *files)
     with closing(TerminalProgress()) as progress:
-        whole = robots.load(*_with_bundled(files), retarget=retarget, progress=progress)
+        whole = robots.load(arguments[0], *filter(None, arguments[1:]), retarget=retarget, progress=progress)
     try:
-        return PartChoice.matching(whole, hide, tint)
+        parts = PartChoice.matching(whole, hide, tint)
     except ValueError as error:
         raise click.ClickException(str(error)) from error
+    return SceneSpec(parts.rig, 1, files=arguments, parts=parts, retarget=retarget)
 
 
 def make_spec(
@@ -201,19 +204,19 @@ def make_spec(
     files: tuple[Path, ...],
     hide: tuple[str, ...],
     tint: tuple[str, ...],
-    retarget: bool,
-    bone_map: dict[str, str],
     scene: str,
     clip: str | None,
     height: float,
     seed: int,
     prop_files: tuple[Path, ...] = (),
+    retarget: bool = False,
+    bone_map: dict[str, str] | None = None,
 ) -> SceneSpec:
     props = tuple(robots.Prop.load(path) for path in prop_files)
-    parts = load_character(files, hide, tint, bone_map or retarget)
-    rig, captures = parts.rig, [path.name for path in files if is_motion_capture(path)]
+    spec = load_character(files, hide, tint, bone_map or retarget)
+    rig, captures = spec.rig, [each for each in spec.rig.bone_maps if each.captured]
     if clip is None and scene == "grid" and len(captures) == 1:  # among a character's own clips, it might never show
-        clip = next(each.clips[0] for each in rig.bone_maps if each.source == captures[0])
+        clip = captures[0].clips[0]
     if clip is not None:
         alike = [name for name in rig.animations if name.casefold() == clip.casefold()]
         clip = alike[0] if len(alike) == 1 else clip
@@ -221,5 +224,4 @@ def make_spec(
             rig.animations.index(clip)
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    loaded = _with_bundled(files) if files and not is_motion_capture(files[0]) else (None, *files)
-    return SceneSpec(rig, count, scene, seed, height, clip, loaded, props, parts, bone_map or retarget)
+    return replace(spec, count=count, scene=scene, seed=seed, height=height, clip=clip, props=props)

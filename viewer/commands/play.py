@@ -146,7 +146,8 @@ def _spec(
     spec = ReplaySpec(fps=data_fps, wall_height=0 if no_walls else wall_height, props=tuple(props), **plain)
     if character or not spec.is_rollouts:
         files = character or (bundled_path("pedestrian"),)
-        spec = replace(spec, rig=load_character(files, hide, tint, bone_map or (retarget and bool(character))).rig)
+        figure = load_character(files, hide, tint, bone_map or (retarget and bool(character)))
+        spec = replace(spec, rig=figure.rig, figure=figure)
     if spec.is_rollouts and (name := next(filter(is_given, _ONLY_FOR_TRACKS), None)):
         reason = "robots keep their true size" if name == "height" else "they are in radians and metres"
         reason = "their columns go by the joints' names or order" if name == "columns" else reason

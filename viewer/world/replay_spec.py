@@ -17,6 +17,7 @@ from robots.replay.reading.reading import COLUMNS
 from robots.replay.replay import PERSON_HEIGHT, Replay, ReplayView
 from robots.replay.rollouts import QuietRollouts, Rollouts
 from robots.replay.tracks import Tracks
+from viewer.world.scene_spec import SceneSpec
 from viewer.world.world import Item
 
 CHARACTER = "--character"
@@ -46,6 +47,7 @@ class ReplaySpec:
     wall_height: float = WALL_HEIGHT  # 0 leaves them out
     props: tuple[Prop, ...] = ()
     quaternion: str = "wxyz"  # of rollouts
+    figure: SceneSpec | None = None  # how `rig` was loaded, so that clips can be added to it
 
     @property
     def is_rollouts(self) -> bool:

@@ -32,7 +32,7 @@ class Grounding:
         self._roll = min(1.0, _hip_width(source.posture) / max(_hip_width(target.posture), 1e-9))
 
     def eased(self, motion: Motion, turns: dict[str, Floats]) -> dict[str, Floats]:
-        """On short legs, wide hips roll less and long feet tilt less. Or a swinging foot would drag, and lift the body."""
+        """On short legs, wide hips roll less and long feet tilt less, or a swinging foot would drag on the floor."""
         left, up = rotate(turns["hips"], X), rotate(turns["hips"], Y)
         share = (1 - self._roll) * np.interp(up[:, 1], (0.7, 0.9), (0, 1))
         flattened = {"hips": multiply(slerp(NO_TURN, swing(left, left * (1, 0, 1)), share[:, None]), turns["hips"])}

@@ -7,6 +7,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from robots.crowd.crowd import Crowd
+from viewer.app.loading import ADDING_CLIPS
 from viewer.app.playing import TARGETS
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
@@ -21,7 +22,7 @@ def draw(state: ViewerState) -> None:
     if crowd is None:
         return
     if not crowd.rig.animations:
-        advice = " Open or drop clip files to add some." if state.spec else ""
+        advice = f" {ADDING_CLIPS}" if state.spec else ""
         ui.note(f"This character has no clips, so it stands still.{advice}")
         return
     _clip_buttons(state, crowd)
