@@ -22,7 +22,6 @@ class BoneMap:
     left_out: tuple[str, ...]  # the source's bones that move, and that none of ours follows
     undriven: tuple[str, ...]  # our bones that carry a mesh, and only go along with their parents
     clips: tuple[str, ...] = ()
-    captured: bool = False  # whether the file is BVH
     borrowed: bool = False  # whether these are the bundled robot's clips, lent to a character that was given none
 
 

@@ -25,6 +25,7 @@ from robots.formats.track_files import is_array_file, is_track_file
 PathLike = str | os.PathLike[str]
 Retarget = bool | Mapping[str, str]
 BUNDLED = {"robot": "robot", "pedestrian": "pedestrian.glb"}  # each figure's place among the assets
+_ROBOT = "the bundled robot"  # in messages, where its file's name would mean nothing
 
 
 class _ClipFile(NamedTuple):
@@ -39,7 +40,8 @@ def load(
     """Load a character, or with no path the bundled robot, and add the clips of any `clip_files`.
 
     `retarget` fits other humanoids' clips to it, or with no clip files the bundled robot's. It is True, or a map from
-    some of the source's bones to the character's. BVH is always retargeted, and alone plays on the bundled robot.
+    some of the source's bones to the character's. BVH is always retargeted. With no character, clips that are
+    retargeted play on the bundled robot.
 
     `progress(stage, share)` is called as the work goes on. Raises LoadError, and warns with UserWarning.
     """
@@ -68,8 +70,9 @@ def load_quietly(
     """`load`, with the warnings returned. Python's warning filters are global, so a thread cannot catch them."""
     retarget = _checked(retarget)
     if path is not None and is_motion_capture(Path(path)):
-        clip_files = (path, *clip_files)
-        path = None
+        if not all(is_motion_capture(Path(each)) for each in clip_files):
+            raise LoadError(f"{printable(Path(path).name)}: BVH has no mesh; give the character first, then clip files")
+        return load_quietly(None, path, *clip_files, retarget=retarget, progress=progress)
     report = progress or (lambda stage, share: None)
     character = _main_file(bundled_path("robot") if path is None else Path(path), "character")
     if is_track_file(character):
@@ -83,8 +86,12 @@ def load_quietly(
         data = read_bytes(character)
         kind = detect(character, data, "character")
         model = kind.read(character, data, None)
+        if retarget is not False and model.clips and not model.parts:
+            return load_quietly(None, character, *clip_files, retarget=retarget, progress=progress)
         own_clips, extras = len(model.clips), []
-        if retarget is not False and not clip_files and character != robot_file():
+        if character == robot_file():
+            model.source = _ROBOT
+        elif retarget is not False and not clip_files:
             clip_files = (robot_file(),)
         for index, clip_file in enumerate(map(Path, clip_files)):
             report(f"Reading {printable(clip_file.name)}", 0.15 + 0.1 * index / len(clip_files))
@@ -92,7 +99,8 @@ def load_quietly(
                 extras.append(extra)
         standardize(model)
         warn_of_late_keys(model)
-        body, maps = _add_clips(model, extras, retarget, report)
+        body = body_of(model)
+        maps = _add_clips(model, body, extras, retarget, report)
         name = character.parent.resolve().name if kind is KIT else character.stem
         rig = assemble(model, name, report, body)
         names = tuple(rig.animations)
@@ -121,13 +129,13 @@ def _checked(retarget: object) -> Retarget:
 
 
 def _add_clips(
-    model: Model, extras: list[_ClipFile], retarget: Retarget, report: Progress
-) -> tuple[Body | None, list[tuple[BoneMap, slice]]]:
-    """Binds or retargets each file. Returns the body if that took one, and each map with its clips' places."""
+    model: Model, body: Body, extras: list[_ClipFile], retarget: Retarget, report: Progress
+) -> list[tuple[BoneMap, slice]]:
+    """Binds or retargets each file. Returns each retargeted file's map, with its clips' places in `model.clips`."""
     wanted = retarget if isinstance(retarget, Mapping) else {}
     if extras:
         check_map(wanted, model, [each.model for each in extras])
-    own_clips, body, maps = len(model.clips), None, []
+    own_clips, maps = len(model.clips), []
     for extra, path, kind in extras:
         warn_of_late_keys(extra)
         borrows = path == robot_file()
@@ -136,13 +144,13 @@ def _add_clips(
             continue
         report(f"Retargeting {printable(path.name)}", 0.25)
         animated_nodes(model, extra)
-        body, start = body or body_of(model), len(model.clips)
+        start = len(model.clips)
         taken = {clip.name or Path(model.source).stem for clip in model.clips} if borrows else set()
         extra.clips = [clip for clip in named_clips(extra, path) if clip.name not in taken]
         if extra.clips:
             found = retarget_clips(model, body, extra, wanted, own_clips, captured=kind is BVH)
-            maps.append((replace(found, captured=kind is BVH, borrowed=borrows), slice(start, len(model.clips))))
-    return body, maps
+            maps.append((replace(found, borrowed=borrows), slice(start, len(model.clips))))
+    return maps
 
 
 def robot_file() -> Path:
@@ -195,7 +203,7 @@ def _read_clips(path: Path, model: Model, into_kit: bool, retargets: bool) -> _C
         return None
     extra = kind.read(path, data, model)
     if kind is KIT:
-        extra.source = "the bundled robot" if path == robot_file() else path.parent.resolve().name
+        extra.source = _ROBOT if path == robot_file() else path.parent.resolve().name
     elif kind is COLLADA and into_kit and _has_bones_of(extra, model):
         add_clip_file(model, path)
         return None

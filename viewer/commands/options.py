@@ -214,9 +214,9 @@ def make_spec(
 ) -> SceneSpec:
     props = tuple(robots.Prop.load(path) for path in prop_files)
     spec = load_character(files, hide, tint, bone_map or retarget)
-    rig, captures = spec.rig, [each for each in spec.rig.bone_maps if each.captured]
-    if clip is None and scene == "grid" and len(captures) == 1:  # among a character's own clips, it might never show
-        clip = captures[0].clips[0]
+    rig, added = spec.rig, [name for each in spec.rig.bone_maps if not each.borrowed for name in each.clips]
+    if clip is None and scene == "grid" and len(added) == 1:  # among a character's own clips, it might never show
+        clip = added[0]
     if clip is not None:
         alike = [name for name in rig.animations if name.casefold() == clip.casefold()]
         clip = alike[0] if len(alike) == 1 else clip
