@@ -15,8 +15,10 @@ import robots
 import viewer
 
 sys.path.append(str(Path(__file__).parents[1]))
-from support import dense
+from support import dense, fbx_files
+from support.figures import Figure
 from support.gltf_files import Gltf
+from support.skeletons import SKELETONS
 
 BONES, CLIPS, HEIGHT = 60, 10, 1.8
 
@@ -65,6 +67,42 @@ def time_loading(folder):
         print(f"{triangles:,} triangles, {keys} keys, {size / 1e6:.1f} MB: {seconds:.2f} s, peak {peak / 1e6:.0f} MB")
 
 
+def fbx_sheet(triangles, keys):
+    """A square of quads, skinned to a chain of bones that all sway in one take."""
+    file, side = fbx_files.File(), round((triangles / 2) ** 0.5) + 1
+    v, u = np.mgrid[0 : 1 : side * 1j, 0 : 1 : side * 1j].reshape(2, -1)
+    corners = np.arange(side * side).reshape(side, side)[:-1, :-1].reshape(-1, 1)
+    quads = (corners + np.array([0, 1, side + 1, side])).tolist()
+    body = file.node("body", subkind="Mesh")
+    mesh = file.mesh(body, vertices=np.column_stack([u, v * HEIGHT, 0 * u]), polygons=quads)
+    layer, bone, clusters = file.take(stop=(keys - 1) / 30)[1], 0, []
+    for place, vertices in enumerate(np.array_split(np.arange(side * side), BONES)):
+        bone = file.node(f"bone{place}", bone, Lcl_Translation=(0, HEIGHT / BONES, 0))
+        file.animate(layer, bone, "Lcl Rotation", X={key / 30: np.sin(key / 10 + place) for key in range(keys)})
+        clusters.append((bone, dict.fromkeys(vertices.tolist(), 1), {}))
+    file.skin(mesh, *clusters)
+    return file
+
+
+def capture(path, seconds):
+    """A one-second walk on CMU's skeleton, over and over."""
+    head, rows = Figure(SKELETONS["cmu"]).bvh(path).read_text().split("MOTION\n")
+    frames = rows.splitlines()[3:] * seconds
+    path.write_text("\n".join([f"{head}MOTION", f"Frames: {len(frames)}", f"Frame Time: {1 / 30}", *frames]))
+    return path
+
+
+def time_other_formats(folder):
+    paths = [capture(folder / f"walk-{seconds}s.bvh", seconds) for seconds in (20, 200, 2000)]
+    for triangles, keys in ((5000, 7), (50_000, 61), (500_000, 601)):
+        file = fbx_sheet(triangles, keys)
+        paths += [file.write(folder / f"sheet-{triangles}-{kind}.fbx", kind) for kind in ("binary", "ascii")]
+    for path in paths:
+        started = time.perf_counter()
+        robots.load(path)
+        print(f"{path.name}, {path.stat().st_size / 1e6:.1f} MB: {time.perf_counter() - started:.2f} s")
+
+
 def time_first_pictures(folder):
     cases = {
         "machine": lambda: dense.machine(380_000, seconds=100),
@@ -86,6 +124,7 @@ def time_first_pictures(folder):
 def main(folder):
     folder.mkdir(exist_ok=True)
     time_loading(folder)
+    time_other_formats(folder)
     time_first_pictures(folder)
 
 

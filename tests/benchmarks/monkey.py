@@ -21,10 +21,12 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from support.figures import Figure
 from support.gltf_files import QUARTER_TURN, arm
 from support.jointed import write_chain
 from support.live_window import LiveWindow, virtual_display
 from support.outfits import dressed
+from support.skeletons import SKELETONS
 
 KEYS = (*"nrfcpvtblwasdqe1234567890", "space", "Home", "Escape", "Return", "Tab", "BackSpace", "Up", "Down", "Left")
 MODIFIERS = ("ctrl", "shift", "alt")
@@ -154,7 +156,7 @@ class Monkey:
         names = [path.name for path in self.files]
         if min(report.size) < 200:
             self.send("key", "Escape")
-        elif name := self.point_at(report, [*names, "path", "Open", "Cancel"]):
+        elif name := self.point_at(report, [*names, "path", "Open", "Cancel", "Retarget", "Borrow the robot's clips"]):
             self.send("click", 1)
             if name == "path":
                 self.window.frames(3)
@@ -162,14 +164,15 @@ class Monkey:
 
 
 def write_files(folder):
-    """Characters with awkward names and many clips or parts, the bundled robot, and a broken file."""
+    """Characters with awkward names and many clips or parts, an avatar, a capture, the bundled robot, a broken file."""
     clips = arm()
     for name in ("歩く", "걷기", "%s##n", *(f"Armature|Attack_{number}_With_A_Long_Sword" for number in range(12))):
         clips.clip(name, (1, "rotation", [0, 0.3], [(0, 0, 0, 1), QUARTER_TURN]))
     parts = dressed([f"part {number}" for number in range(20)], ["cloth"] * 20)
     (broken := folder / "broken.glb").write_bytes(clips.glb()[:100])
     robot = Path(__file__).parents[2] / "assets" / "robot"
-    return [clips.write(folder, "clips.glb"), parts.write(folder, "parts.glb"), broken, robot, robot]
+    humanoids = Figure(SKELETONS["mmd"]).gltf(folder / "avatar.glb"), Figure(SKELETONS["cmu"]).bvh(folder / "take.bvh")
+    return [clips.write(folder, "clips.glb"), parts.write(folder, "parts.glb"), *humanoids, broken, robot, robot]
 
 
 def write_tracks(folder):

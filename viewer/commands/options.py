@@ -189,7 +189,7 @@ def load_character(
         robot = next((shlex.quote(str(path)) for path in files if not is_array_file(path)), "ROBOT")
         command = f"robot-crowd play {shlex.quote(str(rollouts))} --character {robot} --data-fps RATE"
         raise click.ClickException(f"{rollouts.name} holds rollouts, not a character; to show them, run `{command}`")
-    arguments = _with_bundled(files) if files and not is_motion_capture(files[0]) else (None, *files)
+    arguments = (None, *files) if all(map(is_motion_capture, files)) else _with_bundled(files)
     with closing(TerminalProgress()) as progress:
         whole = robots.load(arguments[0], *filter(None, arguments[1:]), retarget=retarget, progress=progress)
     try:

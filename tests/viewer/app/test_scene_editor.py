@@ -3,10 +3,13 @@ import time
 from pathlib import Path
 
 import pytest
-from support.gltf_files import Gltf
+from support.figures import Figure
+from support.gltf_files import Gltf, arm
 from support.props import hills
+from support.skeletons import SKELETONS
 
 import viewer
+from robots.formats.loading import robot_file
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
 from viewer.world.scene_spec import SceneSpec
@@ -19,8 +22,8 @@ def opened(spec, try_drawing=lambda items: None):
     return state, SceneEditor(state, try_drawing)
 
 
-def drop(editor, *paths):
-    editor.open_files(list(paths))
+def drop(editor, *paths, as_clips=False):
+    editor.open_files(list(paths), as_clips=as_clips)
     while editor.loading:
         time.sleep(0.01)
         editor.update()
@@ -40,6 +43,23 @@ def test_dropped_files_load_a_character_add_clips_or_change_nothing(rig, tmp_pat
     drop(editor, clip)
     assert list(state.crowd.rig.animations) == ["idle", "hello"]
     assert state.crowd.playing("hello").all()
+
+
+def test_other_humanoids_clips_are_retargeted_and_borrowed_ones_stay(rig, tmp_path):
+    actor = Figure(SKELETONS["cmu"])
+    state, editor = opened(SceneSpec(rig, 4))
+    drop(editor, actor.bvh(tmp_path / "take.bvh"), Figure(SKELETONS["vrm"]).gltf(tmp_path / "hero.glb"))
+    assert (state.crowd.rig.name, state.crowd.playing("take").all()) == ("hero", True)
+    drop(editor, robot_file(), as_clips=True)
+    drop(editor, actor.gltf(tmp_path / "bare.glb", "clip", mesh=False))
+    assert state.crowd.playing("bare").all()
+    drop(editor, actor.gltf(tmp_path / "dressed.glb", "clip"), as_clips=True)
+    assert (state.crowd.rig.name, {*state.crowd.rig.animations}) == (
+        "hero",
+        {"take", "bare", "dressed", *rig.animations},
+    )
+    drop(editor, arm().write(tmp_path, "arm.glb"), as_clips=True)
+    assert (state.notice.is_error, "arm.glb" in state.notice.text, state.crowd.rig.name) == (True, True, "hero")
 
 
 def test_a_crowd_that_cannot_be_drawn_leaves_the_old_one(rig):

@@ -2,9 +2,12 @@ import time
 
 import numpy as np
 import pytest
+from support.figures import Figure
 from support.gltf_files import arm
 from support.jointed import write_chain
+from support.skeletons import SKELETONS
 
+from robots.formats.loading import robot_file
 from robots.replay.replay import ReplayView
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
@@ -116,6 +119,21 @@ def test_a_character_becomes_the_walkers_figure_and_all_else_stays(window):
     assert state.crowd.rig.name == "pedestrian"
     window.editor.show_crowd()
     assert (state.crowd.rig.name, len(state.crowd)) == ("arm", 5)
+
+
+@pytest.mark.filterwarnings("ignore:.*it will glide")
+def test_the_walkers_figure_takes_dropped_and_borrowed_clips(window):
+    Figure(SKELETONS["cmu"]).bvh(window.folder / "take.bvh")
+    Figure(SKELETONS["vrm"]).gltf(window.folder / "hero.glb")
+    window.drop("run.txt")
+    window.drop("take.bvh")
+    assert (window.state.crowd.rig.name, "take" in window.state.crowd.rig.animations) == ("pedestrian", True)
+    window.drop("hero.glb")
+    assert "borrow" in window.state.notice.text
+    window.drop("run.txt")
+    window.editor.open_files([robot_file()], as_clips=True)
+    window.wait()
+    assert (window.state.crowd.rig.name, "glides" in window.state.notice.text) == ("hero", False)
 
 
 @pytest.fixture
