@@ -35,6 +35,7 @@ class Node:
     trs: Floats | None = None  # (10,) the same, where the file splits it itself
     aliases: tuple[str, ...] = ()  # other names by which an extra clip file may bind
     motion: Motion | None = None
+    role: str = ""  # its part in a humanoid body, such as "leftUpperArm", where the file states that
 
 
 @dataclass(eq=False)

@@ -20,7 +20,7 @@ from robots.formats.assemble import Body, check_sizes, flatten, on_bones
 from robots.formats.binding import bare_name
 from robots.formats.errors import LoadError, listed, quoted
 from robots.formats.model import Model
-from robots.geometry.arrays import Floats
+from robots.geometry.arrays import Floats, Indices
 from robots.rig.skeleton import Skeleton
 
 
@@ -50,8 +50,10 @@ def retarget_clips(
     what = f"bone poses (frames multiplied by the bones of {model.source})"
     limits.require_at_most(pose_count(rows, len(body.skeleton)), limits.BAKED_POSES, what, extra.source)
     local, own = glimpses(skeleton, clips), [on_bones(clip, body.bone_of_node) for clip in model.clips[:own_clips]]
-    their_tree = _tree(skeleton, local, [bone for clip in clips for bone in clip.tracks], extra.source)
-    our_tree = _tree(body.skeleton, body.skeleton.rest_trs[None], body.mesh.palette_bones.tolist(), model.source)
+    their_tree = _tree(skeleton, local, [bone for clip in clips for bone in clip.tracks], extra, bone_of_node)
+    our_tree = _tree(
+        body.skeleton, body.skeleton.rest_trs[None], body.mesh.palette_bones.tolist(), model, body.bone_of_node
+    )
     pairs = _pairs(wanted, skeleton, body.skeleton, extra.source)
     their_roles, our_roles = paired(their_tree, our_tree, pairs, y_is_up=not captured)
     theirs = _humanoid(their_tree, their_roles, extra.source, y_is_up=not captured)
@@ -90,12 +92,14 @@ def _find(name: str, names: Collection[str]) -> int:
     return -1
 
 
-def _tree(skeleton: Skeleton, local: Floats, used: list[int], source: str) -> BoneTree:
+def _tree(skeleton: Skeleton, local: Floats, used: list[int], model: Model, bone_of_node: Indices) -> BoneTree:
     """In the (poses, bones, 10) `local`. The rest pose is used later, so its size is checked too."""
     poses = model_poses(skeleton, np.concatenate([skeleton.rest_trs[None], local]))
     if not np.abs(poses).max() < 1e15:
-        raise LoadError(f"{source}: its transforms multiply to numbers too large to draw")
-    return BoneTree(skeleton, poses[1:, :, :3, 3], np.isin(np.arange(len(skeleton)), used))
+        raise LoadError(f"{model.source}: its transforms multiply to numbers too large to draw")
+    roles = [model.nodes[node].role for node in bone_of_node.argsort()]
+    labels = roles if any(roles) else skeleton.names
+    return BoneTree(skeleton, poses[1:, :, :3, 3], np.isin(np.arange(len(skeleton)), used), labels)
 
 
 def _humanoid(tree: BoneTree, given: Mapping[str, int], source: str, y_is_up: bool) -> Humanoid:

@@ -97,7 +97,7 @@ def paired(
     for place, tree in enumerate((theirs, ours) if pairs else ()):
         # A full map also tells which chains are the limbs, among the many that a skeleton may have.
         mapped = np.isin(np.arange(len(tree.parents)), [pair[place] for pair in pairs.items()])
-        for each in (BoneTree(tree.skeleton, tree.positions, mapped), tree):
+        for each in (BoneTree(tree.skeleton, tree.positions, mapped, tree.labels), tree):
             with suppress(NotHumanoidError):
                 found = find_humanoid(each, {}, y_is_up or tree is ours)
                 in_map = mapped[found.pair("upper arm") + found.pair("thigh")].sum()

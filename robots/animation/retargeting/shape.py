@@ -97,9 +97,8 @@ def _twin_chains(tree: BoneTree) -> list[Chains]:
         return matched, ([x for x, _ in joints], [y for _, y in joints])
 
     starts = (longest([bone for bone in bones if tree.live[bone] and reach[bone]]) for bones in branches)
-    sides = [
-        meaning.side or bone for bone, meaning in enumerate(tree.meanings)
-    ]  # two that are named "left" are no pair
+    # Two bones that are both named "left" are no pair.
+    sides = [meaning.side or bone for bone, meaning in enumerate(tree.meanings)]
     pairs = [followed(a, b) for bones in starts for a, b in combinations(bones, 2) if sides[a] != sides[b]]
     found, taken = [], set[int]()
     for _, chains in sorted(pairs, reverse=True):

@@ -1,6 +1,6 @@
 """A skeleton with what helps to recognise its bones: a few poses, its names' meanings, and which bones are used."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -14,11 +14,14 @@ class NotHumanoidError(ValueError):
 
 
 class BoneTree:
-    def __init__(self, skeleton: Skeleton, positions: Floats, used: Mask) -> None:
-        """`positions` are (poses, bones, 3) in model space. A `used` bone moves a mesh, or in a clip file has keys."""
-        self.skeleton, self.positions, self.used = skeleton, positions, used
+    def __init__(self, skeleton: Skeleton, positions: Floats, used: Mask, labels: Sequence[str] = ()) -> None:
+        """`positions` are (poses, bones, 3) in model space. A `used` bone moves a mesh, or in a clip file has keys.
+
+        `labels` are read in place of the bones' names, if given.
+        """
+        self.skeleton, self.positions, self.used, self.labels = skeleton, positions, used, labels
         self.parents: list[int] = skeleton.parents.tolist()
-        self.meanings = [meaning_of(name) for name in skeleton.names]
+        self.meanings = [meaning_of(name) for name in labels or skeleton.names]
         self.children: list[list[int]] = [[] for _ in self.parents]
         self.live = used.copy()  # it is used, or a bone below it is
         for bone, parent in reversed(list(enumerate(self.parents))):

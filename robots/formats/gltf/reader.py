@@ -13,6 +13,7 @@ from robots.formats.gltf.materials import Materials
 from robots.formats.gltf.parts import read_parts
 from robots.formats.gltf.scene import read_scene
 from robots.formats.gltf.textures import Textures
+from robots.formats.gltf.vrm import read_human_bones
 from robots.formats.model import Model, Node
 from robots.geometry.transforms import compose
 
@@ -31,6 +32,7 @@ def read_gltf(path: Path, data: bytes, character: Model | None = None) -> Model:
         mask_blended(model, materials.blended)
         if root.array("cameras"):
             model.ignore("cameras")
+    read_human_bones(root, scene, model)
     read_clips(root, scene, accessors, model)
     if meshes and root.extension("VRM") is not None and root.extension("VRMC_vrm") is None:
         _turn_about(model)

@@ -83,6 +83,16 @@ def test_a_full_map_chooses_among_four_arms(pair, tmp_path):
     assert degrees_off(rig, target, "walk", source) < 3
 
 
+@pytest.mark.parametrize("extension", ["VRM", "VRMC_vrm"])
+def test_a_vrm_avatar_names_its_own_bones(extension, tmp_path, files):
+    nodes = {bone.name: {"node": node} for node, bone in enumerate(SKELETONS["vrm"])} | {"jaw": {"node": -1}}
+    stated = [{"bone": role, **node} for role, node in nodes.items()] if extension == "VRM" else nodes
+    target = Figure(nameless(SKELETONS["vrm"]))
+    avatar = target.gltf(tmp_path / "hero.vrm", extensions={extension: {"humanoid": {"humanBones": stated}}})
+    fingers = Figure(SKELETONS["mixamo bare"]).bvh(tmp_path / "walk.bvh")  # shape alone finds no fingers
+    assert followed(robots.load(avatar, fingers))[target.names(["left index 2"])[0]] == "LeftHandIndex2"
+
+
 def test_one_map_serves_clip_files_of_two_skeletons(tmp_path, files):
     other = Figure(SKELETONS["poser"]).bvh(tmp_path / "other.bvh")
     rig = robots.load(*files, other, retarget={"LeftFingerBase": "hand_l", "lMid1": "hand_l"})
