@@ -10,7 +10,7 @@ from robots.animation.baking import pose_count
 from robots.animation.clip import Clip
 from robots.animation.retargeting.humanoid import Humanoid, find_humanoid, paired
 from robots.animation.retargeting.names import SIDES
-from robots.animation.retargeting.source import Source, glimpses, model_poses, sample_times
+from robots.animation.retargeting.source import Source, model_poses, sample_times, sampled_poses
 from robots.animation.retargeting.target import Target
 from robots.animation.retargeting.transfer import Transfer
 from robots.animation.retargeting.tree import BoneTree, NotHumanoidError
@@ -49,7 +49,7 @@ def retarget_clips(
     rows = sum(len(sample_times(clip)) for clip in clips)
     what = f"bone poses (frames multiplied by the bones of {model.source})"
     limits.require_at_most(pose_count(rows, len(body.skeleton)), limits.BAKED_POSES, what, extra.source)
-    local, own = glimpses(skeleton, clips), [on_bones(clip, body.bone_of_node) for clip in model.clips[:own_clips]]
+    local, own = sampled_poses(skeleton, clips), [on_bones(clip, body.bone_of_node) for clip in model.clips[:own_clips]]
     their_tree = _tree(skeleton, local, [bone for clip in clips for bone in clip.tracks], extra, bone_of_node)
     our_tree = _tree(
         body.skeleton, body.skeleton.rest_trs[None], body.mesh.palette_bones.tolist(), model, body.bone_of_node
@@ -63,8 +63,8 @@ def retarget_clips(
     others = {a: b for a, b in pairs.items() if a not in their_roles.values()}
     source = Source(theirs, clips, {f"given {a}": a for a in others}, captured)
     target = Target(ours, body.mesh, own, {f"given {a}": b for a, b in others.items()})
-    for each, posture in ((extra, source.posture), (model, target.posture)):
-        if not posture.leg > 0:
+    for each, reference in ((extra, source.reference), (model, target.reference)):
+        if not reference.leg > 0:
             raise LoadError(f"{each.source}: its legs have no length, so nothing can be retargeted")
     transfer, node_of_bone = Transfer(source, target), body.bone_of_node.argsort()
     model.clips += [on_bones(clip, node_of_bone) for clip in transfer.clips(clips)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from robots.animation.retargeting.names import SIDES
-from robots.animation.retargeting.posture import Posture, X, Y, Z
+from robots.animation.retargeting.reference_pose import ReferencePose, X, Y, Z
 from robots.animation.retargeting.source import Motion, Source
 from robots.animation.retargeting.target import Placed, Target
 from robots.animation.tracks import NO_TURN
@@ -21,15 +21,15 @@ _FEET = ("foot", "toes")
 class Grounding:
     def __init__(self, source: Source, target: Target) -> None:
         """Only the body counts. A cape, a tail or a sword may go through the floor, but never holds the body up."""
-        self._leg, self._source_leg, self._bones = target.posture.leg, source.posture.leg, target.bones
+        self._leg, self._source_leg, self._bones = target.reference.leg, source.reference.leg, target.bones
         carriers = np.array([target.carrier(bone) for bone in target.outline_bones])
         self._offsets: dict[str, Floats] = {}  # by role, (n, 3) from its joint to its outermost vertices
         for role, bone in target.humanoid.bones.items():
             own = target.outline_bones == bone
             points = target.outline[carriers == bone if role.endswith(_FEET) or not own.any() else own]
-            self._offsets[role] = points - target.posture.positions[bone] if len(points) else np.zeros((1, 3))
+            self._offsets[role] = points - target.reference.positions[bone] if len(points) else np.zeros((1, 3))
         self._tilt = min(1.0, _foot_of_source(source) / max(self._foot_of_target(target), 1e-9))
-        self._roll = min(1.0, _hip_width(source.posture) / max(_hip_width(target.posture), 1e-9))
+        self._roll = min(1.0, _hip_width(source.reference) / max(_hip_width(target.reference), 1e-9))
 
     def eased(self, motion: Motion, turns: dict[str, Floats]) -> dict[str, Floats]:
         """On short legs, wide hips roll less and long feet tilt less, or a swinging foot would drag on the floor."""
@@ -68,24 +68,26 @@ class Grounding:
         return np.asarray(by_body + on_feet * (by_feet - by_body)) * self._leg
 
     def _foot_of_target(self, target: Target) -> float:
-        at, ahead = target.posture.positions, rotate(target.posture.body, Z)
+        at, ahead = target.reference.positions, rotate(target.reference.body, Z)
         roles = [role for part in _FEET if (role := f"left {part}") in self._offsets]
-        ankle = target.posture.joints["left", "leg"][2]
+        ankle = target.reference.joints["left", "leg"][2]
         tips = [((self._offsets[role] + at[self._bones[role]] - ankle) @ ahead).max() for role in roles]
         return float(max(tips, default=0)) / self._leg
 
 
 def _foot_of_source(source: Source) -> float:
     """Its mesh is not read, but the joint of the toes is about two thirds of the way to their tip."""
-    posture, toes = source.posture, source.bones.get("left toes")
+    reference, toes = source.reference, source.bones.get("left toes")
     if toes is None:
         return _USUAL_FOOT
-    ball = (posture.positions[toes] - posture.joints["left", "leg"][2]) @ rotate(posture.body, Z)
-    return max(_USUAL_FOOT, 1.7 * float(ball) / posture.leg)
+    ball = (reference.positions[toes] - reference.joints["left", "leg"][2]) @ rotate(reference.body, Z)
+    return max(_USUAL_FOOT, 1.7 * float(ball) / reference.leg)
 
 
-def _hip_width(posture: Posture) -> float:
-    return float(np.linalg.norm(posture.joints["left", "leg"][0] - posture.joints["right", "leg"][0])) / posture.leg
+def _hip_width(reference: ReferencePose) -> float:
+    return (
+        float(np.linalg.norm(reference.joints["left", "leg"][0] - reference.joints["right", "leg"][0])) / reference.leg
+    )
 
 
 def _lowest(offsets: Floats, turn: Floats, position: Floats) -> Floats:

@@ -10,7 +10,7 @@ from robots.animation.baking import key_times
 from robots.animation.clip import Clip
 from robots.animation.retargeting.humanoid import LIMBS, Humanoid
 from robots.animation.retargeting.limbs import JOINTS
-from robots.animation.retargeting.posture import Posture, X, aimed, is_standing, limb_axis, posture_of
+from robots.animation.retargeting.reference_pose import ReferencePose, X, aimed, is_standing, limb_axis, reference_pose
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import (
     ROTATION,
@@ -50,7 +50,7 @@ def sample_times(clip: Clip) -> Floats:
     return np.asarray(np.interp(np.arange(steps[-1] + 1), steps, keys))
 
 
-def glimpses(skeleton: Skeleton, clips: Sequence[Clip], most: int = 96) -> Floats:
+def sampled_poses(skeleton: Skeleton, clips: Sequence[Clip], most: int = 96) -> Floats:
     """(poses, bones, 10) local poses from all over the clips, or the rest pose if there are none."""
     some = clips[:: 1 + len(clips) // 12]
     shares = (np.arange(count := most // max(len(some), 1)) + 0.5) / count
@@ -85,12 +85,12 @@ class Source:
         self._skips_first = is_t_pose or (captured and first is not None)
         self.captured = captured or is_t_pose
         if first is not None and is_t_pose:  # it shows how the actor holds the head, which the offsets do not
-            self.posture = posture_of(humanoid, first)
+            self.reference = reference_pose(humanoid, first)
         elif self.rests_standing:
-            self.posture = posture_of(humanoid, pose)
+            self.reference = reference_pose(humanoid, pose)
         else:
-            stance = mean_stance(humanoid, glimpses(skeleton, clips))
-            self.posture = _with_trunk_on_its_axes(humanoid, posture_of(humanoid, model_poses(skeleton, stance)))
+            stance = mean_stance(humanoid, sampled_poses(skeleton, clips))
+            self.reference = _with_trunk_on_its_axes(humanoid, reference_pose(humanoid, model_poses(skeleton, stance)))
 
     def motion(self, clip: Clip) -> Motion:
         times = sample_times(clip)
@@ -104,8 +104,8 @@ class Source:
         return replace(motion, times=times)
 
     def _motion(self, clip: Clip, times: Floats) -> Motion:
-        skeleton, posture, bones = self.humanoid.tree.skeleton, self.posture, list(self.bones.values())
-        undo_reference = np.linalg.pinv(posture.pose[bones, :3, :3])
+        skeleton, reference, bones = self.humanoid.tree.skeleton, self.reference, list(self.bones.values())
+        undo_reference = np.linalg.pinv(reference.pose[bones, :3, :3])
         changes, positions = [], []
         for block in np.array_split(times, 1 + len(times) * len(skeleton) // _BLOCK_POSES):
             pose = model_poses(skeleton, clip.trs(skeleton, block))
@@ -115,19 +115,19 @@ class Source:
             dict(zip(self.bones, np.concatenate(changes).swapaxes(0, 1), strict=True)),
             np.concatenate(positions),
         )
-        turns = {role: multiply(change[role], posture.turns.get(role, posture.body)) for role in self.bones}
+        turns = {role: multiply(change[role], reference.turns.get(role, reference.body)) for role in self.bones}
         points = {role: at[:, bone].copy() for role, bone in self.bones.items()}
         for side, kind in LIMBS:
             roles = [f"{side} {part}" for part in JOINTS[kind]]
             if (end := self.humanoid.joint(at, side, kind, 2)) is None:
-                end = points[roles[1]] + rotate(change[roles[1]], np.diff(posture.joints[side, kind][1:], axis=0)[0])
+                end = points[roles[1]] + rotate(change[roles[1]], np.diff(reference.joints[side, kind][1:], axis=0)[0])
             points[roles[2]] = end
             # Joints' places have the last word, since a clip may also move them, or bend a twist bone between them.
             for role, following in pairwise(roles):
                 turns[role] = aimed(turns[role], limb_axis(side, kind), points[following] - points[role])
             turns.setdefault(roles[2], turns[roles[1]])
-        across = np.subtract(*posture.positions[self.humanoid.pair("thigh")])
-        across = rotate(inverse(posture.body), across) if across.any() else X
+        across = np.subtract(*reference.positions[self.humanoid.pair("thigh")])
+        across = rotate(inverse(reference.body), across) if across.any() else X
         turns["hips"] = aimed(turns["hips"], across, points["left thigh"] - points["right thigh"])
         points["between hips"] = (points["left thigh"] + points["right thigh"]) / 2
         points["between shoulders"] = (points["left upper arm"] + points["right upper arm"]) / 2
@@ -145,13 +145,13 @@ def _calibration_frame(humanoid: Humanoid, clip: Clip) -> Floats | None:
     return model_poses(skeleton, local[0]) if leaps[0] > max(0.5, 4 * leaps[1:].max()) else None
 
 
-def _with_trunk_on_its_axes(humanoid: Humanoid, posture: Posture) -> Posture:
+def _with_trunk_on_its_axes(humanoid: Humanoid, reference: ReferencePose) -> ReferencePose:
     """A mean stance has the clip's lean in it. But where a rest is no pose, the bones' own axes are square to them."""
-    turns = dict(posture.turns)
+    turns = dict(reference.turns)
     for role in ("hips", *humanoid.chain("spine"), "chest", *humanoid.chain("neck"), "head"):
         if role in turns:
-            axes = normalized(posture.pose[humanoid.bones[role], :3, :3].T)
-            in_bone = axes @ rotation_matrices(posture.body)
+            axes = normalized(reference.pose[humanoid.bones[role], :3, :3].T)
+            in_bone = axes @ rotation_matrices(reference.body)
             if (np.abs(in_bone).max(0) > 0.8).all():
                 turns[role] = quaternions_of(axes.T @ np.where(np.abs(in_bone) > 0.8, np.sign(in_bone), 0))
-    return replace(posture, turns=turns)
+    return replace(reference, turns=turns)

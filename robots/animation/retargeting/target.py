@@ -9,8 +9,8 @@ from robots.animation.curve import Curve
 from robots.animation.retargeting.humanoid import Humanoid
 from robots.animation.retargeting.limbs import JOINTS
 from robots.animation.retargeting.names import FINGERS, SIDES
-from robots.animation.retargeting.posture import Y, Z, is_standing, posture_of
-from robots.animation.retargeting.source import glimpses, mean_stance, model_poses
+from robots.animation.retargeting.reference_pose import Y, Z, is_standing, reference_pose
+from robots.animation.retargeting.source import mean_stance, model_poses, sampled_poses
 from robots.animation.tracks import NO_TURN, Track, TrsTrack
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import ROTATION, axis_angle, inverse, multiply, normalized, rotate
@@ -23,20 +23,20 @@ class Target:
     def __init__(self, humanoid: Humanoid, mesh: Mesh, own_clips: Sequence[Clip], extras: Mapping[str, int]) -> None:
         self.humanoid, self.bones = humanoid, humanoid.bones | dict(extras)
         skeleton, self._tree = humanoid.tree.skeleton, humanoid.tree
-        own = glimpses(skeleton, own_clips, 48)
+        own = sampled_poses(skeleton, own_clips, 48)
         rests_standing = is_standing(humanoid, model_poses(skeleton, skeleton.rest_trs)[:, :3, 3])
         self._local = skeleton.rest_trs if rests_standing else mean_stance(humanoid, own)
         pose = model_poses(skeleton, self._local)
         self.outline = mesh.skin(pose, mesh.outline)  # (n, 3) in the reference pose
         self.outline_bones = mesh.palette_bones[mesh.joints[mesh.outline, 0]]
-        self.posture = posture_of(humanoid, pose, self._far_end)
+        self.reference = reference_pose(humanoid, pose, self._far_end)
         self._skinned = mesh.palette_bones[~np.isclose(mesh.inverse_binds, np.eye(4)).all((1, 2))]
         self.leaders = self._leaders()
-        self.heading, self.origin = self._stage(mesh, model_poses(skeleton, own), bool(own_clips))
+        self.heading, self.origin = self._placement(mesh, model_poses(skeleton, own), bool(own_clips))
 
     def place(self, turns: Mapping[int, Floats]) -> Placed:
         """Every bone that is turned or led, with its leader's offset kept. The first stays where it rests."""
-        at, placed = self.posture.positions, Placed()
+        at, placed = self.reference.positions, Placed()
         for bone, leader in self.leaders.items():
             if leader < 0:
                 placed[bone] = turns[bone], np.tile(at[bone], (len(turns[bone]), 1))
@@ -50,7 +50,7 @@ class Target:
         return next((each for each in (bone, *self._tree.above(bone)) if each in self.leaders), -1)
 
     def tracks(self, times: Floats, placed: Placed) -> dict[int, Track]:
-        skeleton, pose = self._tree.skeleton, self.posture.pose
+        skeleton, pose = self._tree.skeleton, self.reference.pose
         tracks: dict[int, Track] = {}
         if self._local is not skeleton.rest_trs:
             tracks = {bone: TrsTrack(local) for bone, local in enumerate(self._local)}
@@ -108,33 +108,33 @@ class Target:
         """Unlike scenery, a base that the figure stands on, or a bone at its feet that a few stray vertices follow."""
         if bone not in self._skinned or self._tree.fork(bone, self.bones["hips"]) < 0:
             return False
-        up, points = rotate(self.posture.body, Y), self.outline[self.outline_bones == bone]
-        ankle = self.posture.joints["left", "leg"][2]
-        return bool(((points.mean(0) if len(points) else self.posture.positions[bone]) - ankle) @ up > 0)
+        up, points = rotate(self.reference.body, Y), self.outline[self.outline_bones == bone]
+        ankle = self.reference.joints["left", "leg"][2]
+        return bool(((points.mean(0) if len(points) else self.reference.positions[bone]) - ankle) @ up > 0)
 
     def _nearest(self, bone: int, body: dict[int, int]) -> int:
         """The bone of the body whose stretch to the next passes nearest to what this one moves."""
-        at, points = self.posture.positions, self.outline[self.outline_bones == bone]
+        at, points = self.reference.positions, self.outline[self.outline_bones == bone]
         spans = np.array([(a, b) for b, leader in body.items() for a in (b, leader) if a >= 0])
         starts, along = at[spans[:, 0]], at[spans[:, 1]] - at[spans[:, 0]]
         offsets = (points.mean(0) if len(points) else at[bone]) - starts
         shares = ((offsets * along).sum(1) / np.maximum((along**2).sum(1), 1e-30)).clip(0, 0.9)
         return int(spans[np.linalg.norm(offsets - shares[:, None] * along, axis=1).argmin(), 0])
 
-    def _stage(self, mesh: Mesh, own: Floats, has_clips: bool) -> tuple[Floats, Floats]:
+    def _placement(self, mesh: Mesh, own: Floats, has_clips: bool) -> tuple[Floats, Floats]:
         """How new clips are turned, and the point on the floor where they start, so that they mix with its own."""
-        posture, up = self.posture, rotate(self.posture.body, Y)
+        reference, up = self.reference, rotate(self.reference.body, Y)
         legs = [bone for thigh in self.humanoid.pair("thigh") for bone in (thigh, *self._tree.below(thigh))]
         legs += [bone for role, bone in self.bones.items() if role.endswith(("foot", "toes"))]
         of_legs = np.isin([self.carrier(bone) for bone in self.outline_bones], legs)
         of_legs = of_legs if of_legs.any() else ~of_legs
-        origin = posture.hips * (1, 0, 1) + Y * self.outline[of_legs, 1].min() if up[1] > 0.9 else np.zeros(3)
+        origin = reference.hips * (1, 0, 1) + Y * self.outline[of_legs, 1].min() if up[1] > 0.9 else np.zeros(3)
         if not has_clips:
             return NO_TURN, origin
         floor = np.percentile(mesh.skin(own, mesh.outline[of_legs])[..., 1].min(1), 30)
-        if abs(floor - origin[1]) > 0.5 * posture.leg:
+        if abs(floor - origin[1]) > 0.5 * reference.leg:
             origin = origin * (1, 0, 1) + Y * floor
         left, right = (own[:, bone, :3, 3] for bone in self.humanoid.pair("thigh"))
-        ahead, at_rest = np.cross(normalized(left - right).mean(0), Y), rotate(posture.body, Z)
+        ahead, at_rest = np.cross(normalized(left - right).mean(0), Y), rotate(reference.body, Z)
         x, _, z = at_rest if up[1] > 0.9 and at_rest @ ahead > -0.3 else ahead
         return axis_angle(Y, np.round(np.arctan2(x, z) / (np.pi / 2)) * np.pi / 2), origin

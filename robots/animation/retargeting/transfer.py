@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 
 from robots.animation.clip import Clip
+from robots.animation.retargeting.alignment import aligned
 from robots.animation.retargeting.grounding import Grounding
 from robots.animation.retargeting.humanoid import LIMBS, Humanoid
 from robots.animation.retargeting.limbs import JOINTS
-from robots.animation.retargeting.posture import Posture, Y, aimed, limb_axis
+from robots.animation.retargeting.reference_pose import ReferencePose, Y, aimed, limb_axis
 from robots.animation.retargeting.source import Motion, Source
-from robots.animation.retargeting.staging import staged
 from robots.animation.retargeting.target import Target
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import inverse, multiply, rotate, slerp
@@ -20,7 +20,7 @@ from robots.geometry.transforms import inverse, multiply, rotate, slerp
 class Transfer:
     def __init__(self, source: Source, target: Target) -> None:
         self._source, self._target, self._grounding = source, target, Grounding(source, target)
-        self._theirs, self._ours = _Spine(source.humanoid, source.posture), _Spine(target.humanoid, target.posture)
+        self._theirs, self._ours = _Spine(source.humanoid, source.reference), _Spine(target.humanoid, target.reference)
         # For each role of the target that moves, the role of the source that it follows.
         self.follows = {role: role for role in target.bones if role in source.bones}
         for role, end in zip(self._ours.roles, self._ours.shares[1:], strict=True):
@@ -36,18 +36,18 @@ class Transfer:
     def clips(self, clips: Sequence[Clip]) -> Iterator[Clip]:
         """Each clip with tracks for the target's bones."""
         motions = [self._source.motion(clip) for clip in clips]
-        for clip, motion in zip(clips, staged(self._source, motions), strict=True):
+        for clip, motion in zip(clips, aligned(self._source, motions), strict=True):
             yield self._clip(clip, motion.moved(self._target.heading, np.zeros(3)))
 
     def _clip(self, clip: Clip, motion: Motion) -> Clip:
-        target, posture, leg = self._target, self._target.posture, self._source.posture.leg
+        target, reference, leg = self._target, self._target.reference, self._source.reference.leg
         turns = {
-            target.bones[role]: multiply(turn, inverse(posture.turns.get(role, posture.body)))
+            target.bones[role]: multiply(turn, inverse(reference.turns.get(role, reference.body)))
             for role, turn in self._turns(motion).items()
         }
         placed = target.place(turns)
         hips = np.mean([placed[bone][1] for bone in target.humanoid.pair("thigh")], axis=0)
-        shift = (motion.points["between hips"] * posture.leg / leg - hips) * (1, 0, 1) + target.origin
+        shift = (motion.points["between hips"] * reference.leg / leg - hips) * (1, 0, 1) + target.origin
         shift += self._grounding.lift(motion, placed)[:, None] * Y
         placed = {bone: (turn, position + shift) for bone, (turn, position) in placed.items()}
         return Clip(clip.name, clip.duration, target.tracks(motion.times, placed))
@@ -74,17 +74,17 @@ class Transfer:
 class _Spine:
     """The line through a humanoid's spine bones to the point between its shoulders."""
 
-    def __init__(self, humanoid: Humanoid, posture: Posture) -> None:
+    def __init__(self, humanoid: Humanoid, reference: ReferencePose) -> None:
         self.roles = [*humanoid.chain("spine"), *["chest"] * ("chest" in humanoid.bones)]
-        top = posture.positions[humanoid.pair("upper arm")].mean(0)
-        line = [*(posture.positions[humanoid.bones[role]] for role in self.roles), top]
+        top = reference.positions[humanoid.pair("upper arm")].mean(0)
+        line = [*(reference.positions[humanoid.bones[role]] for role in self.roles), top]
         # Each stretch is as the T-pose has it.
         stretches = [
-            rotate(inverse(posture.turns[r]), b - a) for r, (a, b) in zip(self.roles, pairwise(line), strict=True)
+            rotate(inverse(reference.turns[r]), b - a) for r, (a, b) in zip(self.roles, pairwise(line), strict=True)
         ]
         self._line = np.cumsum([np.zeros(3), *stretches], axis=0)
         # Shares go by height, and never fall: a chest's joint may lie above its shoulders.
-        heights = np.maximum.accumulate(self._line[:, 1]) + 1e-9 * posture.leg * np.arange(len(line))
+        heights = np.maximum.accumulate(self._line[:, 1]) + 1e-9 * reference.leg * np.arange(len(line))
         self.shares = (heights - heights[0]) / max(np.ptp(heights), 1e-30)
 
     def role_below(self, share: float) -> str:

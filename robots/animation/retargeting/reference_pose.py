@@ -1,4 +1,4 @@
-"""Posture: how each bone of a humanoid is turned, in a reference pose, from where a T-pose would have it.
+"""ReferencePose: one known pose of a humanoid, with how each bone is turned from where a T-pose would have it.
 
 The T-pose faces +Z with its left arm along +X, palms down and feet flat. Two skeletons are in the same pose when their
 bones are turned alike from it, whatever their own rest poses and bone axes are.
@@ -21,7 +21,7 @@ _BENT = np.sin(np.radians([15, 35]))  # from here to there, a limb's bend comes 
 
 
 @dataclass(frozen=True, eq=False)
-class Posture:
+class ReferencePose:
     pose: Floats  # (bones, 4, 4) in model space
     body: Floats  # (4,) how the whole body is turned
     turns: dict[str, Floats]  # by role
@@ -52,7 +52,9 @@ def aimed(turn: Floats, axis: Floats, direction: Floats) -> Floats:
     return multiply(swing(rotate(turn, axis), direction), turn)
 
 
-def posture_of(humanoid: Humanoid, pose: Floats, far_end: Callable[[int], Floats | None] = lambda _: None) -> Posture:
+def reference_pose(
+    humanoid: Humanoid, pose: Floats, far_end: Callable[[int], Floats | None] = lambda _: None
+) -> ReferencePose:
     """`far_end(bone)` tells where a bone ends that has no other below it."""
     at, bones = pose[:, :3, 3], humanoid.bones
     joints = {limb: _joints(humanoid, at, limb, far_end) for limb in LIMBS}
@@ -72,7 +74,7 @@ def posture_of(humanoid: Humanoid, pose: Floats, far_end: Callable[[int], Floats
             toes = at[bones[f"{side} toes"]] - points[2]
             is_ahead = rotate(body, Z) @ normalized(toes) > 0.3
             turns[roles[2]] = turns[f"{side} toes"] = _twisted(body, Y, Z, toes, float(is_ahead))
-    return Posture(pose, body, turns, joints)
+    return ReferencePose(pose, body, turns, joints)
 
 
 def is_standing(humanoid: Humanoid, positions: Floats) -> bool:

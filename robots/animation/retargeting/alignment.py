@@ -1,4 +1,4 @@
-"""Putting a source's motion on a common stage: Y up, facing +Z from the origin, with the floor at y = 0."""
+"""Aligning a source's motion with the world: Y up, facing +Z from the origin, with the floor at y = 0."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from robots.animation.retargeting.names import SIDES
-from robots.animation.retargeting.posture import X, Y, Z
+from robots.animation.retargeting.reference_pose import X, Y, Z
 from robots.animation.retargeting.source import Motion, Source
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import IDENTITY, ROTATION, axis_angle, inverse, multiply, normalized, rotate, swing
@@ -19,26 +19,27 @@ _UNEVEN = (0.15, 0.25)  # a floor that is off by less is a fault of the capture;
 _FAR = 1.5  # a clip that starts this far from the rest pose was captured somewhere in a room
 
 
-def staged(source: Source, motions: list[Motion]) -> list[Motion]:
+def aligned(source: Source, motions: list[Motion]) -> list[Motion]:
     """A captured file's axes, floor and start may be anything. Others' clips keep their places about the rest pose.
 
     The result has one more point a foot, "left sole" and "right sole", which is at y = 0 while that foot is down.
     """
-    posture, leg = source.posture, source.posture.leg
-    on_stage = source.rests_standing and not source.captured and rotate(posture.body, Y)[1] > 0.9
+    reference, leg = source.reference, source.reference.leg
+    # An artist animates about a rest pose that stands on the floor, so that pose can be trusted.
+    authored = source.rests_standing and not source.captured and rotate(reference.body, Y)[1] > 0.9
     placed = []
     for motion in motions:
         if source.captured:
             motion = motion.moved(swing(_up(source, motion), Y), np.zeros(3))
         start = motion.points["between hips"][0]
-        if on_stage and np.linalg.norm((start - posture.hips)[::2]) < _FAR * leg:
-            ahead = rotate(posture.body, Z)
-            heading, start = float(np.arctan2(ahead[0], ahead[2])), posture.hips
+        if authored and np.linalg.norm((start - reference.hips)[::2]) < _FAR * leg:
+            ahead = rotate(reference.body, Z)
+            heading, start = float(np.arctan2(ahead[0], ahead[2])), reference.hips
         else:
             heading = _heading(motion, leg)
         motion = motion.moved(axis_angle(Y, -heading), -start * (1, 0, 1))
-        placed.append(_with_toes(_with_flat_feet(motion, leg) if not on_stage else motion, leg))
-    levels = _standing_levels(source, placed, on_stage)
+        placed.append(_with_toes(_with_flat_feet(motion, leg) if not authored else motion, leg))
+    levels = _standing_levels(source, placed, authored)
     placed = [_on_floor(motion, levels, leg) for motion in placed]
     return [_levelled(motion, leg) for motion in placed] if source.captured else placed
 
@@ -49,8 +50,8 @@ def _up(source: Source, motion: Motion) -> Floats:
     body = normalized(motion.points["between shoulders"] - feet)
     points, axes = np.array(list(motion.points.values())), np.array([Y, Z, X, -Y, -Z, -X])
     lowest = np.array([np.median(np.abs((points @ axis).min(0))) for axis in axes])
-    rests_so = (axes @ rotate(source.posture.body, Y) > 0.9) * source.rests_standing
-    on_floor = lowest < 0.25 * source.posture.leg
+    rests_so = (axes @ rotate(source.reference.body, Y) > 0.9) * source.rests_standing
+    on_floor = lowest < 0.25 * source.reference.leg
     scores = (
         (body @ axes.T > 0.8).mean(0) + 0.35 * rests_so + (0.5, 0.3, 0, 0, 0, 0) + on_floor * (0.5, 0.5, 0, 0, 0, 0)
     )
@@ -88,24 +89,24 @@ def _with_toes(motion: Motion, leg: float) -> Motion:
     return replace(motion, points=toes | points)
 
 
-def _standing_levels(source: Source, motions: list[Motion], on_stage: bool) -> dict[str, float]:
+def _standing_levels(source: Source, motions: list[Motion], authored: bool) -> dict[str, float]:
     """The height of each ankle and toe joint while it is on the floor."""
-    posture, levels = source.posture, {}
+    reference, levels = source.reference, {}
     for part in ("foot", "toes"):
         lows = []
         for motion in motions:
             lower = np.minimum(*(motion.points[f"{side} {part}"][:, 1] for side in SIDES))
-            standing = motion.points["between hips"][:, 1] - lower > 0.6 * posture.leg
+            standing = motion.points["between hips"][:, 1] - lower > 0.6 * reference.leg
             lows.append(np.percentile(lower[standing] if standing.any() else lower, 10))
         levels[part] = float(np.median(lows))
-    if not on_stage:
+    if not authored:
         return levels
-    ankle = min(posture.joints[side, "leg"][2, 1] for side in SIDES)
-    toes = [posture.positions[source.bones[role], 1] for side in SIDES if (role := f"{side} toes") in source.bones]
+    ankle = min(reference.joints[side, "leg"][2, 1] for side in SIDES)
+    toes = [reference.positions[source.bones[role], 1] for side in SIDES if (role := f"{side} toes") in source.bones]
     # Clips that swim or fall never touch the floor. They are believed if the rest pose stands at y = 0.
-    rise = (levels["foot"] - ankle) / posture.leg
-    if abs(rise) < 0.03 or (rise > 0.25 and abs(ankle) < 0.4 * posture.leg):
-        return {"foot": ankle, "toes": min(toes, default=ankle + _TOES[1] * posture.leg)}
+    rise = (levels["foot"] - ankle) / reference.leg
+    if abs(rise) < 0.03 or (rise > 0.25 and abs(ankle) < 0.4 * reference.leg):
+        return {"foot": ankle, "toes": min(toes, default=ankle + _TOES[1] * reference.leg)}
     return levels
 
 
