@@ -8,6 +8,7 @@ INFLATED_BYTES = 512 * 2**20
 NESTING = 256  # levels of a file's structure, and of the bone tree
 BONES = 4096
 TRIANGLES = 2_000_000
+PARTS = 16_384  # meshes multiplied by their materials and instances; each has a fixed cost, however few its triangles
 TEXTURE_SIDE = 8192
 TEXTURE_PIXELS = 2**28  # in all of a character's textures
 CLIPS = 2048

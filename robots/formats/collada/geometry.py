@@ -19,7 +19,6 @@ from robots.rig.material import srgb_to_linear
 _SURFACES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _WIDTHS = {"POSITION": 3, "NORMAL": 3, "TEXCOORD": 2, "COLOR": 3}
 _MOST_UV_SETS = 8
-MOST_PARTS = 4 * limits.BONES
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +102,7 @@ class Geometries:
         if not (count := int(np.maximum(sizes - 2, 0).sum())):
             return None
         document.spend(count, limits.TRIANGLES, "triangles")
-        document.spend(1, MOST_PARTS, "primitives")
+        document.spend(1, limits.PARTS, "primitives")
         inputs, positions = self._inputs(primitive, mesh), self.positions(geometry)
         if (vertex := next((item for item in inputs if item.semantic == "POSITION"), None)) is None:
             raise LoadError(f"{where}: it has no VERTEX input")

@@ -11,14 +11,12 @@ from robots.formats.collada.geometry import Surface, is_double_sided
 from robots.formats.collada.sources import numbers_in
 from robots.formats.collada.textures import Textures
 from robots.formats.errors import quoted
-from robots.formats.model import Model, Part
+from robots.formats.model import Model
 from robots.formats.phong import USUAL_EXPONENT, glow_through, phong_roughness
 from robots.geometry.arrays import Floats
-from robots.geometry.surface import face_normals
 from robots.rig.material import Material, srgb_to_linear
 
 _PLACEMENT = {"repeatU": 1.0, "repeatV": 1.0, "offsetU": 0.0, "offsetV": 0.0}  # from Maya's <extra>
-_LEAST_VISIBLE = 0.1  # if masks leave less of the area than this, they are not meant as masks
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,31 +98,6 @@ class Materials:
         values = np.clip(color[:3], 0.0, 1.0)
         red, green, blue = (values if "blender" in self._document.tool else srgb_to_linear(values)).tolist()
         return red, green, blue
-
-
-def drop_masks_that_hide_everything(model: Model) -> None:
-    """Exporters invert transparency, and an inverted mask must not make the character vanish."""
-    if not any(part.material.alpha_cutoff for part in model.parts):
-        return
-    areas = [np.linalg.norm(face_normals(part.positions, part.triangles), axis=1) for part in model.parts]
-    visible = sum(float((area * _coverage(part)).sum()) for part, area in zip(model.parts, areas, strict=True))
-    if visible < _LEAST_VISIBLE * sum(float(area.sum()) for area in areas):
-        model.warn("its transparency would hide nearly all of it, so it is drawn opaque")
-        opaque = {part.material: replace(part.material, alpha_cutoff=0.0) for part in model.parts}
-        for part in model.parts:
-            part.material = opaque[part.material]
-
-
-def _coverage(part: Part) -> Floats | float:
-    """The share of each triangle that its mask leaves, from four samples."""
-    texture = part.material.texture
-    if not part.material.alpha_cutoff or texture is None:
-        return 1.0
-    uvs = np.zeros((len(part.positions), 2)) if part.uvs is None else part.uvs
-    samples = np.vstack([np.eye(3) / 2 + 1 / 6, np.full(3, 1 / 3)]) @ uvs[part.triangles]
-    height, width = texture.pixels.shape[:2]
-    texels = (samples % 1 * (width, height)).astype(np.int64)
-    return (texture.pixels[texels[..., 1] % height, texels[..., 0] % width, 3] >= 128).mean(1)
 
 
 def _uv_set(surface: Surface, binding: Element | None, texcoord: str) -> str:

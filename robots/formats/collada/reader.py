@@ -9,14 +9,14 @@ from robots.formats.collada.asset import turn_of, unit_of
 from robots.formats.collada.clips import Clips
 from robots.formats.collada.controllers import Shapes
 from robots.formats.collada.document import Document
-from robots.formats.collada.geometry import MOST_PARTS
-from robots.formats.collada.materials import Materials, drop_masks_that_hide_everything
+from robots.formats.collada.materials import Materials
 from robots.formats.collada.scene import Scene
 from robots.formats.collada.sections import sections_of
 from robots.formats.collada.skins import bind_joints
 from robots.formats.collada.stand_ins import add_stand_ins
 from robots.formats.collada.textures import Textures
 from robots.formats.errors import LoadError
+from robots.formats.masks import drop_masks_that_hide_everything
 from robots.formats.model import Model, Part, Skin
 
 _INSTANCES = {"instance_geometry": ("geometry", "controller"), "instance_controller": ("controller", "geometry")}
@@ -61,7 +61,7 @@ def _add_parts(document: Document, scene: Scene, textures: Textures, model: Mode
                 continue
             triangles = sum(len(surface.triangles) for surface in geometry.surfaces)
             document.spend(len(nodes) * triangles, limits.TRIANGLES, "triangles in all instances")
-            document.spend(len(nodes) * len(geometry.surfaces), MOST_PARTS, "mesh parts")
+            document.spend(len(nodes) * len(geometry.surfaces), limits.PARTS, "mesh parts")
             joints = {node: bind_joints(document, scene, model, weights, instance, node) for node in nodes if weights}
             for node in joints if blender.needs_mending(document) else ():
                 blender.place_skin(scene, node, *joints[node])

@@ -4,16 +4,15 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 import numpy as np
-import PIL.Image
 
-from robots.formats import limits
 from robots.formats.collada.archive import Archive
 from robots.formats.collada.document import Document, text_of
 from robots.formats.collada.effects import Effect
 from robots.formats.errors import quoted
 from robots.formats.images import Images
+from robots.formats.masks import has_alpha, with_mask
 from robots.formats.model import Model
-from robots.geometry.arrays import Image, read_only
+from robots.geometry.arrays import Image
 from robots.rig.material import Filter, Texture, Wrap
 
 # NONE means a border, but exporters write it for "not set".
@@ -58,24 +57,11 @@ class Textures:
         return self._textures.setdefault((id(pixels), across, down, smooth, shrinking), texture), masked
 
     def _with_mask(self, base: Image, mask: Image | None, mode: str) -> tuple[Image, bool]:
-        alpha = base[..., 3]
-        if mask is None:
-            # Games keep other data in alpha, so one that is not declared must look like a cut-out.
-            return base, _cuts(alpha) and bool(((alpha < 16) | (alpha > 239)).mean() > 0.8)
-        if mask is base:
-            return base, _cuts(alpha)
-        if (mask[..., 3] < 255).any():
-            alpha, inverted = mask[..., 3], mode == "A_ZERO"
+        if mask is None or has_alpha(mask):
+            inverted = mode == "A_ZERO"
         else:
-            white_is_opaque = any(tool in self._document.tool for tool in _ALWAYS_RGB_ZERO)
-            alpha, inverted = mask[..., :3].max(-1), mode == "RGB_ZERO" and not white_is_opaque
-        alpha = 255 - alpha if inverted else alpha
-        if not _cuts(alpha):
-            return base, False
-        size = (max(base.shape[1], alpha.shape[1]), max(base.shape[0], alpha.shape[0]))
-        self._document.spend(size[0] * size[1], limits.TEXTURE_PIXELS, "pixels in masked textures")
-        layers = [PIL.Image.fromarray(np.ascontiguousarray(layer)).resize(size) for layer in (base[..., :3], alpha)]
-        return read_only(np.dstack([np.asarray(layer) for layer in layers])), True
+            inverted = mode == "RGB_ZERO" and not any(tool in self._document.tool for tool in _ALWAYS_RGB_ZERO)
+        return with_mask(base, mask, self._document.spend, inverted)
 
     def _picture(self, effect: Effect, texture: Element | None) -> _Picture | None:
         if texture is None:
@@ -102,11 +88,6 @@ class Textures:
             packed = self._archive.find(reference) if self._archive else None
             pixels = self._images.from_bytes(packed, name) if packed else self._images.from_reference(reference)
         return None if pixels is None else (name, pixels)
-
-
-def _cuts(alpha: Image) -> bool:
-    """Whether a mask hides something, and not everything."""
-    return bool(alpha.min() < 128 <= alpha.max())
 
 
 def _wrap(mode: str, texture: Element, axis: str) -> Wrap:

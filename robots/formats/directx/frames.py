@@ -9,7 +9,7 @@ from robots.formats import limits
 from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.document import Document
 from robots.formats.directx.materials import Materials
-from robots.formats.directx.meshes import MOST_PARTS, read_mesh
+from robots.formats.directx.meshes import read_mesh
 from robots.formats.errors import LoadError
 from robots.formats.model import Model, Node, Part
 from robots.geometry.arrays import Floats
@@ -61,7 +61,7 @@ class Frames:
                 read[mesh] = read_mesh(mesh, materials, self.node_named if skinned else None, model)
             count += max(len(read[mesh]), 1)
             triangles += sum(len(part.triangles) for part in read[mesh])
-            limits.require_at_most(count, MOST_PARTS, "mesh parts", self._source)
+            limits.require_at_most(count, limits.PARTS, "mesh parts", self._source)
             limits.require_at_most(triangles, limits.TRIANGLES, "triangles", self._source)
             name = "" if is_alone and node not in self._unnamed else mesh.name
             parts += [replace(part, node=node, name=name) for part in read[mesh]]

@@ -9,14 +9,13 @@ from robots.formats.directx.attributes import read_attributes
 from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.document import forgiving_cursor
 from robots.formats.directx.materials import Materials
-from robots.formats.directx.skins import read_skin, skin_of
+from robots.formats.directx.skins import read_skin
 from robots.formats.errors import LoadError, quoted
 from robots.formats.model import Model, Part
 from robots.formats.numbers import require_indices
+from robots.formats.skins import skin_of
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import face_normals, fan_triangles, smooth_normals
-
-MOST_PARTS = 16_384  # meshes multiplied by their materials and their instances
 
 
 def read_mesh(
@@ -42,7 +41,7 @@ def read_mesh(
         corners = corners[:, ::-1]
     skin = read_skin(block, len(positions), node_named, model) if node_named else None
     used, chosen = materials.of_faces(block, len(sizes), colored=attributes.colors is not None)
-    limits.require_at_most(len(used), MOST_PARTS, "materials", block.where)
+    limits.require_at_most(len(used), limits.PARTS, "materials", block.where)
     pairs = (vertices * len(normals) + normal_indices)[corners[np.argsort(chosen[face], kind="stable")]]
     ends = np.cumsum(np.bincount(chosen[face], minlength=len(used)))
     parts = []

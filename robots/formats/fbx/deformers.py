@@ -3,12 +3,12 @@
 import numpy as np
 
 from robots.formats import limits
-from robots.formats.directx.skins import _by_vertex
 from robots.formats.errors import LoadError
 from robots.formats.fbx.document import Object
 from robots.formats.fbx.scene import Scene
 from robots.formats.model import Model, Skin
 from robots.formats.numbers import require_indices
+from robots.formats.skins import Cluster, skin_from_clusters
 from robots.geometry.arrays import Floats
 
 
@@ -19,7 +19,7 @@ def read_skin(geometry: Object, vertex_count: int, node: Object, scene: Scene, m
         model.ignore("dual quaternion skinning; such a skin is blended linearly")
     clusters = [cluster for skin in skins for cluster in skin.sources("Deformer", "Cluster")]
     limits.require_at_most(len(clusters), limits.BONES, "bones", geometry.where)
-    bones, binds, vertices, weights = [], [], [], []
+    weighted = []
     for cluster in clusters:
         indices, amounts = cluster.array("Indexes"), cluster.rows("Weights", 1)[:, 0]
         if len(indices) != len(amounts):
@@ -29,15 +29,11 @@ def read_skin(geometry: Object, vertex_count: int, node: Object, scene: Scene, m
         if not (linked := cluster.sources("Model")):
             model.warn("a skin has weights for a bone that is not in the file; its vertices follow their other bones")
             continue
-        bones.append(scene.index[linked[0]])
-        binds.append(_inverse_bind(cluster, scene, bones[-1], scene.index[node]))
-        vertices.append(require_indices(indices[pulled], vertex_count, f"{cluster.where}, Indexes"))
-        weights.append(amounts[pulled])
-    if not bones:
-        return None
-    joints = np.repeat(np.arange(len(bones)), [len(moved) for moved in vertices])
-    table = _by_vertex(np.concatenate(vertices), joints, np.concatenate(weights), vertex_count)
-    return Skin(np.array(bones), np.array(binds), *table)
+        bone = scene.index[linked[0]]
+        bind = _inverse_bind(cluster, scene, bone, scene.index[node])
+        vertices = require_indices(indices[pulled], vertex_count, f"{cluster.where}, Indexes")
+        weighted.append(Cluster(bone, bind, vertices, amounts[pulled]))
+    return skin_from_clusters(weighted, vertex_count)
 
 
 def _inverse_bind(cluster: Object, scene: Scene, bone: int, mesh: int) -> Floats:

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from robots.formats import limits
-from robots.formats.directx.meshes import MOST_PARTS
 from robots.formats.errors import quoted
 from robots.formats.fbx.deformers import shaped
 from robots.formats.fbx.document import Document, Object
@@ -69,7 +68,7 @@ class Geometry:
                 slots = listed[np.minimum(places[self.triangles[:, 0]], len(listed) - 1)]
         order = np.argsort(slots, kind="stable")
         used, starts = np.unique(slots[order], return_index=True)
-        limits.require_at_most(len(used), MOST_PARTS, "mesh parts", self.source.where)
+        limits.require_at_most(len(used), limits.PARTS, "mesh parts", self.source.where)
         return dict(zip(used.tolist(), np.split(self.triangles[order], starts[1:]), strict=True))
 
     def _elements(self, kind: str) -> list[Record]:

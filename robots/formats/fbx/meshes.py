@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from robots.formats import limits
-from robots.formats.directx.meshes import MOST_PARTS
-from robots.formats.directx.skins import skin_of
 from robots.formats.errors import listed, quoted
 from robots.formats.fbx.deformers import read_skin
 from robots.formats.fbx.document import Document, Object
@@ -16,6 +14,7 @@ from robots.formats.fbx.scene import Scene
 from robots.formats.fbx.transform import geometric_matrix
 from robots.formats.model import Model, Part, Skin
 from robots.formats.polygons import Splitter
+from robots.formats.skins import skin_of
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.transforms import transform_normals, transform_points
 from robots.rig.material import srgb_to_linear
@@ -86,7 +85,7 @@ class Meshes:
     def _instance(self, mesh: _Mesh, node: Object) -> list[Part]:
         geometry, slots, placement = mesh.geometry, node.sources("Material"), geometric_matrix(node)
         self._document.spend(len(geometry.triangles), limits.TRIANGLES, "triangles")
-        self._document.spend(len(mesh.triangles), MOST_PARTS, "mesh parts")
+        self._document.spend(len(mesh.triangles), limits.PARTS, "mesh parts")
         parts = []
         for slot, triangles in mesh.triangles.items():
             source = slots[slot if 0 <= slot < len(slots) else 0] if slots else None

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from robots.formats.collada.materials import drop_masks_that_hide_everything
 from robots.formats.errors import LoadError
 from robots.formats.fbx.document import Document, Object
 from robots.formats.fbx.materials import Materials
@@ -13,6 +12,7 @@ from robots.formats.fbx.meshes import Meshes
 from robots.formats.fbx.scene import Scene
 from robots.formats.fbx.takes import read_takes
 from robots.formats.fbx.textures import Textures
+from robots.formats.masks import drop_masks_that_hide_everything
 from robots.formats.model import UP_TURNS, Model, Node
 from robots.geometry.transforms import quaternions_of
 

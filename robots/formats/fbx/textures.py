@@ -5,17 +5,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-import PIL.Image
-
-from robots.formats import limits
-from robots.formats.collada.textures import _cuts
 from robots.formats.fbx.document import Document, Object
 from robots.formats.files import folded
 from robots.formats.images import Images
+from robots.formats.masks import with_mask
 from robots.formats.model import Model
 from robots.formats.references import References
-from robots.geometry.arrays import Floats, Image, read_only
+from robots.geometry.arrays import Floats, Image
 from robots.rig.material import BLANK, Texture, UvTransform, Wrap
 
 _DEEPEST = 8  # textures that feed one another
@@ -60,7 +56,7 @@ class Textures:
         """The colour's texture with the opacity as its alpha; whether it has the colour; whether it is a mask."""
         base, mask = self._pixels(color), self._pixels(opacity)
         if (key := (id(base), id(mask))) not in self._masked:
-            self._masked[key] = self._with_mask(BLANK.pixels if base is None else base, mask)
+            self._masked[key] = with_mask(BLANK.pixels if base is None else base, mask, self._document.spend)
         pixels, cuts = self._masked[key]
         source = opacity if base is None else color
         if source is None or pixels is BLANK.pixels:
@@ -76,20 +72,6 @@ class Textures:
         wraps: list[Wrap] = ["clamp" if source.number(f"WrapMode{axis}", 0) else "repeat" for axis in "UV"]
         texture = Texture(_base_name(source), pixels, (wraps[0], wraps[1]))
         return self._textures.setdefault((id(pixels), *texture.wrap), texture)
-
-    def _with_mask(self, base: Image, mask: Image | None) -> tuple[Image, bool]:
-        """Whatever the slot is called, a map's alpha, or else its white, is opaque."""
-        if mask is None or mask is base:
-            alpha = base[..., 3]
-            declared = mask is base  # games keep other data in alpha, so otherwise it must look like a cut-out
-            return base, _cuts(alpha) and (declared or bool(((alpha < 16) | (alpha > 239)).mean() > 0.8))
-        if not _cuts(alpha := mask[..., 3] if mask[..., 3].min() < 255 else mask[..., :3].max(-1)):
-            return base, False
-        height, width = np.maximum(base.shape[:2], alpha.shape).tolist()
-        self._document.spend(width * height, limits.TEXTURE_PIXELS, "pixels in masked textures")
-        picture = PIL.Image.fromarray(base).convert("RGB").resize((width, height))
-        picture.putalpha(PIL.Image.fromarray(np.ascontiguousarray(alpha)).resize((width, height)))
-        return read_only(np.asarray(picture)), True
 
     def _pixels(self, source: Object | None, optional: bool = False) -> Image | None:
         if source is not None and (source, optional) not in self._pictures:

@@ -5,15 +5,13 @@ of memory. Only another process can be held to a limit, and there a crash cannot
 """
 
 import io
-import os
-import subprocess
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from robots.formats import limits
+from robots.formats.child_process import Finished, last_words, run_child
 from robots.formats.errors import LoadError
 from robots.formats.gltf.draco_child import DAMAGED, TOO_LARGE
 from robots.geometry.arrays import Array
@@ -104,23 +102,18 @@ def decode_streams(streams: list[Stream], source: str) -> list[Decoded]:
         np.save(sent, np.frombuffer(stream.content, np.uint8))
     largest = min(max(max(stream.triangles, stream.vertices) for stream in streams), limits.TRIANGLES)
     memory = _BASE_MEMORY + 3 * sent.tell() + _MEMORY_EACH * largest
-    program = Path(__file__).absolute().with_name("draco_child.py")
-    command = [sys.executable, "-P", str(program), str(memory), str(limits.INFLATED_BYTES), str(len(streams))]
-    # One thread, because each one's buffers would count toward the limit on memory.
-    settings = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
-    try:
-        done = subprocess.run(
-            command, env=os.environ | settings, input=sent.getvalue(), capture_output=True, timeout=MOST_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        raise LoadError(f"{source}: its Draco data was not decoded within the limit of {MOST_SECONDS} s") from None
-    except OSError as error:
-        raise LoadError(f"{source}: Draco's decoder could not be run ({error})") from error
+    done = run_child(
+        Path(__file__).with_name("draco_child.py"),
+        [memory, limits.INFLATED_BYTES, len(streams)],
+        what=f"{source}: Draco's decoder",
+        seconds=MOST_SECONDS,
+        sent=sent.getvalue(),
+    )
     received = io.BytesIO(done.stdout)
     return [_receive(received, stream, done) for stream in streams]
 
 
-def _receive(received: io.BytesIO, stream: Stream, done: subprocess.CompletedProcess[bytes]) -> Decoded:
+def _receive(received: io.BytesIO, stream: Stream, done: Finished) -> Decoded:
     """The output stops at the stream that ended the process."""
     try:
         triangles, ids = np.load(received), np.load(received)
@@ -131,8 +124,7 @@ def _receive(received: io.BytesIO, stream: Stream, done: subprocess.CompletedPro
         if done.returncode == TOO_LARGE:
             cause = f"the Draco data unpacks to more than the limit for a mesh of {stream.triangles:,} triangles"
         else:
-            said = done.stderr.decode(errors="replace").strip().splitlines() or [f"status {done.returncode}"]
-            cause = f"Draco's decoder stopped ({said[-1][:200]})"
+            cause = f"Draco's decoder stopped ({last_words(done)})"
         raise LoadError(f"{stream.where}: {cause}") from None
 
 

@@ -25,7 +25,6 @@ from robots.geometry.transforms import (
     transform_points,
 )
 
-MOST_PRIMITIVES = 16_384  # over all nodes; each has a fixed cost, however few its triangles
 _INSTANCE_PARTS = {"TRANSLATION": TRANSLATION, "ROTATION": ROTATION, "SCALE": SCALE}
 
 _Binding = tuple[Indices, Floats]  # a skin's (J,) nodes and (J, 4, 4) inverse binds
@@ -72,7 +71,7 @@ def _check_sizes(nodes: list[Entry], draco: DracoMeshes, source: str) -> None:
     for node in nodes:
         mesh, instancing = node.follow("mesh", "meshes"), _instancing(node)
         primitives += len(mesh.array("primitives"))
-        limits.require_at_most(primitives, MOST_PRIMITIVES, "mesh primitives", source)
+        limits.require_at_most(primitives, limits.PARTS, "mesh primitives", source)
         each = sum(triangle_count(primitive, draco) for primitive in mesh.items("primitives"))
         triangles += each * (_copies(instancing) if instancing else 1)
     limits.require_at_most(triangles, limits.TRIANGLES, "triangles", source)

@@ -4,10 +4,7 @@ There a crash on a damaged mesh cannot close the window, a compile that does not
 and MUJOCO_LOG.TXT go nowhere. Importing `mujoco` here could also set PyOpenGL up before the viewer does.
 """
 
-import os
 import re
-import subprocess
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from robots.formats.child_process import last_words, run_child
 from robots.formats.errors import LoadError
 from robots.formats.mjcf.staging import Staged
 from robots.geometry.arrays import Array, Floats, Indices
@@ -84,29 +82,25 @@ def require_mujoco(source: str) -> None:
 
 
 def compile_staged(staged: Staged, source: str) -> Compiled:
-    environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
-        "MUJOCO_GL": "disable",
-        "OPENBLAS_NUM_THREADS": "1",  # each thread's buffers would count toward the limit on memory
-    }
-    program = Path(__file__).absolute().with_name("child.py")
-    command = [sys.executable, "-P", str(program), staged.main, "result.npz", *Compiled._fields]
+    what = f"{source}: MuJoCo's compiler"
     try:
         with TemporaryDirectory(prefix="robot-crowd-") as folder:
             for name, data in staged.files.items():
                 Path(folder, name).write_bytes(data)
-            subprocess.run(
-                command, cwd=folder, env=environment, input=b"", capture_output=True, timeout=MOST_SECONDS, check=True
+            done = run_child(
+                Path(__file__).with_name("child.py"),
+                [staged.main, "result.npz", *Compiled._fields],
+                what=what,
+                seconds=MOST_SECONDS,
+                folder=folder,
+                environment={"MUJOCO_GL": "disable"},
             )
+            if done.returncode:
+                raise LoadError(f"{what} crashed ({last_words(done)}); a mesh may be damaged")
             with np.load(Path(folder, "result.npz")) as result:
                 fields = dict(result)
-    except subprocess.TimeoutExpired:
-        raise LoadError(f"{source}: MuJoCo did not compile it within the limit of {MOST_SECONDS} seconds") from None
-    except subprocess.CalledProcessError as error:
-        last = error.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200] or f"status {error.returncode}"
-        raise LoadError(f"{source}: MuJoCo's compiler crashed ({last}); a mesh may be damaged") from None
     except OSError as error:
-        raise LoadError(f"{source}: MuJoCo's compiler could not be run ({error})") from error
+        raise LoadError(f"{what} could not be run ({error})") from error
     if "missing" in fields:
         raise LoadError(f"{source}: {_NEEDS_EXTRA} ({fields['missing']})")
     if "error" in fields:

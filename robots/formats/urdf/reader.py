@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from robots.formats import limits
-from robots.formats.collada.geometry import MOST_PARTS
 from robots.formats.errors import NoMeshError, quoted
 from robots.formats.model import UP_TURNS, Model, Part
 from robots.formats.urdf.document import Document
@@ -61,7 +60,7 @@ class _Shapes:
         self._triangles += sum(len(part.triangles) for part in parts)
         self._parts += len(parts) or 1
         limits.require_at_most(self._triangles, limits.TRIANGLES, "triangles", self._model.source)
-        limits.require_at_most(self._parts, MOST_PARTS, "mesh parts", self._model.source)
+        limits.require_at_most(self._parts, limits.PARTS, "mesh parts", self._model.source)
         for part in parts:
             material = self._materials.of(holder, part.uvs is not None) if is_unpainted(part) else part.material
             if material is not None:

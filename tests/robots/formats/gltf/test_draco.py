@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import subprocess
 import sys
 
 import DracoPy
@@ -81,7 +82,7 @@ def test_the_streams_counts_are_used_and_one_process_decodes_them_all(tmp_path, 
     attach(file, encode(create_metadata=True), {"POSITION": 0})
     file.json["accessors"][0]["count"], file.json["accessors"][1]["count"] = 10**9, 0
     del file.json["extensionsRequired"]
-    runs, run = [], draco_streams.subprocess.run
+    runs, run = [], subprocess.run
     monkeypatch.setattr("subprocess.run", lambda *given, **options: runs.append(given) or run(*given, **options))
     assert len(file.load(tmp_path).mesh.triangles) == 4
     assert len(runs) == 1
