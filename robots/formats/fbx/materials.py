@@ -13,15 +13,18 @@ from robots.geometry.arrays import Floats
 from robots.rig.material import BLANK, Map, Maps, Material, Texture, srgb_to_linear
 
 # The properties that may hold each thing, the most specific first, spelled as `_plain` leaves them.
-_COLOR_MAPS = ("basecolormap", "texcolormap", "basecolor", "diffusecolor", "diffuse")
-_OPACITY_MAPS = ("cutoutmap", "opacitymap", "alphamap", "geometryopacitymap", "opacity")
+# Those that end in `texture` are a hardware shader's, and those that start with `texmap` are V-Ray's.
+_COLOR_MAPS = ("basecolormap", "texcolormap", "basecolor", "diffusetexture", "texmapdiffuse", "diffusecolor", "diffuse")
+_OPACITY_MAPS = ("cutoutmap", "opacitymap", "alphamap", "geometryopacitymap", "texmapopacity", "opacity")
 _OPACITY_MAPS_OF_PHONG = ("transparentcolor", "transparencyfactor")
-_NORMAL_MAPS = ("texnormalmap", "normmap", "normalmap", "normalcamera", "bumpmap", "bump")
+_NORMAL_MAPS = ("texnormalmap", "normmap", "normalmap", "normalcamera", "normaltexture")
+_BUMP_MAPS = ("bumpmap", "texmapbump", "bump")
 _GLOW_MAPS = ("texemissivemap", "emitcolormap", "emissionmap", "emissioncolor", "emissivecolor")
 _METAL_MAPS = ("texmetallicmap", "metalnessmap", "basemetalnessmap", "metalness")
 _ROUGHNESS = ("specularroughness", "roughness")
 _METAL = ("metalness", "basemetalness", "metallic")
 _GLOW_COLOR, _GLOW = ("emissioncolor", "emitcolor", "emissive"), ("emissionweight", "emission", "emissiveintensity")
+_BLACK = 0.05  # linear; a darker figure shows no shape
 _MAPPED_SPECULAR = 0.1  # under a specular map, whose mean is far below the colour that Mixamo writes beside it
 
 
@@ -53,7 +56,7 @@ class Materials:
         slots = _texture_slots(source, own)
         material = _physical(source, own, slots) if "basecolor" in own else self._phong(source, slots)
         color, opacity = _first(slots, _COLOR_MAPS), _first(slots, _OPACITY_MAPS + _OPACITY_MAPS_OF_PHONG)
-        normal, glow = _first(slots, _NORMAL_MAPS), _first(slots, _GLOW_MAPS)
+        normal, glow = _first(slots, _NORMAL_MAPS + _BUMP_MAPS), _first(slots, _GLOW_MAPS)
         if not {color, opacity, normal, glow}.issuperset(slots.values()):
             self._model.ignore("textures other than colour, opacity, normal and emissive maps")
         # Exporters disagree on which way round TransparencyFactor goes; Mixamo writes 1 on solid surfaces.
@@ -65,6 +68,8 @@ class Materials:
         placed = (color if colored else opacity) if texture else normal if normals else glow if glowing else None
         if glow and not glowing:
             material = replace(material, emissive=(0.0, 0.0, 0.0))
+        if color and not colored and max(material.color[:3]) < _BLACK:  # the missing texture had the real colour
+            material = replace(material, color=Material().color)
         if placed is None:
             return Look(material)
         mapping = Mapping.of(placed)

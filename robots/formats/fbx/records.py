@@ -63,6 +63,8 @@ def text_of(data: bytes) -> str:
 
 
 def require_version(version: float, source: str) -> None:
+    if not 1000 <= version < 10_000:
+        raise LoadError(f"{source}: the file is damaged; its header gives the FBX version as {version}")
     if not 7000 <= version < 8000:
         raise LoadError(
             f"{source}: this is FBX {version / 1000:.1f}, and only FBX 7 is read; export it as FBX 2011 or later, or "

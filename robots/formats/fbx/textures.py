@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from robots.formats.fbx.document import Document, Object
-from robots.formats.files import folded
+from robots.formats.fbx.texture_files import TextureFiles, base_name
 from robots.formats.images import Images
 from robots.formats.masks import with_mask
 from robots.formats.model import Model
-from robots.formats.references import References
 from robots.geometry.arrays import Floats, Image
 from robots.rig.material import BLANK, Texture, UvTransform, Wrap
 
@@ -45,7 +44,7 @@ class Mapping(NamedTuple):
 
 class Textures:
     def __init__(self, document: Document, path: Path, model: Model) -> None:
-        self._document, self._path, self._references = document, path, References(path)
+        self._document, self._files = document, TextureFiles(path)
         self._images = {optional: Images(path, model, optional) for optional in (False, True)}
         self._pictures: dict[tuple[Object, bool], Image | None] = {}
         self._embedded: dict[tuple[_Content, bool], Image | None] = {}
@@ -86,12 +85,7 @@ class Textures:
             if (content, optional) not in self._embedded:
                 self._embedded[content, optional] = images.from_bytes(_joined(content), _base_name(source))
             return self._embedded[content, optional]
-        # Autodesk's programs unpack pictures into this folder. Another character's may hold the same names.
-        folder = f"{self._path.stem}.fbm"
-        unpacked = self._references.find(reference := f"{folder}/{_base_name(source)}")
-        if unpacked is None or folded(unpacked.parent.name) != folded(folder):
-            reference = next(filter(self._references.find, names), names[0])
-        return images.from_reference(reference)
+        return images.from_reference(self._files.reference(names))
 
     @cached_property
     def _by_file_name(self) -> dict[str, Object]:
@@ -120,7 +114,7 @@ def _all_names(texture: Object) -> list[str]:
 
 
 def _base_name(texture: Object) -> str:
-    return next(iter(_all_names(texture)), texture.name).replace("\\", "/").rpartition("/")[2]
+    return base_name(next(iter(_all_names(texture)), texture.name))
 
 
 def _content(video: Object) -> _Content:

@@ -50,6 +50,7 @@ def test_names_are_kept_and_the_content_decides_the_format(tmp_path, encoding):
     ("data", "cause"),
     [
         (fbx.encode([], "binary", version=6100), "this is FBX 6.1, and only FBX 7 is read"),
+        (fbx.encode([], "binary").replace(b"\0", b" "), "the file is damaged; its header"),
         (b"; FBX 6.1.0 project file\n", "this is FBX 6.1"),
         (b"FBXHeaderExtension: {\nFBXVersion: 5800\n}", "this is FBX 5.8"),
         (fbx.encode(fbx.character().records(), "wide")[:2000], "cut short"),

@@ -90,15 +90,37 @@ def test_a_texture_picks_its_coordinates_and_moves_them(tmp_path):
         ("Maps\\Skin.PNG", "maps/skin.png", "skin.png"),
         ("..\\..\\tmp\\skins.fbm\\skin.png", "hero.fbm/skin.png", "enemy.fbm/skin.png"),
         ("C:\\Users\\art\\skin.png", "textures/skin.png", "textures/old/skin.png"),
+        ("..\\..\\temp\\skin.png", "../Textures/Skin.png", "../enemy/skin.png"),
+        ("W:\\art\\skin.tga", "../textures/skin.tga", "skin.png"),
+        ("W:\\art\\skin.psd", "../Textures/skin.tif", "../Textures/skin2.png"),
+        ("skin.psd", "textures/skin.png", "skin.psd"),
+        ("skin.jpg", "skin.jpeg", "enemy.fbm/skin.png"),
     ],
 )
 def test_external_textures_are_found(tmp_path, written, right, wrong):
+    (folder := tmp_path / "source").mkdir()
     for name, picture in ((right, RED), (wrong, BLUE)):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_bytes(picture)
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(picture)
     file, paint = painted()
     file.texture(paint, "DiffuseColor", written)
-    assert material_of(file, tmp_path).texture.pixels[0, 0, 0] == 255
+    assert material_of(file, folder).texture.pixels[0, 0, 0] == 255
+
+
+@pytest.mark.parametrize("slot", ["Maya|DiffuseTexture", "3dsMax|maps|texmap_diffuse"])
+def test_the_colour_maps_of_hardware_shaders_and_v_ray(tmp_path, slot):
+    file, paint = painted()
+    file.texture(paint, "Maya|FalloffTexture", "b.png", BLUE)
+    file.texture(paint, slot, "a.png", RED)
+    assert material_of(file, tmp_path).texture.pixels.tolist() == [[[255, 0, 0, 255]]]
+
+
+def test_a_missing_texture_does_not_leave_a_black_figure(tmp_path):
+    file, paint = painted(DiffuseColor=(0, 0, 0))
+    assert material_of(file, tmp_path).color == (0, 0, 0, 1)
+    file.texture(paint, "DiffuseColor", "lost.tga")
+    with pytest.warns(UserWarning, match="lost.tga"):
+        assert min(material_of(file, tmp_path).color) > 0.2
 
 
 def test_a_texture_out_of_reach_is_not_read(tmp_path):
@@ -107,6 +129,9 @@ def test_a_texture_out_of_reach_is_not_read(tmp_path):
     file, paint = painted()
     file.texture(paint, "DiffuseColor", "..\\..\\far.png")
     with pytest.warns(UserWarning, match="far.png.* is not in the character's folder"):
+        assert material_of(file, folder).texture is None
+    (tmp_path / "a/textures").symlink_to(tmp_path)
+    with pytest.warns(UserWarning, match="far.png.* is behind a link"):
         assert material_of(file, folder).texture is None
 
 
