@@ -22,6 +22,7 @@ _MIRROR = np.diag([-1.0, 1.0, 1.0, 1.0])
 
 
 def read_fbx(path: Path, data: bytes, character: Model | None = None) -> Model:
+    """A clip file may add nodes to `character`; see `Scene`."""
     document, model = Document(data, path.name), Model(path.name)
     if (factor := document.settings.number("UnitScaleFactor", 1)) <= 0:
         raise LoadError(f"{path.name}: its UnitScaleFactor is {factor:g}, and must be above 0")

@@ -15,6 +15,7 @@ from robots.animation.tracks import Track, TrsTrack
 from robots.formats import limits
 from robots.formats.errors import LoadError, listed
 from robots.formats.fbx.channels import SCALING, Channel
+from robots.formats.fbx.character_nodes import CharacterNodes
 from robots.formats.fbx.curves import MOST_KEYS
 from robots.formats.fbx.document import Document, Object
 from robots.formats.fbx.takes import Take
@@ -29,7 +30,7 @@ _MOST_FACTORS = 200_000  # scales that other nodes' tracks read, over all takes
 
 
 class Scene:
-    """Fills a model's nodes, and may change its unit. A clip file gets only the helpers that `character` has."""
+    """Fills a model's nodes, and may change its unit. A clip file gets only the helpers that `character` can have."""
 
     def __init__(self, document: Document, takes: list[Take], model: Model, character: Model | None) -> None:
         self._document, self._model = document, model
@@ -44,7 +45,7 @@ class Scene:
         self._undone: dict[Object, list[Object]] = {}
         self._inherited: dict[Object, list[Object]] = {}
         self._scaled, self._uneven = self._survey(takes)
-        self._allowed = None if character is None else {node.name for node in character.nodes}
+        self._character = None if character is None else CharacterNodes(character)
         self._sheared: list[str] = []
         for node, parent in self.parents.items():
             self._add(node, parent)
@@ -100,12 +101,16 @@ class Scene:
             if helper is not None or inherited != undone or self._uneven.intersection(undone):
                 self._undone[node] = undone
                 above = above if helper is None else helper
+            if helper is not None and self._character is not None:
+                self._character.move_under(self._model.nodes[helper].name, node.name)
         self.index[node] = self._append(node.name, above, self._transform(node, None).rest())
 
     def _helper(self, parent: Object) -> int | None:
         name, factors = f"{parent.name} unscaled", self._factors(parent)
         needed = not self._uneven.isdisjoint(factors)
-        if parent not in self._helpers and (needed if self._allowed is None else name in self._allowed):
+        if needed and self._character is not None and name not in self._character:
+            self._character.add_helper(name, parent.name, [node.name for node in factors])
+        if parent not in self._helpers and (needed if self._character is None else name in self._character):
             trs = IDENTITY.copy()
             trs[SCALE] = reciprocal(self._scales(factors, None), np.zeros(1))[0]
             self._helpers[parent] = self._append(name, self.index[parent], trs)

@@ -111,7 +111,21 @@ def test_a_clip_file_compensates_as_far_as_the_character_allows(tmp_path):
     even = arm(2, (2, 2, 2), keyed=True).write(tmp_path / "even.fbx")
     assert played(robots.load(uneven, even), 1, "even") == pytest.approx(played(robots.load(even), 1), abs=1e-4)
     with pytest.warns(UserWarning, match='below "upper" compensate for an uneven scale'):
-        robots.load(even, uneven)
+        robots.load(arm(2, (2, 2, 2), keyed=False).write(tmp_path / "scaled.fbx"), uneven)
+
+
+@pytest.mark.parametrize("inheritance", [0, 2])
+@pytest.mark.parametrize("prefix", ["", "rig:"])
+def test_a_character_gains_the_helper_that_a_clip_file_needs(tmp_path, inheritance, prefix):
+    files = {"even": (2, 2, 2), "uneven": (3, 1, 0.5), "again": (1, 2, 3)}
+    paths = [
+        arm(inheritance, scale, keyed=True).write(tmp_path / f"{name}.fbx", "ascii") for name, scale in files.items()
+    ]
+    paths[1].write_text(paths[1].read_text().replace("Model::", f"Model::{prefix}"))
+    rig = robots.load(*paths)
+    assert rig.skeleton.names.count("upper unscaled") == 1
+    for clip, path in zip(rig.animations, paths, strict=True):
+        assert played(rig, 1, clip) == pytest.approx(played(robots.load(path), 1), abs=1e-4)
 
 
 @pytest.mark.parametrize(
