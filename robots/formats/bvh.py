@@ -115,6 +115,7 @@ def read_bvh(path: Path, data: bytes, character: Model | None) -> Model:
     if len(frames) > 1 and frame_time > 1:
         model.warn(f"the Frame Time of {frame_time:g} is read as seconds, so the motion is very slow")
     times = np.arange(len(frames)) * abs(frame_time)
+    _add_offsets_to_displacements(joints, frames)
     tracks = {}
     for index, joint in enumerate(joints):
         rest = IDENTITY.copy()
@@ -167,6 +168,23 @@ def _read_channels(words: _Words, first_column: int) -> list[_Channel]:
             raise words.unexpected(f"{count:g} channels such as Xposition or Zrotation")
         channels.append(_Channel(found[2], "xyz".index(found[1]), first_column + place))
     return channels
+
+
+def _add_offsets_to_displacements(joints: list[_Joint], frames: Floats) -> None:
+    """MakeHuman's positions are measured from the OFFSET. Taken in its place, they would leave the bones no length."""
+    placed = []
+    for joint in joints:
+        channels = [channel for channel in joint.channels or () if channel.kind == "position"]
+        if (
+            joint.parent >= 0
+            and joint.offset is not None
+            and (offset := joint.offset[[c.axis for c in channels]]).any()
+        ):
+            placed.append(([channel.column for channel in channels], offset))
+    collapsed = sum(np.abs(frames[0, columns]).max() < 0.1 * np.abs(offset).max() for columns, offset in placed)
+    if collapsed > max(len(placed) / 2, 2):  # hips, under a root or two, may well start at 0
+        for columns, offset in placed:
+            frames[:, columns] += offset
 
 
 def _track(channels: list[_Channel], rest: Floats, times: Floats, frames: Floats) -> TrsTrack:

@@ -217,3 +217,11 @@ def test_only_load_errors_come_out_of_mutated_files():
             data[at : at + rng.choice([0, 1, 1, 5, 500])] = rng.choice([rng.choice(pieces), rng.randbytes(1)])
         with contextlib.suppress(robots.LoadError):
             assert np.isfinite(places(read(bytes(data)), 0.5)).all(), seed
+
+
+@pytest.mark.parametrize(("written", "top"), [(0, 8), (0.1, 8.4), (2, 8), (1, 4)])
+def test_positions_that_would_collapse_the_bones_are_added_to_the_offsets(written, top):
+    joint = "JOINT bone {\nOFFSET 0 2 0\nCHANNELS 3 Xposition Yposition Zposition\n"
+    text = f"HIERARCHY\nROOT hips {{\nOFFSET 0 9 0\nCHANNELS 1 Yposition\n{joint * 4}{'}' * 5}\n"
+    model = read(f"{text}MOTION\nFrames: 1\nFrame Time: 1\n0{f' 0 {written} 0' * 4}\n")
+    assert places(model, 0)[-1] == pytest.approx((0, top, 0))
