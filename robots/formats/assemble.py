@@ -47,7 +47,7 @@ class Body(NamedTuple):
 
 def body_of(model: Model) -> Body:
     """All of a standardized model but its clips."""
-    parts = _parts_to_draw(model, advice="give a file with a mesh first, then clip files")
+    parts = parts_to_draw(model)
     parts = [replace(part, name=part.name or model.nodes[part.node].name) for part in parts]
     skeleton, bone_of_node = flatten(model.nodes, model.source)
     rest = _rest_pose(skeleton, model.source)
@@ -84,7 +84,7 @@ def assemble(model: Model, name: str, progress: Progress, body: Body | None = No
 
 def parts_at_rest(model: Model) -> list[Part]:
     """A standardized model's parts, moved into the world by the rest pose. They keep no skin."""
-    parts = _parts_to_draw(model, advice="points, lines and clips are not drawn")
+    parts = parts_to_draw(model, advice="points, lines and clips are not drawn")
     skeleton, bone_of_node = flatten(model.nodes, model.source)
     rest = _rest_pose(skeleton, model.source)
     # A quarter turn has zeros and ones that are slightly off, which would tilt a floor that lies at map coordinates.
@@ -113,7 +113,7 @@ def _articulation(model: Model, joints: list[Joint], bone_of_node: Indices) -> A
     return Articulation(tuple(joints), Motions._make(map(read_only, motions)), model.turn, model.qpos)
 
 
-def _parts_to_draw(model: Model, advice: str) -> list[Part]:
+def parts_to_draw(model: Model, advice: str = "give a file with a mesh first, then clip files") -> list[Part]:
     parts = [part for part in model.parts if len(part.triangles)]
     if not parts:
         raise NoMeshError(f"{model.source}: there are no triangles; {advice}")

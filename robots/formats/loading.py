@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robots.character.rig import BoneMap, Rig
-from robots.formats.assemble import Body, Progress, assemble, body_of, parts_at_rest, standardize
+from robots.formats.assemble import Body, Progress, assemble, body_of, parts_at_rest, parts_to_draw, standardize
 from robots.formats.binding import animated_nodes, bind_clips, is_same_skeleton, named_clips
 from robots.formats.errors import LoadError, listed, printable
 from robots.formats.files import ascii_start, entries, read_bytes
@@ -40,8 +40,7 @@ def load(
     """Load a character, or with no path the bundled robot, and add the clips of any `clip_files`.
 
     `retarget` fits other humanoids' clips to it, or with no clip files the bundled robot's. It is True, or a map from
-    some of the source's bones to the character's. BVH is always retargeted. With no character, clips that are
-    retargeted play on the bundled robot.
+    some of the source's bones to the character's. BVH is always retargeted, and alone plays on the bundled robot.
 
     `progress(stage, share)` is called as the work goes on. Raises LoadError, and warns with UserWarning.
     """
@@ -86,8 +85,7 @@ def load_quietly(
         data = read_bytes(character)
         kind = detect(character, data, "character")
         model = kind.read(character, data, None)
-        if retarget is not False and model.clips and not model.parts:
-            return load_quietly(None, character, *clip_files, retarget=retarget, progress=progress)
+        parts_to_draw(model)  # so that a file with none fails before the clip files are read
         own_clips, extras = len(model.clips), []
         if character == robot_file():
             model.source = _ROBOT

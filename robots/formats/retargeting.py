@@ -54,6 +54,7 @@ def retarget_clips(
     our_tree = _tree(
         body.skeleton, body.skeleton.rest_trs[None], body.mesh.palette_bones.tolist(), model, body.bone_of_node
     )
+    our_tree.in_motion = model_poses(body.skeleton, sampled_poses(body.skeleton, own))[..., :3, 3]
     pairs = _pairs(wanted, skeleton, body.skeleton, extra.source)
     their_roles, our_roles = paired(their_tree, our_tree, pairs, y_is_up=not captured)
     theirs = _humanoid(their_tree, their_roles, extra.source, y_is_up=not captured)

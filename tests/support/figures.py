@@ -127,8 +127,11 @@ class Figure:
         at = self.posed(pose or rest_pose(self.rest))[1]
         return BoneTree(skeleton, rotate(self.turn, at) * self.unit, np.array([bone.used for bone in self.bones]))
 
-    def gltf(self, path, clip=None, mesh=True, **members):
-        """With a skinned box on each joint, and the walk under the name `clip`. `members` are added to the JSON."""
+    def gltf(self, path, clip=None, mesh=True, stray=0.0, **members):
+        """With a skinned box on each joint, and the walk under the name `clip`. `members` are added to the JSON.
+
+        `stray` is a weight that every vertex gives to the first bone.
+        """
         random = normalized(np.random.default_rng(self.seed).normal(size=(len(self.bones), 4)))
         axes, file = NO_TURN if self.seed is None else random, Gltf()
         turns, at = self.posed(rest_pose(self.rest))
@@ -141,11 +144,11 @@ class Figure:
             boxes = _CORNERS * self.t_pose[used, 1, None, None].clip(0.001, ANKLE_HEIGHT)
             corners = rotate(self.turn, at[0, used, None] + rotate(turns[0, used, None], boxes)) * self.unit
             indices = np.arange(len(used))[:, None] * 8 + _QUADS[:, [0, 1, 2, 0, 2, 3]].ravel()
-            joints = np.arange(len(used)).repeat(8)[:, None] * (1, 0, 0, 0)
-            weights = [(1, 0, 0, 0)] * len(joints)
+            joints = np.arange(len(used)).repeat(8)[:, None] * (1, 0, 0, 0) + (0, len(used), 0, 0)
+            weights = [(1 - stray, stray, 0, 0)] * len(joints)
             body = file.mesh(corners.reshape(-1, 3), indices.ravel(), JOINTS_0=joints, WEIGHTS_0=weights)
-            binds = np.linalg.inv(to_model_space(compose(rest), self.parents)[used]).transpose(0, 2, 1)
-            skin = file.add("skins", joints=used, inverseBindMatrices=file.accessor(binds))
+            binds = np.linalg.inv(to_model_space(compose(rest), self.parents)[[*used, 0]]).transpose(0, 2, 1)
+            skin = file.add("skins", joints=[*used, 0], inverseBindMatrices=file.accessor(binds))
             file.add("nodes", name="skin", mesh=body, skin=skin)
         if clip:
             local = self._local(*self.walking(), axes)

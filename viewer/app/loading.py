@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -24,7 +25,6 @@ Report = Callable[[str, float], None]  # what is being done, and its share
 # Dropped along with a character, these are found through its own file.
 _COMPANIONS = (".bin", ".png", ".jpg", ".jpeg", ".tga", ".bmp", ".dds", ".webp")
 ADDING_CLIPS = "Drop clip files on the window, or borrow the robot's clips under Open."
-_ADVICE_IN_WINDOW = "to fit it to this character, open it with Retarget ticked"
 _ROBOT_SUFFIXES = {suffix for kind in FORMATS if kind.jointed for suffix in kind.suffixes}
 
 
@@ -70,30 +70,36 @@ class Loading(Generic[Result]):
 
 
 def load_character(paths: list[Path], current: SceneSpec | None, report: Report, as_clips: bool = False) -> Loaded:
-    """The largest file is the character, unless it has no mesh or the `current` one: then all files are its clips.
+    """The largest file with a mesh is the character. If none has one, or it is the `current` one, all are its clips.
 
     `as_clips` retargets them all on to the current character, whatever meshes they have.
     """
     if as_clips and current:
         return _with_clips(current, _without_companions(paths), current.retarget or True, report)
-    paths = _in_loading_order(paths)
-    if is_motion_capture(paths[0]):
-        return _with_clips(current, paths, current.retarget if current else False, report)
-    try:
-        loaded = _read(tuple(paths), False, report)
-        if (
-            current is None
-            or paths[0] == current.files[0]
-            or paths[0].is_dir()
-            or not loaded.rig.animations
-            or loaded.rig.articulation
-            or not _same_body(loaded.rig, current.whole)
-        ):
-            return replace(loaded, new_clip=next((each.clips[0] for each in loaded.rig.bone_maps), None))
-    except NoMeshError:
-        if current is None:
-            raise
-    return _with_clips(current, paths, current.retarget, report)
+    paths, missing = _worth_reading(paths), None
+    for first in sorted((path for path in paths if not is_motion_capture(path)), key=_size, reverse=True):
+        try:
+            loaded = _read((first, *(path for path in paths if path != first)), False, report)
+        except NoMeshError as error:
+            missing = missing or error
+            continue
+        if current and _is_clip_file(first, loaded.rig, current):
+            break
+        return replace(loaded, new_clip=next((each.clips[0] for each in loaded.rig.bone_maps), None))
+    if missing and current is None:
+        raise missing
+    return _with_clips(current, paths, current.retarget if current else False, report)
+
+
+def _is_clip_file(path: Path, rig: Rig, current: SceneSpec) -> bool:
+    """Mixamo's clip downloads each carry the character's mesh again."""
+    if path == current.files[0] or path.is_dir() or not rig.animations or rig.articulation:
+        return False
+    looks = [
+        (len(mesh.positions), [(m.name, m.color, m.texture and m.texture.pixels.tobytes()) for m in mesh.materials])
+        for mesh in (rig.mesh, current.whole.mesh)
+    ]
+    return rig.skeleton.names == current.whole.skeleton.names and looks[0] == looks[1]
 
 
 def _with_clips(current: SceneSpec | None, paths: list[Path], retarget: Retarget, report: Report) -> Loaded:
@@ -113,14 +119,17 @@ def robot_among(paths: list[Path]) -> Path | None:
 
 
 def _read(files: tuple[Path | None, ...], retarget: Retarget, report: Report) -> Loaded:
-    """The window has no flag to add, so clips that do not bind are retargeted."""
+    """The window has no flag to add, so clips that do not bind, or fit badly, are retargeted."""
     try:
         rig, warnings = load_quietly(files[0], *filter(None, files[1:]), retarget=retarget, progress=report)
     except OtherSkeletonError:
         if retarget is not False:
             raise
         return _read(files, True, report)
-    warnings = [warning.replace(RETARGET_ADVICE, _ADVICE_IN_WINDOW) for warning in warnings]
+    if retarget is False and any(RETARGET_ADVICE in warning for warning in warnings):
+        with suppress(LoadError):  # it is no humanoid, so the poor fit stays
+            return _read(files, True, report)
+    warnings = [warning.replace(f"; {RETARGET_ADVICE}", "") for warning in warnings]
     # These are kept with the rig. Left to the window's thread, they would stop it for seconds on a dense mesh.
     report("Measuring the character", 1.0)
     rig_bounds(rig)
@@ -128,28 +137,17 @@ def _read(files: tuple[Path | None, ...], retarget: Retarget, report: Report) ->
     return Loaded(rig, files, warnings, retarget=retarget)
 
 
-def _in_loading_order(paths: list[Path]) -> list[Path]:
+def _worth_reading(paths: list[Path]) -> list[Path]:
     if kits := [path for path in paths if path.name.lower() == HIERARCHY]:
         return [kits[0].parent]
     if robot := robot_among(paths):  # it has no clip files, and finds its meshes itself
         return [robot]
-    wanted = _without_companions(paths)
-    bodies = [path for path in wanted if not is_motion_capture(path)] or wanted[:1]
-    first = max(bodies, key=lambda path: (os.path.isdir(path), os.path.getsize(path) if os.path.isfile(path) else 0))
-    return [first, *(path for path in wanted if path != first)]
+    return _without_companions(paths)
+
+
+def _size(path: Path) -> tuple[bool, int]:
+    return os.path.isdir(path), os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def _without_companions(paths: list[Path]) -> list[Path]:
     return [path for path in paths if path.suffix.lower() not in _COMPANIONS] or paths
-
-
-def _same_body(a: Rig, b: Rig) -> bool:
-    """Mixamo's clip downloads each carry the character's mesh again."""
-    looks = [
-        [(m.name, m.color, m.texture and m.texture.pixels.tobytes()) for m in rig.mesh.materials] for rig in (a, b)
-    ]
-    return (
-        a.skeleton.names == b.skeleton.names
-        and a.mesh.positions.shape == b.mesh.positions.shape
-        and looks[0] == looks[1]
-    )

@@ -15,6 +15,7 @@ import click
 from click.core import ParameterSource
 
 import robots
+from robots.formats.errors import NoMeshError
 from robots.formats.loading import BUNDLED, Retarget, bundled_path, is_motion_capture
 from robots.formats.track_files import is_array_file, is_track_file
 from robots.scenes.catalog import SCENES
@@ -191,7 +192,12 @@ def load_character(
         raise click.ClickException(f"{rollouts.name} holds rollouts, not a character; to show them, run `{command}`")
     arguments = (None, *files) if all(map(is_motion_capture, files)) else _with_bundled(files)
     with closing(TerminalProgress()) as progress:
-        whole = robots.load(arguments[0], *filter(None, arguments[1:]), retarget=retarget, progress=progress)
+        try:
+            whole = robots.load(arguments[0], *filter(None, arguments[1:]), retarget=retarget, progress=progress)
+        except NoMeshError:
+            if retarget is False or len(files) != 1:
+                raise
+            arguments, whole = (None, *files), robots.load(None, *files, retarget=retarget, progress=progress)
     try:
         parts = PartChoice.matching(whole, hide, tint)
     except ValueError as error:

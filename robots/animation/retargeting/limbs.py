@@ -6,10 +6,12 @@ import numpy as np
 
 from robots.animation.retargeting.names import SIDES
 from robots.animation.retargeting.tree import BoneTree
+from robots.geometry.arrays import Floats
 from robots.geometry.transforms import normalized
 
 JOINTS = {"arm": ("upper arm", "forearm", "hand"), "leg": ("thigh", "shin", "foot")}
 _SOCKETS = {"arm": "shoulder", "leg": "hip"}  # some schemes name a bone after the joint that it turns about
+_CLEAR = 0.1  # in legs: toes and knees that point so far one way leave no doubt
 _MOST_TRIED = 12  # bones of one meaning
 
 
@@ -64,7 +66,16 @@ def shared_bones(limbs: Limbs, others: Limbs) -> int:
 
 def is_mirrored(tree: BoneTree, limbs: Limbs, y_is_up: bool) -> bool:
     """Whether toes and knees point backward, if left and right are as given."""
-    at, legs = tree.positions, [limbs[side, "leg"] for side in SIDES]
+    evidence, faces_back = _forwardness(tree, tree.positions, limbs)
+    if abs(evidence) < _CLEAR:  # straight legs with no toes show nothing until they bend
+        evidence = _forwardness(tree, tree.in_motion, limbs)[0]
+    # Most characters face +Z, so it takes less to doubt one that would face the other way.
+    return evidence < -_CLEAR * (0.4 if y_is_up and faces_back else 1)
+
+
+def _forwardness(tree: BoneTree, at: Floats, limbs: Limbs) -> tuple[float, bool]:
+    """How far, in legs, the toes and knees point ahead in some poses; and whether ahead is toward -Z."""
+    legs = [limbs[side, "leg"] for side in SIDES]
     up = sum(at[:, limbs[side, "arm"].upper] - at[:, limbs[side, "leg"].upper] for side in SIDES)
     ahead = normalized(np.cross(at[:, legs[0].upper] - at[:, legs[1].upper], up))
     evidence = 0.0
@@ -73,5 +84,4 @@ def is_mirrored(tree: BoneTree, limbs: Limbs, y_is_up: bool) -> bool:
         if toes := tree.below(end):
             pointers.append(at[:, max(toes, key=lambda bone: tree.distance(bone, end))] - at[:, end])
         evidence += float((sum(pointers) * ahead).sum(1).mean()) / max(tree.distance(upper, end), 1e-12)
-    # Most characters face +Z, so it takes less to doubt one that would face the other way.
-    return evidence < (-0.04 if y_is_up and ahead[:, 2].mean() < -0.7 else -0.1)
+    return evidence, bool(ahead[:, 2].mean() < -0.7)

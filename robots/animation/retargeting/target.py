@@ -6,6 +6,7 @@ import numpy as np
 
 from robots.animation.clip import Clip
 from robots.animation.curve import Curve
+from robots.animation.retargeting.bind_pose import bind_pose, skinned_entries
 from robots.animation.retargeting.humanoid import Humanoid
 from robots.animation.retargeting.limbs import JOINTS
 from robots.animation.retargeting.names import FINGERS, SIDES
@@ -25,13 +26,19 @@ class Target:
         skeleton, self._tree = humanoid.tree.skeleton, humanoid.tree
         own = sampled_poses(skeleton, own_clips, 48)
         rests_standing = is_standing(humanoid, model_poses(skeleton, skeleton.rest_trs)[:, :3, 3])
-        self._local = skeleton.rest_trs if rests_standing else mean_stance(humanoid, own)
+        bound = bind_pose(humanoid, mesh)
+        self._local = (
+            bound if bound is not None else skeleton.rest_trs if rests_standing else mean_stance(humanoid, own)
+        )
         pose = model_poses(skeleton, self._local)
         self.outline = mesh.skin(pose, mesh.outline)  # (n, 3) in the reference pose
         self.outline_bones = mesh.palette_bones[mesh.joints[mesh.outline, 0]]
         self.reference = reference_pose(humanoid, pose, self._far_end)
-        self._skinned = mesh.palette_bones[~np.isclose(mesh.inverse_binds, np.eye(4)).all((1, 2))]
+        self._skinned = mesh.palette_bones[skinned_entries(mesh)]
         self.leaders = self._leaders()
+        # A root that holds no part, but has stray weights on the body, has to travel or it would tear the skin.
+        roots = [bone for bone in self._tree.above(self.bones["hips"]) if bone not in self.leaders]
+        self._stray_roots = [bone for bone in roots if bone in mesh.palette_bones and bone not in self.outline_bones]
         self.heading, self.origin = self._placement(mesh, model_poses(skeleton, own), bool(own_clips))
 
     def place(self, turns: Mapping[int, Floats]) -> Placed:
@@ -50,16 +57,19 @@ class Target:
         return next((each for each in (bone, *self._tree.above(bone)) if each in self.leaders), -1)
 
     def tracks(self, times: Floats, placed: Placed) -> dict[int, Track]:
-        skeleton, pose = self._tree.skeleton, self.reference.pose
+        skeleton, pose, hips = self._tree.skeleton, self.reference.pose, self.bones["hips"]
+        travel = (placed[hips][1] - pose[hips, :3, 3]) * (1, 0, 1)
+        placed = placed | {bone: (NO_TURN, pose[bone, :3, 3] + travel) for bone in self._stray_roots}
         tracks: dict[int, Track] = {}
         if self._local is not skeleton.rest_trs:
             tracks = {bone: TrsTrack(local) for bone, local in enumerate(self._local)}
         for bone, (turn, position) in placed.items():
             parent = self._tree.parents[bone]
-            above, carrier = (pose[parent], self.carrier(parent)) if parent >= 0 else (np.eye(4), -1)
+            above = pose[parent] if parent >= 0 else np.eye(4)
+            carrier = next((each for each in self._tree.above(bone) if each in placed), -1)
             carried, origin = placed[carrier] if carrier >= 0 else (NO_TURN, np.zeros(3))
             translation = rotation = None
-            if carrier != self.leaders[bone] or carrier < 0:
+            if carrier < 0 or carrier != self.leaders.get(bone):
                 at_rest = rotate(inverse(carried), position - origin) + (pose[carrier, :3, 3] if carrier >= 0 else 0)
                 translation = Curve.of(times, (at_rest - above[:3, 3]) @ np.linalg.pinv(above[:3, :3]).T)
             if turn is not carried:

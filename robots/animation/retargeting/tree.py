@@ -20,6 +20,7 @@ class BoneTree:
         `labels` are read in place of the bones' names, if given.
         """
         self.skeleton, self.positions, self.used, self.labels = skeleton, positions, used, labels
+        self.in_motion = positions  # a character's are its rest pose, so its own clips' poses may be put here
         self.parents: list[int] = skeleton.parents.tolist()
         self.meanings = [meaning_of(name) for name in labels or skeleton.names]
         self.children: list[list[int]] = [[] for _ in self.parents]

@@ -44,6 +44,10 @@ def read_takes(document: Document, model: Model) -> list[Take]:
     return takes
 
 
+def _keyed_span(curves: list[Curve]) -> tuple[float, float]:
+    return float(min(curve.times[0] for curve in curves)), float(max(curve.times[-1] for curve in curves))
+
+
 class _Reader:
     def __init__(self, document: Document, model: Model) -> None:
         self._document, self._model, self._curves = document, model, Curves(document)
@@ -73,11 +77,22 @@ class _Reader:
             [next(iter(stack.raw_numbers(kind + end)), 0) for end in ("Start", "Stop")]
             for kind in ("Local", "Reference")
         )
-        for ticks in (local, self._listed_times.get(stack.name, []), reference):
-            if len(ticks) == 2 and ticks[1] > ticks[0]:
-                start, stop = require_finite(np.array(ticks, float) / self._document.ticks, stack.where)
-                return float(start), float(stop)
-        return float(min(curve.times[0] for curve in curves)), float(max(curve.times[-1] for curve in curves))
+        stated = (local, self._listed_times.get(stack.name, []), reference)
+        if (ticks := next((each for each in stated if len(each) == 2 and each[1] > each[0]), None)) is None:
+            return _keyed_span(curves)
+        start, stop = map(float, require_finite(np.array(ticks, float) / self._document.ticks, stack.where))
+        if not (moving := [curve for curve in curves if not curve.is_constant]):
+            return start, stop
+        # Maya writes its time slider's range, which may have been left at the first second.
+        first, last = _keyed_span(moving)
+        if first >= stop:
+            return first, last
+        if last - stop > 3 * (stop - start):
+            self._model.warn(
+                f"take {quoted(stack.name)} ends at {stop:.3g} s, so its keys from there to {last:.3g} s are not "
+                "played; to have them, export it with a longer range"
+            )
+        return start, stop
 
     def _layer(self, layer: Object) -> Layer:
         groups = (group for group, fed in layer.links("AnimationCurveNode") if fed == "Weight")

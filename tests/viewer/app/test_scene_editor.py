@@ -62,6 +62,16 @@ def test_other_humanoids_clips_are_retargeted_and_borrowed_ones_stay(rig, tmp_pa
     assert (state.notice.is_error, "arm.glb" in state.notice.text, state.crowd.rig.name) == (True, True, "hero")
 
 
+def test_the_character_among_dropped_files_is_the_largest_with_a_mesh(rig, tmp_path):
+    hero = Figure(SKELETONS["cmu"]).gltf(tmp_path / "hero.glb")
+    clip = Figure(SKELETONS["cmu"], seed=3).gltf(tmp_path / "long.gltf", "clip", mesh=False)
+    clip.write_text(clip.read_text() + " " * hero.stat().st_size)
+    state, editor = opened(SceneSpec(rig, 4))
+    drop(editor, clip, hero)
+    assert (state.crowd.rig.name, state.crowd.playing("long").all()) == ("hero", True)
+    assert "1 retargeted" in state.notice.text  # its names bind, but its bones have other axes
+
+
 def test_a_crowd_that_cannot_be_drawn_leaves_the_old_one(rig):
     def refuse(items):
         raise viewer.GraphicsError("too many")

@@ -83,6 +83,17 @@ def test_a_mirrored_export_has_its_sides_swapped():
     assert find_humanoid(figure.tree(), {"left hand": found["left hand"]}).bones == found
 
 
+def test_with_no_toes_a_characters_own_clips_show_that_it_is_mirrored():
+    bones = [
+        bone._replace(side=-bone.side, place=bone.place.replace("toe tip", "toes")) for bone in SKELETONS["mixamo"]
+    ]
+    figure = Figure([bone._replace(place=bone.place.replace("toes", "foot")) for bone in bones])
+    tree = figure.tree()
+    assert find_humanoid(tree, {}).bones["left thigh"] == figure.roles["left thigh"]
+    tree.in_motion = figure.tree(walk()).positions
+    assert find_humanoid(tree, {}).bones["left thigh"] == figure.roles["right thigh"]
+
+
 def test_a_figure_that_faces_backward_keeps_its_sides():
     assert not mistakes(Figure(SKELETONS["ours"], turn=axis_angle(Y, np.pi)))
     assert not mistakes(Figure(nameless(SKELETONS["smpl"]), turn=axis_angle(Y, np.pi)), LIMB_JOINTS)

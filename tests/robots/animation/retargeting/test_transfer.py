@@ -1,5 +1,7 @@
 """What a retargeted clip keeps of its source, for any two figures."""
 
+import json
+
 import numpy as np
 import pytest
 from support.figures import ANKLE_HEIGHT, NO_TURN, RESTS, TIMES, Z_UP, Figure, Y, degrees_off, joints_of, segments
@@ -86,6 +88,29 @@ def test_a_skeleton_retargeted_onto_itself_keeps_its_motion(scheme, rest, tmp_pa
     assert rig.bone_maps[0].clips == ("walk",)
     names = figure.names(figure.roles)
     assert joints_of(rig, names, "walk") == pytest.approx(joints_of(rig, names, "own"), abs=0.005)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_posed_rest_does_not_leak_into_clips(seed, tmp_path):
+    random = np.random.default_rng(seed)
+    figure, walk = Figure(SKELETONS["mixamo"], seed, "A"), Figure(SKELETONS["cmu"]).bvh(tmp_path / "walk.bvh")
+    plain = robots.load(path := figure.gltf(tmp_path / "hero.gltf"), walk)
+    file = json.loads(path.read_text())
+    for role in ("chest", "head", "left hand", "right clavicle"):
+        node = file["nodes"][figure.roles[role]]
+        node["rotation"] = multiply(np.array(node["rotation"]), axis_angle(np.eye(3)[random.integers(3)], 0.6)).tolist()
+    path.write_text(json.dumps(file))
+    posed = robots.load(path, walk)
+    assert np.abs(posed.vertices() - plain.vertices()).max() > 0.1
+    assert np.abs(posed.vertices("walk", 0.4) - plain.vertices("walk", 0.4)).max() < 0.005
+
+
+def test_a_root_with_stray_weights_travels_along(tmp_path):
+    source, target = Figure(SKELETONS["cmu"], 1), Figure(SKELETONS["vroid"])
+    rig = robots.load(target.gltf(tmp_path / "hero.glb", stray=0.2), source.bvh(tmp_path / "walk.bvh"))
+    root, hips = np.diff(joints_of(rig, [target.bones[0].name, *target.names(["hips"])], "walk")[[0, -1]], axis=0)[0]
+    assert root == pytest.approx(hips, abs=0.01) and root[2] > 1
+    assert degrees_off(rig, target, "walk", source) < 3
 
 
 @pytest.mark.parametrize("rest", RESTS)

@@ -81,6 +81,12 @@ def test_a_clip_runs_from_its_takes_start_to_its_stop(tmp_path):
     assert slid(rig, 0, 2.5) == pytest.approx([0.5, 2])
 
 
+def test_a_take_that_misses_its_keys_plays_them_or_warns(tmp_path):
+    assert slid(slider(keys={3: 0, 7: 4})[0].load(tmp_path), 0, 4) == pytest.approx([0, 4])
+    with pytest.warns(UserWarning, match="ends at 1 s, so its keys from there to 9 s are not played"):
+        assert slider(keys={0: 0, 9: 9})[0].load(tmp_path).animations["wave"].duration == pytest.approx(1)
+
+
 def test_a_take_without_times_has_the_listed_ones_or_its_keys(tmp_path):
     file = slider(keys={1: 0, 3: 2}, stop=0)[0]
     assert file.load(tmp_path).animations["wave"].duration == pytest.approx(2)
