@@ -116,11 +116,15 @@ class Target:
 
     def _is_on_body(self, bone: int) -> bool:
         """Unlike scenery, a base that the figure stands on, or a bone at its feet that a few stray vertices follow."""
-        if bone not in self._skinned or self._tree.fork(bone, self.bones["hips"]) < 0:
+        if bone not in self._skinned:
             return False
-        up, points = rotate(self.reference.body, Y), self.outline[self.outline_bones == bone]
-        ankle = self.reference.joints["left", "leg"][2]
-        return bool(((points.mean(0) if len(points) else self.reference.positions[bone]) - ankle) @ up > 0)
+        points, hips = self.outline[self.outline_bones == bone], self.bones["hips"]
+        middle = points.mean(0) if len(points) else self.reference.positions[bone]
+        if self._tree.fork(bone, hips) < 0:  # another armature may hold the eyes, or a figure that stands by
+            root = [hips, *self._tree.above(hips)][-1]
+            body = self.outline[np.isin(self.outline_bones, [root, *self._tree.below(root)])]
+            return bool(len(body) and (body.min(0) <= middle).all() and (middle <= body.max(0)).all())
+        return bool((middle - self.reference.joints["left", "leg"][2]) @ rotate(self.reference.body, Y) > 0)
 
     def _nearest(self, bone: int, body: dict[int, int]) -> int:
         """The bone of the body whose stretch to the next passes nearest to what this one moves."""

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from support.figures import ANKLE_HEIGHT, NO_TURN, RESTS, TIMES, Z_UP, Figure, Y, degrees_off, joints_of, segments
-from support.skeletons import SKELETONS, nameless
+from support.skeletons import SKELETONS, Bone, nameless
 
 import robots
 from robots.geometry.transforms import axis_angle, multiply, rotate
@@ -103,6 +103,13 @@ def test_a_posed_rest_does_not_leak_into_clips(seed, tmp_path):
     posed = robots.load(path, walk)
     assert np.abs(posed.vertices() - plain.vertices()).max() > 0.1
     assert np.abs(posed.vertices("walk", 0.4) - plain.vertices("walk", 0.4)).max() < 0.005
+
+
+@pytest.mark.parametrize(("place", "travels"), [("ribs", True), ("tail tip", False)])
+def test_a_second_armature_goes_along_if_it_is_inside_the_body(place, travels, tmp_path):
+    target = Figure([*SKELETONS["mixamo"], Bone("other", -1, place, 1, "", True)])
+    rig = robots.load(target.gltf(tmp_path / "hero.glb"), Figure(SKELETONS["cmu"]).bvh(tmp_path / "walk.bvh"))
+    assert (np.ptp(joints_of(rig, ["other"], "walk")[:, 0, 2]) > 1) == travels
 
 
 def test_a_root_with_stray_weights_travels_along(tmp_path):
