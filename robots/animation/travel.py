@@ -55,7 +55,7 @@ def _leaves_its_spot(baked: BakedClip, path: Floats, skeleton: Skeleton, mesh: M
     distances = np.linalg.norm(path, axis=1)
     for row, least in ((-1, 0.001 * size), (int(distances.argmax()), _SWAY * size)):
         if distances[row] > least:
-            poses = to_model_space(compose(baked.poses[[0, row]].astype(float)), skeleton.parents)
+            poses = skeleton.model_poses(baked.poses[[0, row]].astype(float))
             before, after = mesh.skin(poses, mesh.outline)
             if not _is_change_of_posture(before, after, float(distances[row])):
                 return True

@@ -48,7 +48,7 @@ def outline_of(rig: Rig, poses: Floats) -> Floats:
     flat, outline = poses.reshape(-1, *poses.shape[-2:]), rig.mesh.outline
     points, batch = np.empty((len(flat), len(outline), 3)), 1 + _BATCH_MATRICES // (len(outline) + len(rig.skeleton))
     for start in range(0, len(flat), batch):
-        model = to_model_space(compose(flat[start : start + batch].astype(float)), rig.skeleton.parents)
+        model = rig.skeleton.model_poses(flat[start : start + batch].astype(float))
         points[start : start + batch] = rig.mesh.skin(model, outline)
     return points.reshape(*poses.shape[:-2], *points.shape[1:])
 

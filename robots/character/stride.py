@@ -12,7 +12,7 @@ from robots.animation.sweep import SWEEP
 from robots.character.bounds import outline_of
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import compose, mix, to_model_space
+from robots.geometry.transforms import mix
 
 _SAMPLES = 90
 _CONTACT = 0.012  # of the character's height: a sole this near the floor is on it
@@ -86,7 +86,7 @@ def _soles(rig: Rig, index: int, times: Floats) -> _Soles:
     baked, travel, mesh = rig.animations.baked[index], rig.animations.travels[index], rig.mesh
     rows, following, shares = baked.locate_all(times)
     poses = mix(baked.poses[rows].astype(float), baked.poses[following].astype(float), shares[:, None, None])
-    model = to_model_space(compose(poses), rig.skeleton.parents)
+    model = rig.skeleton.model_poses(poses)
     glimpses, rest = mesh.skin(model[::7], mesh.outline)[..., 1], outline_of(rig, rig.skeleton.rest_trs)[:, 1]
     height = float(np.median(np.ptp(glimpses, axis=1)))
     # A hand, a tail or a sword may sweep the floor too. Of all that do, the feet are the lowest at rest.

@@ -1,7 +1,6 @@
 """From paths to a Rig or a prop's parts: pick a reader for each file, and assemble what they read."""
 
 import os
-import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,12 +13,23 @@ from robots.character.rig import BoneMap, Rig
 from robots.formats.assemble import Body, Progress, assemble, body_of, parts_at_rest, parts_to_draw, standardize
 from robots.formats.binding import animated_nodes, bind_clips, is_same_skeleton, named_clips
 from robots.formats.errors import LoadError, listed, printable
-from robots.formats.files import ascii_start, entries, read_bytes
+from robots.formats.files import entries, read_bytes
 from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy
 from robots.formats.misfits import warn_of_gaits_off_the_floor, warn_of_late_keys
 from robots.formats.model import UP_TURNS, Model
 from robots.formats.retargeting import check_map, retarget_clips
-from robots.formats.table import BVH, COLLADA, DIRECTX, KIT, Format, Use, detect, formats_for, is_robot_file
+from robots.formats.table import (
+    BVH,
+    COLLADA,
+    DIRECTX,
+    KIT,
+    Format,
+    Use,
+    detect,
+    formats_for,
+    is_motion_capture,
+    is_robot_file,
+)
 from robots.formats.track_files import is_array_file, is_track_file
 
 PathLike = str | os.PathLike[str]
@@ -105,17 +115,6 @@ def load_quietly(
         rig = replace(rig, bone_maps=tuple(replace(each, clips=names[at]) for each, at in maps))
         warn_of_gaits_off_the_floor(model, rig, added=names[own_clips:])
     return replace(rig, notes=model.notes()), model.distinct_warnings()
-
-
-def is_motion_capture(path: Path) -> bool:
-    """Whether it is a BVH file, by its ending or its start. Never raises."""
-    if path.suffix.lower() in BVH.suffixes or not os.path.isfile(path):
-        return path.suffix.lower() in BVH.suffixes and not os.path.isdir(path)
-    try:
-        with path.open("rb") as file:
-            return bool(BVH.signature and re.match(BVH.signature, ascii_start(file.read(4096))))
-    except OSError:
-        return False
 
 
 def _checked(retarget: object) -> Retarget:

@@ -10,7 +10,7 @@ from robots.animation.baking import pose_count
 from robots.animation.clip import Clip
 from robots.animation.retargeting.humanoid import Humanoid, find_humanoid, paired
 from robots.animation.retargeting.names import SIDES
-from robots.animation.retargeting.source import Source, model_poses, sample_times, sampled_poses
+from robots.animation.retargeting.source import Source, sample_times, sampled_poses
 from robots.animation.retargeting.target import Target
 from robots.animation.retargeting.transfer import Transfer
 from robots.animation.retargeting.tree import BoneTree, NotHumanoidError
@@ -54,7 +54,7 @@ def retarget_clips(
     our_tree = _tree(
         body.skeleton, body.skeleton.rest_trs[None], body.mesh.palette_bones.tolist(), model, body.bone_of_node
     )
-    our_tree.in_motion = model_poses(body.skeleton, sampled_poses(body.skeleton, own))[..., :3, 3]
+    our_tree.in_motion = body.skeleton.model_poses(sampled_poses(body.skeleton, own))[..., :3, 3]
     pairs = _pairs(wanted, skeleton, body.skeleton, extra.source)
     their_roles, our_roles = paired(their_tree, our_tree, pairs, y_is_up=not captured)
     theirs = _humanoid(their_tree, their_roles, extra.source, y_is_up=not captured)
@@ -95,7 +95,7 @@ def _find(name: str, names: Collection[str]) -> int:
 
 def _tree(skeleton: Skeleton, local: Floats, used: list[int], model: Model, bone_of_node: Indices) -> BoneTree:
     """In the (poses, bones, 10) `local`. The rest pose is used later, so its size is checked too."""
-    poses = model_poses(skeleton, np.concatenate([skeleton.rest_trs[None], local]))
+    poses = skeleton.model_poses(np.concatenate([skeleton.rest_trs[None], local]))
     if not np.abs(poses).max() < 1e15:
         raise LoadError(f"{model.source}: its transforms multiply to numbers too large to draw")
     roles = [model.nodes[node].role for node in bone_of_node.argsort()]

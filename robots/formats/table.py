@@ -116,6 +116,17 @@ def is_robot_file(path: Path) -> bool:
         return False
 
 
+def is_motion_capture(path: Path) -> bool:
+    """Whether it is a BVH file, by its ending or its start. Never raises."""
+    if path.suffix.lower() in BVH.suffixes or not os.path.isfile(path):
+        return path.suffix.lower() in BVH.suffixes and not os.path.isdir(path)
+    try:
+        with path.open("rb") as file:
+            return bool(BVH.signature and re.match(BVH.signature, ascii_start(file.read(4096))))
+    except OSError:
+        return False
+
+
 def xml_root(data: bytes) -> str | None:
     """The name of an XML file's root element, without its namespace."""
     found = _ROOT.match(ascii_start(data, _PROLOG_BYTES))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from robots.geometry.arrays import Floats, Indices
+from robots.geometry.transforms import compose, to_model_space
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,10 @@ class Skeleton:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def model_poses(self, local: Floats) -> Floats:
+        """(..., bones, 4, 4) in model space, from (..., bones, 10) local translation, rotation and scale."""
+        return to_model_space(compose(local), self.parents)
 
     def find(self, names: Iterable[object]) -> Indices:
         """The first bone with each name. Raises ValueError, listing the bones, for an unknown one."""

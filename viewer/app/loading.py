@@ -13,8 +13,8 @@ from robots.character.bounds import rig_bounds
 from robots.character.rig import Rig
 from robots.formats.errors import RETARGET_ADVICE, LoadError, NoMeshError, OtherSkeletonError
 from robots.formats.kit import HIERARCHY
-from robots.formats.loading import Retarget, is_motion_capture, load_quietly, robot_file
-from robots.formats.table import FORMATS
+from robots.formats.loading import Retarget, load_quietly, robot_file
+from robots.formats.table import FORMATS, is_motion_capture
 from robots.formats.track_files import is_track_file
 from viewer.render.geometry import full_geometry
 from viewer.render.lod.clustering import draft

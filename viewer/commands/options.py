@@ -16,7 +16,8 @@ from click.core import ParameterSource
 
 import robots
 from robots.formats.errors import NoMeshError
-from robots.formats.loading import BUNDLED, Retarget, bundled_path, is_motion_capture
+from robots.formats.loading import BUNDLED, Retarget, bundled_path
+from robots.formats.table import is_motion_capture
 from robots.formats.track_files import is_array_file, is_track_file
 from robots.scenes.catalog import SCENES
 from viewer.gl.workarounds import matching_files, with_home

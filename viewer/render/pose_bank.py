@@ -11,7 +11,7 @@ import numpy as np
 
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import compose, mix, to_model_space
+from robots.geometry.transforms import mix
 from viewer.gl.device import Device
 from viewer.gl.programs import Inputs
 from viewer.gl.resources import Resources, allocating
@@ -63,7 +63,7 @@ class PoseBank:
 
 
 def _palettes(rig: Rig, poses: Floats) -> Floats:
-    return rig.mesh.palette(to_model_space(compose(poses.astype(float)), rig.skeleton.parents))[..., :3, :]
+    return rig.mesh.palette(rig.skeleton.model_poses(poses.astype(float)))[..., :3, :]
 
 
 def _measure(rig: Rig) -> tuple[float, Floats]:
@@ -72,7 +72,7 @@ def _measure(rig: Rig) -> tuple[float, Floats]:
     for baked in rig.animations.baked:
         steps = []
         for poses in baked.blocks(len(rig.mesh.palette_bones), overlap=1):
-            model = to_model_space(compose(poses.astype(float)), rig.skeleton.parents)
+            model = rig.skeleton.model_poses(poses.astype(float))
             steps.append(np.linalg.norm(rig.mesh.posed_corners(np.diff(model, axis=0)), axis=-2).max((1, 2), initial=0))
             palettes = np.abs(rig.mesh.palette(model)[..., :3, :])
             ranges[:3] = max(ranges[0], float(np.linalg.norm(palettes[..., :3], axis=-2).max()))

@@ -8,7 +8,7 @@ from robots.animation.retargeting.humanoid import LIMBS, Humanoid
 from robots.animation.retargeting.limbs import JOINTS
 from robots.animation.retargeting.reference_pose import Y, is_standing, reference_pose
 from robots.geometry.arrays import Floats, Indices
-from robots.geometry.transforms import compose, decompose, rotate, rotation_matrices, swing, to_model_space
+from robots.geometry.transforms import decompose, rotate, rotation_matrices, swing, to_model_space
 from robots.rig.mesh import Mesh
 
 _SAME_POSE = 0.03  # in the entries of a rotation matrix: about 2 degrees
@@ -50,7 +50,7 @@ def bind_pose(humanoid: Humanoid, mesh: Mesh) -> Floats | None:
     for bone in binds:
         parent = skeleton.parents[bone]
         local[bone] = decompose(np.linalg.pinv(pose[parent]) @ pose[bone] if parent >= 0 else pose[bone])
-    is_exact = np.allclose(to_model_space(compose(local), skeleton.parents), pose, atol=1e-3 * np.abs(pose).max())
+    is_exact = np.allclose(skeleton.model_poses(local), pose, atol=1e-3 * np.abs(pose).max())
     return local if is_exact else None
 
 

@@ -14,7 +14,6 @@ from robots.animation.retargeting.reference_pose import ReferencePose, X, aimed,
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import (
     ROTATION,
-    compose,
     inverse,
     multiply,
     normalized,
@@ -57,13 +56,9 @@ def sampled_poses(skeleton: Skeleton, clips: Sequence[Clip], most: int = 96) -> 
     return np.concatenate([clip.trs(skeleton, shares * clip.duration) for clip in some] or [skeleton.rest_trs[None]])
 
 
-def model_poses(skeleton: Skeleton, local: Floats) -> Floats:
-    return to_model_space(compose(local), skeleton.parents)
-
-
 def mean_stance(humanoid: Humanoid, local: Floats) -> Floats:
     """(bones, 10) the mean of the more upright of some poses. Strides and gestures cancel out in it."""
-    straightness = humanoid.trunk_on_legs(model_poses(humanoid.tree.skeleton, local)[..., :3, 3])
+    straightness = humanoid.trunk_on_legs(humanoid.tree.skeleton.model_poses(local)[..., :3, 3])
     chosen = local[np.argsort(-straightness)[: 1 + len(local) // 2]]
     turns = chosen[..., ROTATION]
     mean = chosen.mean(0)
@@ -90,7 +85,7 @@ class Source:
             self.reference = reference_pose(humanoid, pose)
         else:
             stance = mean_stance(humanoid, sampled_poses(skeleton, clips))
-            self.reference = _with_trunk_on_its_axes(humanoid, reference_pose(humanoid, model_poses(skeleton, stance)))
+            self.reference = _with_trunk_on_its_axes(humanoid, reference_pose(humanoid, skeleton.model_poses(stance)))
 
     def motion(self, clip: Clip) -> Motion:
         times = sample_times(clip)
@@ -108,7 +103,7 @@ class Source:
         undo_reference = np.linalg.pinv(reference.pose[bones, :3, :3])
         changes, positions = [], []
         for block in np.array_split(times, 1 + len(times) * len(skeleton) // _BLOCK_POSES):
-            pose = model_poses(skeleton, clip.trs(skeleton, block))
+            pose = skeleton.model_poses(clip.trs(skeleton, block))
             changes.append(quaternions_of(normalized(pose[:, bones, :3, :3] @ undo_reference)))
             positions.append(pose[..., :3, 3].copy())
         change, at = (
@@ -142,7 +137,7 @@ def _calibration_frame(humanoid: Humanoid, clip: Clip) -> Floats | None:
     local = clip.trs(skeleton, times[:4])
     turns = local[:, list(humanoid.bones.values()), ROTATION]
     leaps = 2 * np.arccos(np.abs((turns[1:] * turns[:-1]).sum(-1)).clip(0, 1)).max(1)
-    return model_poses(skeleton, local[0]) if leaps[0] > max(0.5, 4 * leaps[1:].max()) else None
+    return skeleton.model_poses(local[0]) if leaps[0] > max(0.5, 4 * leaps[1:].max()) else None
 
 
 def _with_trunk_on_its_axes(humanoid: Humanoid, reference: ReferencePose) -> ReferencePose:

@@ -11,7 +11,7 @@ from robots.animation.retargeting.humanoid import Humanoid
 from robots.animation.retargeting.limbs import JOINTS
 from robots.animation.retargeting.names import FINGERS, SIDES
 from robots.animation.retargeting.reference_pose import Y, Z, is_standing, reference_pose
-from robots.animation.retargeting.source import mean_stance, model_poses, sampled_poses
+from robots.animation.retargeting.source import mean_stance, sampled_poses
 from robots.animation.tracks import NO_TURN, Track, TrsTrack
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import ROTATION, axis_angle, inverse, multiply, normalized, rotate
@@ -25,12 +25,13 @@ class Target:
         self.humanoid, self.bones = humanoid, humanoid.bones | dict(extras)
         skeleton, self._tree = humanoid.tree.skeleton, humanoid.tree
         own = sampled_poses(skeleton, own_clips, 48)
-        rests_standing = is_standing(humanoid, model_poses(skeleton, skeleton.rest_trs)[:, :3, 3])
-        bound = bind_pose(humanoid, mesh)
-        self._local = (
-            bound if bound is not None else skeleton.rest_trs if rests_standing else mean_stance(humanoid, own)
-        )
-        pose = model_poses(skeleton, self._local)
+        if (bound := bind_pose(humanoid, mesh)) is not None:
+            self._local = bound
+        elif is_standing(humanoid, skeleton.model_poses(skeleton.rest_trs)[:, :3, 3]):
+            self._local = skeleton.rest_trs
+        else:
+            self._local = mean_stance(humanoid, own)
+        pose = skeleton.model_poses(self._local)
         self.outline = mesh.skin(pose, mesh.outline)  # (n, 3) in the reference pose
         self.outline_bones = mesh.palette_bones[mesh.joints[mesh.outline, 0]]
         self.reference = reference_pose(humanoid, pose, self._far_end)
@@ -39,7 +40,7 @@ class Target:
         # A root that holds no part, but has stray weights on the body, has to travel or it would tear the skin.
         roots = [bone for bone in self._tree.above(self.bones["hips"]) if bone not in self.leaders]
         self._stray_roots = [bone for bone in roots if bone in mesh.palette_bones and bone not in self.outline_bones]
-        self.heading, self.origin = self._placement(mesh, model_poses(skeleton, own), bool(own_clips))
+        self.heading, self.origin = self._placement(mesh, skeleton.model_poses(own), bool(own_clips))
 
     def place(self, turns: Mapping[int, Floats]) -> Placed:
         """Every bone that is turned or led, with its leader's offset kept. The first stays where it rests."""
@@ -86,7 +87,7 @@ class Target:
         points = self.outline[np.isin(self.outline_bones, [bone, *self._tree.below(bone)])]
         if not len(points):
             return None
-        start = model_poses(self._tree.skeleton, self._local)[bone, :3, 3]
+        start = self._tree.skeleton.model_poses(self._local)[bone, :3, 3]
         along = normalized((points.min(0) + points.max(0)) / 2 - start)
         return np.asarray(start + along * ((points - start) @ along).max())
 

@@ -8,7 +8,7 @@ from robots.animation.manager import REST
 from robots.character.bounds import outline_of
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import SCALE, compose, to_model_space
+from robots.geometry.transforms import SCALE, to_model_space
 
 _CANDIDATES = 96  # over all clips
 _MOST_CLIPS = 256  # that are looked at, since all the candidates are posed at once
@@ -21,7 +21,7 @@ class Moment(NamedTuple):
 
 
 def model_space(rig: Rig, moment: Moment) -> Floats:
-    return to_model_space(compose(rig.animations.baked[moment.clip].pose(moment.time)), rig.skeleton.parents)
+    return rig.skeleton.model_poses(rig.animations.baked[moment.clip].pose(moment.time))
 
 
 def showing_all(rig: Rig) -> Floats:
@@ -33,7 +33,7 @@ def showing_all(rig: Rig) -> Floats:
     if not hidden.any():
         return to_model_space(rig.skeleton.rest, rig.skeleton.parents)
     pose[hidden, SCALE] = largest[hidden]
-    return to_model_space(compose(pose), rig.skeleton.parents)
+    return rig.skeleton.model_poses(pose)
 
 
 def telling_moments(rig: Rig, most: int) -> list[Moment]:
