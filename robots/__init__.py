@@ -8,6 +8,7 @@ from robots.crowd.robot import Robot
 from robots.formats.errors import LoadError
 from robots.formats.loading import bundled, load
 from robots.motion.gait import Gait
+from robots.motion.root_motion import RootMotion
 from robots.motion.state_machine import State, StateMachine, Transition
 from robots.motion.timer import FrameTimer
 from robots.props.prop import Prop
@@ -29,6 +30,7 @@ __all__ = [
     "Rig",
     "Robot",
     "Rollouts",
+    "RootMotion",
     "State",
     "StateMachine",
     "Tracks",

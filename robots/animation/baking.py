@@ -17,6 +17,7 @@ MAX_POSES = 4_000_000  # rows times bones in one clip; refinement stops there, a
 MAX_RIG_POSES = 16_000_000  # the same over all of a rig's clips: 640 MB
 _LEAST_BONES = 16  # a row's time, travel and box take as much memory as several bones do
 _JUMP_WIDTH = 4 * KEY_TOLERANCE
+ON_A_KEY = _JUMP_WIDTH + KEY_TOLERANCE  # a time this little before a keyframe takes that keyframe
 _SHORTEST_INTERVAL = 1e-4
 # The midpoint alone is not enough: an S-curve and a normalised lerp are both exact there. The outer probes
 # are where their errors peak, and being irrational they cannot all land on whole turns of a spinning bone.
@@ -45,7 +46,7 @@ class BakedClip:
 
     def locate_all(self, times: Floats) -> tuple[Indices, Indices, Floats]:
         """The rows around each clip time, and the second one's share."""
-        rows = np.maximum(self.times.searchsorted(times + _JUMP_WIDTH + KEY_TOLERANCE, "right") - 1, 0)
+        rows = np.maximum(self.times.searchsorted(times + ON_A_KEY, "right") - 1, 0)
         following = np.minimum(rows + 1, len(self.times) - 1)
         spans = np.where(following > rows, self.times[following] - self.times[rows], np.inf)
         return rows, following, np.clip((times - self.times[rows]) / spans, 0, 1)

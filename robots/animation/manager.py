@@ -6,7 +6,8 @@ import numpy as np
 
 from robots.animation.baking import ERROR_BOUND, BakedClip, bake_all
 from robots.animation.clip import Clip
-from robots.animation.travel import travels_of
+from robots.animation.keyframes import Keyframes
+from robots.animation.travel import travelling_bone, travels_of
 from robots.geometry.arrays import Floats, read_only
 from robots.geometry.transforms import to_model_space
 from robots.rig.mesh import Mesh
@@ -36,6 +37,8 @@ class AnimationManager(Mapping[str, Clip]):
         self.durations = read_only(np.array([clip.duration for clip in every]))
         self.baked = tuple(baked)
         self.travels = travels_of(baked, skeleton, mesh, self.size)
+        self.travelling_bone = travelling_bone(baked, skeleton, mesh)
+        self.keyframes = Keyframes.of(baked, self.travels)
 
     def __getitem__(self, name: str) -> Clip:
         return self._clips[name]

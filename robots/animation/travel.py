@@ -6,7 +6,7 @@ import numpy as np
 
 from robots.animation.baking import BakedClip
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import compose, to_model_space
+from robots.geometry.transforms import TRANSLATION, compose, to_model_space
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
 
@@ -21,6 +21,17 @@ def carrying_bones(skeleton: Skeleton, mesh: Mesh) -> list[int]:
         if skeleton.parents[bone] >= 0:
             load[skeleton.parents[bone]] += load[bone]
     return np.flatnonzero(load >= 0.9 * len(mesh.positions)).tolist()
+
+
+def travelling_bone(clips: Sequence[BakedClip], skeleton: Skeleton, mesh: Mesh) -> int:
+    """The carrying bone whose own translation goes farthest. An overlay that drives it brings its own travel."""
+    rest = to_model_space(skeleton.rest, skeleton.parents)
+
+    def farthest(bone: int) -> float:
+        axes = rest[skeleton.parents[bone], ::2, :3] if skeleton.parents[bone] >= 0 else np.eye(3)[::2]
+        return max(float(np.ptp(baked.poses[:, bone, TRANSLATION] @ axes.T, axis=0).max()) for baked in clips)
+
+    return max(carrying_bones(skeleton, mesh), key=farthest, default=0)
 
 
 def root_path(baked: BakedClip, carriers: list[int]) -> Floats:

@@ -21,6 +21,7 @@ class ClipSpheres(NamedTuple):
 
     radius: Floats  # of the sphere that the clip stays in
     blending_radius: Floats  # a blend stays in the largest of these for its clips
+    overlaid_radius: Floats  # and a robot with an overlay in the largest of these
     stray: Floats  # how far from that centre a pose's own centre gets
 
 
@@ -101,11 +102,17 @@ def _spheres(rig: Rig, boxes: list[Floats], middle: float, in_place: bool) -> Cl
     radius, blending = (
         _reach(rig, distances, lengths, each) for each in (scales, np.broadcast_to(scales.max(0), scales.shape))
     )
+    # An overlay takes some bones from one clip and some from another, so each may be as long as in any. Where two of
+    # the measured bones move, one may also be at the far end of its range.
+    spans = np.linalg.norm((highest - lowest)[:, TRANSLATION], axis=1)
+    moves = [spans[bone] * np.linalg.norm(turns[parent], 2) for bone, parent in enumerate(parents) if parent in turns]
+    longest, largest = (np.broadcast_to(each.max(0), each.shape) for each in (lengths, scales))
+    overlaid = _reach(rig, distances, longest, largest) + (sum(moves) if sum(moves) > 1.001 * max(moves) else 0.0)
     strays = np.maximum.reduceat(np.linalg.norm(np.concatenate(boxes).mean(1) - centres, axis=1), starts)
     if rig.articulation:
         radius[REST] = _reach_of_joints(rig, middle)
         blending = np.maximum(blending, strays + radius[REST])
-    return ClipSpheres(read_only(radius), read_only(blending), read_only(strays))
+    return ClipSpheres._make(map(read_only, (radius, blending, np.maximum(overlaid, blending), strays)))
 
 
 def _reach_of_joints(rig: Rig, middle: float) -> float:

@@ -1,10 +1,11 @@
 """Checks on the arguments of Crowd's methods. Each raises ValueError before anything has changed."""
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
+from robots.animation.clip import Clip
 from robots.compiled import Kernel
-from robots.crowd.table import Rows
+from robots.crowd.table import Rows, last_mentions, picked, row_count, subset
 from robots.geometry.arrays import Array, Floats, as_floats, has_masked, read_only
 from robots.geometry.transforms import shortest_turn
 
@@ -108,16 +109,26 @@ def flag(value: bool, name: str) -> bool:
     return bool(value)
 
 
-def flags(value: ArrayLike, name: str, count: int) -> Array:
-    return numbers(value, name, count, low=0, high=1).astype(bool)
+def appearance_columns(
+    count: int, scales: ArrayLike | None, colors: ArrayLike | None, visible: ArrayLike | None
+) -> tuple[Array | None, ...]:
+    """The checked arguments in the order of Appearance's columns, with None for each that was not given."""
+    return (
+        None if scales is None else numbers(scales, "scales", count, low=0),
+        None if colors is None else numbers(colors, "colors", count, width=3, low=0, high=1),
+        None if visible is None else numbers(visible, "visible", count, low=0, high=1).astype(bool),
+    )
 
 
-def column_row(dtype: DTypeLike, default: object) -> Array:
-    """The row that a user's column gives to each new robot."""
-    try:
-        if has_masked(default):
-            raise ValueError("a column holds no mask")
-        with np.errstate(invalid="raise"):  # an array's NaN would be cast to some whole number
-            return np.array(default, dtype)
-    except (TypeError, ValueError, ArithmeticError) as error:
-        raise ValueError(f"a column of {dtype!r} cannot have the default {default!r}: {error}") from None
+def pacing(rows: Rows, speed: ArrayLike, start: ArrayLike) -> tuple[Rows, Floats, Floats]:
+    """The rows of a command to play, each once, with their speeds and starts."""
+    speeds, starts = numbers(speed, "speed", row_count(rows), low=0), numbers(start, "start", row_count(rows))
+    once = last_mentions(rows)
+    return subset(rows, once), picked(speeds, once), picked(starts, once)
+
+
+def moment_in(clip: Clip, time: float) -> float:
+    """A time just past the end is taken for the end, since a duration is seldom a round number."""
+    if (seconds := number(time, "time")) > clip.duration + 1e-3:
+        raise ValueError(f"time must be within {clip.name!r}, from 0 to {clip.duration:g} seconds, not {seconds:g}")
+    return min(seconds, float(clip.duration))

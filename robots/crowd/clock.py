@@ -14,12 +14,19 @@ class StepClock:
         self.stepping = False  # true while a step's controllers run
         self.fraction = 0.0  # of the way from the last step to the next; 1 while stepping
         self.serial = 0  # counts steps at every rate, so that each has a number of its own
+        self.advance_began = 0.0  # its owner says when, since one advance may be made in several parts
+        self.step_began = self.last_step = 0.0  # the times of the last two steps
         self._first_step, self._steps = 0.0, 0  # when this rate began, and the steps since
         self._carried = 0.0  # seconds that were given but are not yet in `time`, so that rounding never adds up
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy that a controller takes is not itself in the middle of a step."""
         return vars(self) | ({"stepping": False, "fraction": 0.0} if self.stepping else {})
+
+    @property
+    def since(self) -> float:
+        """When this step began; or between steps, the last advance."""
+        return self.step_began if self.stepping else self.advance_began
 
     def set_rate(self, rate: float) -> None:
         self.rate, self._steps = rate, 0
@@ -37,6 +44,7 @@ class StepClock:
                 self._steps = self._steps + 1 if wanted else due
                 self.serial = (self.serial + 1) % 2**31
                 self.time, self.fraction, self.stepping = self._first_step + self._steps / self.rate, 1.0, True
+                self.step_began, self.last_step = self.last_step, self.time
                 wanted = step()
             self.time = max(self.time, end)  # a step that was due within the tolerance lies just past `end`
             self._carried = owed - (self.time - began)

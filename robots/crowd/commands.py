@@ -13,10 +13,10 @@ import numpy as np
 from robots.compiled import inlined
 from robots.crowd.crowd import Crowd
 from robots.crowd.placement import Placement, Steps, move_row, turn_row
-from robots.crowd.playback import Command, Playback, Sample, mix_row, play_row
+from robots.crowd.playback import RUN, Command, Playback, Sample, differs, mix_row, note_run, play_row
 from robots.crowd.table import each_row, row_count, unsigned
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Floats, Indices, Mask
+from robots.geometry.arrays import Array, Floats, Indices, Mask
 
 # A kernel with several jobs does each for this many robots before the next. Short loops let the processor work on
 # several robots at once, and so few rows stay in its cache from one loop to the next.
@@ -37,16 +37,18 @@ class Commands(NamedTuple):
     first: int  # the id of the robot in row 0 of these columns
     placed: Mask
     played: Mask
+    ended: Array  # by row, the run that `play` ended; empty if the crowd does not keep those
     due: Indices  # for the kernel's own use: a fast loop writes 1 or 0 for `list_due`
 
 
 @contextmanager
 def commanding(
-    crowd: Crowd, rows: slice | None = None, *, moves: bool = True, mixes: Sequence[int] = ()
+    crowd: Crowd, rows: slice | None = None, *, moves: bool = True, mixes: Sequence[int] | None = None
 ) -> Iterator[Commands]:
     """Commands for these rows, or for all.
 
-    `moves` is false for a kernel that only turns robots. By the end, `mixes` lists the clips that it mixed.
+    `moves` is false for a kernel that only turns robots. One that calls `mix` passes a list as `mixes`, which by the
+    end has the clips that it mixed.
     """
     rows, clock = rows or slice(0, len(crowd)), crowd._clock
     if not 0 <= rows.start <= rows.stop <= len(crowd):
@@ -58,15 +60,20 @@ def commanding(
         placement = Placement._make(column[rows] for column in placement)
         playback = Playback._make(column[rows] for column in playback)
     columns = placement, playback, crowd.scales[rows], crowd.held[rows], CrowdView(crowd).durations
+    ended = crowd._history.scratch(len(crowd))[: 0 if mixes is not None else row_count(rows)]
     with crowd._observers.changing():
         try:
-            yield Commands(*columns, clock.time, clock.stepping, steps, rows.start, placed, played, due)
+            yield Commands(*columns, clock.time, clock.stepping, steps, rows.start, placed, played, ended, due)
         finally:
             if placed.any():
                 crowd._glided_in = steps
                 for observer in crowd._observers:
                     observer.placed(rows, placed, moves, False)
             if played.any():
+                if len(ended):
+                    runs = ended.view(f"V{RUN.itemsize}")[played].view(RUN)
+                    runs["robot"] += rows.start
+                    crowd._history.add(runs, len(crowd))
                 for observer in crowd._observers:
                     observer.played(rows, played)
                     if mixes:
@@ -112,9 +119,11 @@ def turn(commands: Commands, robot: int, heading: float) -> None:
 
 @inlined
 def play(commands: Commands, robot: int, command: Command, speed: float, start: float) -> None:
-    if obeys(commands, robot):
-        changed = play_row(commands.playback, robot, command, speed, start, commands.now, commands.durations)
-        commands.played[robot] |= changed
+    if obeys(commands, robot) and differs(commands.playback, robot, command, speed):
+        if len(commands.ended) and not commands.played[robot]:
+            note_run(commands.playback, robot, commands.now, commands.ended[robot], False)
+        play_row(commands.playback, robot, command, speed, start, commands.now, commands.durations)
+        commands.played[robot] = True
 
 
 @inlined

@@ -3,23 +3,24 @@
 import copy
 import operator
 import uuid
-import warnings
-from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
-from functools import wraps
-from typing import Any, Self, TypeVar, cast
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from robots.animation.manager import REST
 from robots.character.rig import Rig
-from robots.crowd.arguments import angles, column_row, flag, flags, floats, number, numbers, select
+from robots.crowd.arguments import angles, appearance_columns, flag, floats, moment_in, number, numbers, pacing, select
 from robots.crowd.clock import StepClock
 from robots.crowd.control import TURN, UNHELD, Claim, Controller, Controllers, Turn, standing_claims
+from robots.crowd.events import History, Query, find_passed
 from robots.crowd.joints import Joints, at_rest, checked_joints
 from robots.crowd.observers import Observers
+from robots.crowd.overlays import NO_OVERLAY, Overlays, Reach, overlay_rows
+from robots.crowd.own_columns import OwnColumns, defaults_as_made, own_column
 from robots.crowd.placement import AT_ORIGIN, NO_STEP, PLAIN, Steps, place_rows
-from robots.crowd.playback import AT_REST, Command, play_rows
+from robots.crowd.playback import AT_REST, RUN, Command, Playback, play_rows
 from robots.crowd.poses import world_bones
 from robots.crowd.robot import Robot
 from robots.crowd.table import (
@@ -35,22 +36,9 @@ from robots.crowd.table import (
     subset,
 )
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
+from robots.geometry.arrays import Array, Floats, Indices, Mask, joined, read_only
 
 MAX_ROBOTS = 10_000_000
-_F = TypeVar("_F", bound=Callable[..., Any])
-
-
-def _defaults_as_made(column: _F) -> _F:
-    """`column("health")` asks for that column as it is, not for floats. Only a wrapper sees what was left out."""
-
-    @wraps(column)
-    def ask(crowd: "Crowd", /, name: str, *given: Any, **named: Any) -> Array:
-        if made := crowd._own_columns.get(str(name)):
-            named = dict([("dtype", made.default[0].dtype), ("default", made.default[0])][len(given) :]) | named
-        return column(crowd, name, *given, **named)
-
-    return cast(_F, ask)
 
 
 class Crowd:
@@ -71,8 +59,9 @@ class Crowd:
         self._playback, self._ownership = self._table.add(AT_REST), self._table.add(UNHELD)
         self._glided_in = Steps(NO_STEP, NO_STEP)  # the last steps in which a controller moved and turned anyone
         self._joints: Columns[Joints] | None = None  # until `set_joints` is first called
-        self._own_columns: dict[str, Columns[tuple[Array]]] = {}
-        self._observers = Observers()
+        self._overlays: tuple[Columns[Playback], Columns[Reach]] | None = None  # until `play_overlay` is
+        self._own_columns: OwnColumns = {}
+        self._observers, self._history = Observers(), History()
         self._controllers: list[Controller] = []
         self._claims: dict[str, Claim] = {}
         self._lineage = uuid.uuid4()  # its copies have the same
@@ -146,7 +135,7 @@ class Crowd:
         count = 1 if shape == (3,) else shape[0] if shape else 1
         require_room(len(self) + count)
         places, turns = numbers(positions, "positions", count, width=3), angles(headings, "headings", count)
-        appearance = _appearance_columns(count, scales, colors, None)
+        appearance = appearance_columns(count, scales, colors, None)
         rows = slice(len(self), len(self) + count)
         try:
             ids = ids_of(rows)
@@ -165,6 +154,7 @@ class Crowd:
         if not isinstance(count, int | np.integer) or count < 0:
             raise ValueError(f"count must be a whole number, at least 0, not {count!r}")
         self._resize(min(int(count), len(self)))
+        self._history.forget_from(len(self))
 
     def place(
         self,
@@ -197,7 +187,7 @@ class Crowd:
     ) -> None:
         """Tint (RGB in 0..1), resize or hide robots. A hidden robot keeps its row and its clock."""
         rows = select(ids, len(self))
-        appearance = _appearance_columns(row_count(rows), scales, colors, visible)
+        appearance = appearance_columns(row_count(rows), scales, colors, visible)
         with self._observers.changing():
             rows = self._assign(self._appearance.writable, rows, appearance)
             for observer in self._observers:
@@ -219,12 +209,35 @@ class Crowd:
         Robots that already play the clip take the new `loop` and `speed` and keep their time, unless `restart`.
         """
         index, seconds = self.rig.animations.index(clip), number(blend, "blend")
-        rows = select(ids, len(self))
-        speeds, starts = numbers(speed, "speed", row_count(rows), low=0), numbers(start, "start", row_count(rows))
-        looping, again = flag(loop, "loop"), flag(restart, "restart")
-        once = last_mentions(rows)
-        rows = subset(rows, once)
-        self._play(rows, Command(index, seconds, looping, again), picked(speeds, once), picked(starts, once))
+        rows, speeds, starts = pacing(select(ids, len(self)), speed, start)
+        self._play(rows, Command(index, seconds, flag(loop, "loop"), flag(restart, "restart")), speeds, starts)
+
+    def play_overlay(
+        self,
+        clip: str,
+        bone: str,
+        blend: float = 0.3,
+        loop: bool = False,
+        *,
+        ids: ArrayLike | None = None,
+        speed: ArrayLike = 1.0,
+        start: ArrayLike = 0.0,
+    ) -> None:
+        """Fade a clip in on a bone and all below it, over whatever the robots play, and in place of any other overlay.
+
+        Unless it loops, it fades out again over `blend` seconds once it has ended.
+        """
+        command = Command(self.rig.animations.index(clip), number(blend, "blend"), flag(loop, "loop"), True)
+        top = int(self.rig.skeleton.find([bone])[0])
+        rows, speeds, starts = pacing(select(ids, len(self)), speed, start)
+        if row_count(rows) and not self._overlays:
+            self._overlays = self._table.add(NO_OVERLAY[0]), self._table.add(NO_OVERLAY[1])
+        self._play(rows, command, speeds, starts, top)
+
+    def stop_overlay(self, blend: float = 0.3, *, ids: ArrayLike | None = None) -> None:
+        """Fade the robots' overlays out over `blend` seconds."""
+        rows, speeds, starts = pacing(select(ids, len(self)), 1.0, 0.0)
+        self._play(rows, Command(REST, number(blend, "blend"), False, True), speeds, starts, bone=0)
 
     def set_joints(
         self,
@@ -253,29 +266,18 @@ class Crowd:
         if self._clock.stepping:
             raise RuntimeError("a controller cannot advance its own crowd")
         seconds = number(seconds, "seconds")
-        for observer in self._observers:
-            observer.advancing(seconds)
-        self._clock.advance(seconds, self._step)
+        self._history.forget_until(self._clock.last_step)
+        self._clock.advance_began = self.time
+        advance_further(self, seconds)
 
-    @_defaults_as_made
+    @defaults_as_made
     def column(self, name: str, dtype: DTypeLike = float, default: Any = 0) -> Array:
         """A writable array of your own, one row a robot, that grows and shrinks with the crowd.
 
         The first call makes it; each row has the shape of `default`. Ask again after `spawn` or `truncate`. Asking for
         another dtype or shape warns, and changes nothing.
         """
-        if (key := str(name)) not in self._own_columns:
-            self._own_columns[key] = self._table.add((column_row(dtype, default),))
-        column = self._own_columns[key].writable[0]
-        try:
-            row = np.array(default, dtype)
-            agrees = (row.dtype, row.shape) == (column.dtype, column.shape[1:])
-        except (TypeError, ValueError, OverflowError):
-            agrees = False
-        if not agrees:
-            made = f"column {key!r} was made as {column.dtype} with rows of shape {column.shape[1:]}, and stays so"
-            warnings.warn(f"{made}; for another dtype or shape, use another name", UserWarning, stacklevel=3)
-        return column
+        return own_column(self._own_columns, self._table, str(name), dtype, default)
 
     def hold(self, ids: ArrayLike | None = None) -> None:
         """Take robots out of the controllers' hands: their commands pass these robots by."""
@@ -295,6 +297,16 @@ class Crowd:
     def playing(self, clip: str) -> Mask:
         """(N,) whether each robot's current clip is this one."""
         return self._playback.read_only.clip == self.rig.animations.index(clip)
+
+    def passed(self, clip: str, time: float) -> Mask:
+        """(N,) whether that moment of a clip went by in the last advance; or, asked by a controller, in this step.
+
+        It counts for a robot's current clip and its current overlay, and not for one that is fading out.
+        """
+        index, view = self.rig.animations.index(clip), CrowdView(self)
+        moment = moment_in(self.rig.animations[clip], time)
+        query = Query(index, moment, float(view.durations[index]), self._clock.since, self.time)
+        return find_passed([each.playback for each in (view, view.overlays) if each is not None], self._history, query)
 
     def bone_transforms(self, bones: Sequence[str] | None = None, ids: ArrayLike | None = None) -> Floats:
         """(robots, bones, 4, 4) from each bone's own space to the world, as drawn. With no names, all the bones."""
@@ -364,15 +376,25 @@ class Crowd:
                 column[rows] = picked(values, free, column.ndim)
         return rows
 
-    def _play(self, rows: Rows, command: Command, speeds: ArrayLike, starts: ArrayLike) -> None:
-        """No row may repeat."""
+    def _play(
+        self, rows: Rows, command: Command, speeds: ArrayLike, starts: ArrayLike, bone: int | None = None
+    ) -> None:
+        """No row may repeat. With a bone, the command is for the overlays."""
         speeds, starts = (_for_kernel(values, np.float64) for values in (speeds, starts))
-        changed, playback, chosen = np.empty(row_count(rows), bool), self._playback.writable, self._reached(rows)
-        durations = CrowdView(self).durations
+        count, chosen, parts = row_count(rows), self._reached(rows), []
+        ended, changed = np.empty(count, RUN), np.empty(count, bool)
+        rest = speeds, starts, self.time, CrowdView(self).durations, ended, changed
         with self._observers.changing():
-            play_rows.over(len(changed), playback, chosen, command, speeds, starts, self.time, durations, changed)
-            for observer in self._observers:
-                observer.played(rows, changed)
+            if bone is None:
+                parts = play_rows.over(count, self._playback.writable, chosen, command, *rest)
+                for observer in self._observers:
+                    observer.played(rows, changed)
+            elif self._overlays:
+                overlays = Overlays(self._overlays[0].writable, self._overlays[1].writable)
+                parts = overlay_rows.over(count, overlays, chosen, command, bone, *rest)
+                for observer in self._observers:
+                    observer.overlaid()
+        self._history.add(joined(ended, parts), len(self))
 
     def _reached(self, rows: Rows) -> Selection:
         """A controller's command passes held robots by."""
@@ -401,6 +423,13 @@ class Crowd:
         return changed
 
 
+def advance_further(crowd: Crowd, seconds: float) -> None:
+    """Let more time pass as a part of the last `advance`, so that `passed` answers for all of it."""
+    for observer in crowd._observers:
+        observer.advancing(seconds)
+    crowd._clock.advance(seconds, crowd._step)
+
+
 def _for_kernel(values: ArrayLike, dtype: DTypeLike) -> Array:
     """Numba compiles a kernel afresh for each kind of array, so arguments are brought to one kind."""
     return read_only(np.ascontiguousarray(values, dtype))
@@ -413,14 +442,3 @@ def require_room(count: int) -> None:
 
 def _checked_rate(rate: float) -> float:
     return number(rate, "step_rate", low=1e-3, high=1e6)
-
-
-def _appearance_columns(
-    count: int, scales: ArrayLike | None, colors: ArrayLike | None, visible: ArrayLike | None
-) -> tuple[Array | None, ...]:
-    """The checked arguments in the order of Appearance's columns, with None for each that was not given."""
-    return (
-        None if scales is None else numbers(scales, "scales", count, low=0),
-        None if colors is None else numbers(colors, "colors", count, width=3, low=0, high=1),
-        None if visible is None else flags(visible, "visible", count),
-    )

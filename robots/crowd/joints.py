@@ -96,7 +96,9 @@ def bodies_of(view: "CrowdView", joints: Joints) -> Bodies:
     trunk = _Trunk(bones[::-1].copy(), (x, y, z), height, slides, np.array(rig.skeleton.rest_trs))
     found = Bodies(np.array(view.positions(rows)), np.array(view.headings(rows)), np.empty((len(view), 3)), 0.0)
     motions = Motions._make(map(np.array, motions))  # a copied rig's arrays are writable, and a loaded one's are not
-    parts = _find_bodies.over(len(view), joints, motions, trunk, view.playback, view.time, view.appearance.scale, found)
+    layers, scales = view.layers(rows), view.appearance.scale
+    own_root = 1 - (layers.weights * (layers.bones == 0)).sum(1) if layers else np.ones(0)
+    parts = _find_bodies.over(len(view), joints, motions, trunk, view.playback, view.time, scales, own_root, found)
     return found._replace(slid=max(slid for _, slid in parts))
 
 
@@ -121,9 +123,13 @@ def _find_bodies(
     playback: Playback,
     now: float,
     scales: Floats,
+    own_root: Floats,
     bodies: Bodies,
 ) -> float:
-    """`bodies` comes with the robots' own places. Only the trunk's few joints are worked out here, not the limbs'."""
+    """`bodies` comes with the robots' own places. Only the trunk's few joints are worked out here, not the limbs'.
+
+    `own_root` is the part of each root's pose that no overlay has taken. It is empty if none has any.
+    """
     most = 0.0
     for robot in range(start, stop):
         (x, y, z), arm = trunk.middle, 0.0
@@ -142,7 +148,7 @@ def _find_bodies(
         x, y, z = x + place[0], y + place[1] - trunk.height, z + place[2]
         bodies.shifts[robot, 0], bodies.shifts[robot, 1], bodies.shifts[robot, 2] = x, y, z
 
-        weight = joint_weight(playback, robot, now)
+        weight = joint_weight(playback, robot, now) * (own_root[robot] if len(own_root) else 1.0)
         share = weight * scales[robot]
         across, along = share * np.sin(bodies.headings[robot]), share * np.cos(bodies.headings[robot])
         bodies.positions[robot, 0] += along * x + across * z

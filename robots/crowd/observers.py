@@ -34,6 +34,9 @@ class Observer:
     def fading_from(self, clips: ArrayLike) -> None:
         """It follows `played`, where robots may now be fading from these clips without having just left them."""
 
+    def overlaid(self) -> None:
+        """Some robots' overlays were started or stopped."""
+
     def handed_over(self, rows: Rows, held: bool) -> None:
         """`hold` or `release` was called for these rows, whether or not that changed them."""
 

@@ -20,7 +20,14 @@ from robots.geometry.arrays import Array, Floats, Indices, Mask
 SLOTS = 4
 # `weight` is the slot's part of whatever weight the current clip has not yet taken.
 FADING = np.dtype([("time", "f8"), ("speed", "f8"), ("weight", "f4"), ("clip", "i2"), ("loop", "?")], align=True)
-_TOLERANCE = 1e-9  # seconds; sixty sixtieths finish a one-second clip
+# A stretch in which a robot played a clip at one speed, from `stamp` to `end` in the crowd's time. `time` is its clip's
+# at `stamp`, and `began` whether the clip was started there.
+RUN = np.dtype(
+    [(name, "f8") for name in ("time", "speed", "stamp", "end")]
+    + [("robot", "i4"), ("clip", "i2"), ("loop", "?"), ("began", "?"), ("overlay", "?")],
+    align=True,
+)
+TOLERANCE = 1e-9  # seconds; sixty sixtieths finish a one-second clip
 _UNSEEN = 1e-3  # of a pose; so light a weight is not worth a blend
 Sample = tuple[int, float, float]  # a looping clip, a time within it, and a weight
 
@@ -70,7 +77,7 @@ def slot_of(playback: Playback, robot: int, slot: int, now: float) -> tuple[int,
 @inlined
 def fitted(time: float, duration: float, loop: bool) -> float:
     """A time wrapped in a loop, and clamped otherwise."""
-    laps = np.floor((time + _TOLERANCE) / duration) if loop and duration > 0 else 0.0
+    laps = np.floor((time + TOLERANCE) / duration) if loop and duration > 0 else 0.0
     return min(max(time - laps * duration, 0.0), duration)
 
 
@@ -84,7 +91,7 @@ def clip_time(playback: Playback, robot: int, slot: int, now: float, durations: 
 def progress(playback: Playback, robot: int, now: float) -> float:
     """The current clip's weight, 0 to 1."""
     seconds, passed = float(playback.blend_seconds[robot]), now - playback.blend_start[robot]
-    return 1.0 if passed >= seconds * (1 - 1e-6) - _TOLERANCE else max(passed, 0.0) / seconds
+    return 1.0 if passed >= seconds * (1 - 1e-6) - TOLERANCE else max(passed, 0.0) / seconds
 
 
 @inlined
@@ -116,7 +123,7 @@ def read_slots(
             weights[k] = weight_of(playback, robot, slot, now)
         if len(finished):
             clip, loop, time, _ = slot_of(playback, robot, slot, now)
-            finished[k] = not loop and time >= durations[clip] - _TOLERANCE
+            finished[k] = not loop and time >= durations[clip] - TOLERANCE
 
 
 @Kernel
@@ -130,14 +137,23 @@ def play_rows(
     starts: Floats,
     now: float,
     durations: Floats,
+    ended: Array,
     changed: Mask,
-) -> None:
-    """`speeds` and `starts` have a value for each chosen robot, or one for all."""
+) -> int:
+    """`speeds` and `starts` have a value for each chosen robot, or one for all.
+
+    The runs that this ends are listed in `ended`, from `start` on. Returns their number.
+    """
+    count = 0
     for k in range(start, stop):
         if len(chosen.ids):
             prefetch_playback(playback, chosen.ids[min(k + AHEAD, stop - 1)])
         robot, speed, begin = row_at(chosen, k), speeds[min(k, len(speeds) - 1)], starts[min(k, len(starts) - 1)]
-        changed[k] = robot >= 0 and play_row(playback, robot, command, speed, begin, now, durations)
+        changed[k] = robot >= 0 and differs(playback, robot, command, speed)
+        if changed[k]:
+            count += note_run(playback, robot, now, ended[start + count], False)
+            play_row(playback, robot, command, speed, begin, now, durations)
+    return count
 
 
 @inlined
@@ -152,22 +168,43 @@ def prefetch_playback(playback: Playback, robot: int) -> None:
 
 
 @inlined
+def differs(playback: Playback, robot: int, command: Command, speed: float) -> bool:
+    """Whether a command would change a robot."""
+    if command.restart or playback.clip[robot] != command.clip:
+        return True
+    return bool(playback.loop[robot] != command.loop or playback.speed[robot] != speed)
+
+
+@inlined
+def note_run(playback: Playback, robot: int, now: float, run: Any, is_overlay: bool) -> bool:
+    """Describe the run that a command is about to end, and say whether it got anywhere."""
+    run["robot"], run["clip"], run["loop"] = robot, playback.clip[robot], playback.loop[robot]
+    run["time"], run["speed"], run["stamp"] = playback.time[robot], playback.speed[robot], playback.stamp[robot]
+    run["end"], run["began"], run["overlay"] = now, playback.blend_start[robot] == playback.stamp[robot], is_overlay
+    return bool(run["clip"] != REST and run["speed"] > 0 and run["stamp"] < now)
+
+
+@inlined
 def play_row(
     playback: Playback, robot: int, command: Command, speed: float, start: float, now: float, durations: Floats
-) -> bool:
-    """Give one robot a command, and return whether it changed."""
+) -> None:
+    """Give one robot a command that `differs`."""
     if command.restart or playback.clip[robot] != command.clip:
         if command.blend > 0:
-            _make_room(playback, robot, now)
-        playback.blend_start[robot], playback.blend_seconds[robot] = now, command.blend
-        playback.time[robot] = fitted(start, durations[command.clip], command.loop)
-    elif playback.loop[robot] != command.loop or playback.speed[robot] != speed:
-        playback.time[robot] = clip_time(playback, robot, 0, now, durations)
+            make_room(playback, robot, now, 1.0)
+        begin_clip(playback, robot, command, speed, start, now, durations)
     else:
-        return False
+        playback.time[robot] = clip_time(playback, robot, 0, now, durations)
+        playback.loop[robot], playback.speed[robot], playback.stamp[robot] = command.loop, speed, now
+
+
+@inlined
+def begin_clip(
+    playback: Playback, robot: int, command: Command, speed: float, start: float, now: float, durations: Floats
+) -> None:
     playback.clip[robot], playback.loop[robot], playback.speed[robot] = command.clip, command.loop, speed
-    playback.stamp[robot] = now
-    return True
+    playback.time[robot], playback.stamp[robot] = fitted(start, durations[command.clip], command.loop), now
+    playback.blend_start[robot], playback.blend_seconds[robot] = now, command.blend
 
 
 @inlined
@@ -213,16 +250,20 @@ def _hold_slot(fading: Any, sample: Sample, weight: float) -> None:
 
 
 @inlined
-def _make_room(playback: Playback, robot: int, now: float) -> None:
-    """Free slot 0: the lightest slot is dropped, and those before it move one back."""
+def make_room(playback: Playback, robot: int, now: float, presence: float) -> int:
+    """Free slot 0: the lightest slot is dropped, and those before it move one back. Returns the dropped one.
+
+    `presence` is the part of its weight that slot 0 keeps.
+    """
     dropped, lightest = SLOTS - 1, np.inf
     for slot in range(SLOTS - 1, -1, -1):
-        weight = weight_of(playback, robot, slot, now)
+        weight = weight_of(playback, robot, slot, now) * (1.0 if slot else presence)
         if weight < lightest:
             dropped, lightest = slot, weight
     for slot in range(SLOTS - 1, 0, -1):
         source = slot - 1 if slot <= dropped else slot
         fading = playback.fading[robot, slot - 1]
         clip, loop, time, speed = slot_of(playback, robot, source, now)
-        fading["weight"] = weight_of(playback, robot, source, now) / (1 - lightest)
+        fading["weight"] = weight_of(playback, robot, source, now) * (1.0 if source else presence) / (1 - lightest)
         fading["clip"], fading["loop"], fading["time"], fading["speed"] = clip, loop, time, speed
+    return dropped

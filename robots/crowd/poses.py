@@ -1,10 +1,11 @@
-"""Robots' poses on the CPU, in the GPU's stages: sample clips or take joint values, fade, chain to the world."""
+"""Robots' poses on the CPU, in the GPU's stages: sample clips or take joint values, fade, overlay, chain."""
 
 import numpy as np
 
 from robots.animation.manager import REST
 from robots.character.rig import Rig
 from robots.crowd.joints import articulation_of
+from robots.crowd.overlays import Layers
 from robots.crowd.playback import SLOTS
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices
@@ -31,8 +32,26 @@ def local_poses(view: CrowdView, ids: Indices, bones: Indices) -> tuple[Floats, 
         weight = weights[shown]
         total[shown] += weight
         poses[shown] = mix(poses[shown], sampled, (weight / total[shown])[:, None, None])
-        travel[shown] += travelled * weight[:, None] * view.in_place
-    return poses, travel
+        travel[shown] += travelled * weight[:, None]
+    if layers := view.layers(ids):
+        _overlay(view.rig, layers, bones, poses, travel)
+    return poses, travel * view.in_place
+
+
+def _overlay(rig: Rig, layers: Layers, bones: Indices, poses: Floats, travel: Floats) -> None:
+    """Mix the overlays' slots among themselves, oldest first, and then into the poses and their travel."""
+    mixed, total, own_travel = poses.copy(), np.zeros(poses.shape[:2]), travel.copy()
+    for slot in reversed(range(SLOTS)):
+        shown = np.flatnonzero(layers.weights[:, slot] > 0)
+        clips, tops, times, weights = (column[shown, slot] for column in layers)
+        sampled, travelled = _sample(rig, clips, times, bones)
+        weight = weights[:, None] * rig.skeleton.is_below(bones, tops[:, None])
+        total[shown] += weight
+        mixed[shown] = mix(mixed[shown], sampled, (weight / np.maximum(total[shown], 1e-300))[..., None])
+        travels = weights * rig.skeleton.is_below(rig.animations.travelling_bone, tops)
+        travel[shown] += (travelled - own_travel[shown]) * travels[:, None]
+    driven = total > 0
+    poses[driven] = mix(poses[driven], mixed[driven], total[driven, None])
 
 
 def world_bones(view: CrowdView, ids: Indices, bones: Indices | None = None) -> Floats:

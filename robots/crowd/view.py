@@ -1,22 +1,33 @@
 """CrowdView: all that the renderer, the window and built-in controllers may know of a crowd. It cannot change it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from robots.animation.manager import REST
 from robots.character.rig import Rig
 from robots.crowd.control import Ownership
 from robots.crowd.joints import Joints
 from robots.crowd.observers import Observers
+from robots.crowd.overlays import Layers, Overlays, has_overlay, read_layers
 from robots.crowd.placement import Appearance, Glide, Placement, headings_of, positions_of
 from robots.crowd.playback import SLOTS, Playback, read_slots
 from robots.crowd.table import Rows, row_count, selection
-from robots.geometry.arrays import Floats, Indices, Mask, read_only
+from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
 
 if TYPE_CHECKING:
     from robots.crowd.crowd import Crowd
 
 _NO_FLOATS, _NO_FLAGS = np.zeros(0), np.zeros(0, bool)
+
+
+class Layer(NamedTuple):
+    """One fade slot of one robot's overlay."""
+
+    clip: int
+    bone: int
+    time: float
+    weight: float
 
 
 class CrowdView:
@@ -72,6 +83,12 @@ class CrowdView:
         return self._crowd._joints.read_only if self._crowd._joints else None
 
     @property
+    def overlays(self) -> Overlays | None:
+        """None until any robot has had one."""
+        columns = self._crowd._overlays
+        return Overlays(columns[0].read_only, columns[1].read_only) if columns else None
+
+    @property
     def ownership(self) -> Ownership:
         return self._crowd._ownership.read_only
 
@@ -112,6 +129,26 @@ class CrowdView:
         row = slice(robot, robot + 1)
         slots = [(int(self.clips(row, slot)[0]), float(self.weights(row, slot)[0])) for slot in range(SLOTS)]
         return slots[:1] + [(clip, weight) for clip, weight in slots[1:] if weight > 0]
+
+    def layers(self, rows: Rows) -> Layers | None:
+        """The robots' overlays as they are now. None if the crowd has never had one."""
+        if (overlays := self.overlays) is None:
+            return None
+        layers, chosen = Layers.empty(row_count(rows)), selection(self._checked(rows))
+        read_layers.over(row_count(rows), overlays, chosen, self.time, self.durations, layers)
+        return layers
+
+    def overlay_fades(self, robot: int) -> list[Layer]:
+        """The slots of a robot's overlay that show, newest first. One that is about to fade in is listed too."""
+        if not ((overlays := self.overlays) and (layers := self.layers(slice(robot, robot + 1)))):
+            return []
+        slots = [Layer(*slot) for slot in zip(*(column[0].tolist() for column in layers), strict=True)]
+        is_on = slots[0].clip != REST and has_overlay(overlays.reach.until, robot, self.time)
+        return slots[: int(is_on)] + [slot for slot in slots[1:] if slot.weight > 0]
+
+    def runs_ended_after(self, time: float) -> Array:
+        """RUN records, for a time no earlier than the last step."""
+        return self._crowd._history.ended_after(time)
 
     def _checked(self, rows: Rows) -> Rows:
         """A kernel checks no index, and would read whatever lies beyond a column."""

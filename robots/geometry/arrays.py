@@ -1,7 +1,7 @@
 """Names for the array types in signatures; taking arrays in from users, and handing shared ones out."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -54,6 +54,12 @@ def as_floats(value: Any) -> Floats:
     if given.dtype.kind in "mMc":
         raise TypeError(f"it is {given.dtype}")
     return np.asarray(value if given.dtype == object else given, float)
+
+
+def joined(listed: Array, parts: Iterable[tuple[int, int]]) -> Array:
+    """A copy of what threads have listed, each from a start of its own. `parts` are those starts, with the counts."""
+    whole = listed.view(f"V{listed.itemsize}")  # as plain bytes, records are copied whole rather than field by field
+    return np.concatenate([whole[:0], *(whole[start : start + count] for start, count in parts)]).view(listed.dtype)
 
 
 def blocks(count: int) -> Iterator[slice]:

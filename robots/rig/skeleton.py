@@ -2,11 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from robots.geometry.arrays import Floats, Indices
+from robots.geometry.arrays import Floats, Indices, Mask
 from robots.geometry.transforms import compose, to_model_space
+
+
+class Subtrees(NamedTuple):
+    """By bone. Numbered depth first, a bone and all below it are a range, so one comparison tells who is in it."""
+
+    rank: Indices
+    end: Indices  # the first rank after its range
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +60,22 @@ class Skeleton:
             if parent >= 0:
                 below[parent] += below[bone]
         return np.flatnonzero(below == len(bones))
+
+    @cached_property
+    def subtrees(self) -> Subtrees:
+        parents, sizes = self.parents.tolist(), np.ones(len(self) + 1, np.intp)  # the last is the roots' parent
+        for bone, parent in reversed(list(enumerate(parents))):
+            sizes[parent] += sizes[bone]
+        ranks, free = np.zeros((2, len(self) + 1), np.intp)
+        for bone, parent in enumerate(parents):
+            ranks[bone], free[bone] = free[parent], free[parent] + 1
+            free[parent] += sizes[bone]
+        return Subtrees(ranks[:-1], (ranks + sizes)[:-1])
+
+    def is_below(self, bones: Indices | int, tops: Indices | int) -> Mask:
+        """Whether each bone is its top, or below it. The two broadcast."""
+        rank, end = self.subtrees
+        return np.asarray((rank[tops] <= rank[bones]) & (rank[bones] < end[tops]))
 
     def depths(self) -> list[int]:
         """How many ancestors each bone has."""

@@ -25,8 +25,8 @@ def distinct_labels(names: Sequence[str], fits: Fits) -> list[str]:
     """Labels that would be alike keep the parts in which their names differ, or failing that get their row's number."""
     names = [" ".join(name.split()) for name in names]
     labels = [shortened(name, fits) for name in names]
-    if labels != names and (start := _shared_words(names)):  # such as "Armature|" or "mixamorig:"
-        labels = [shortened(name[start:], fits) for name in names]
+    if labels != names:
+        labels = [shortened(name, fits) for name in _without_prefixes(names)]
     for _ in range(3):  # a group of names may hold smaller groups, which differ somewhere else
         for rows in _alike(labels):
             for row, label in zip(rows, _differences([names[row] for row in rows], fits), strict=True):
@@ -35,6 +35,20 @@ def distinct_labels(names: Sequence[str], fits: Fits) -> list[str]:
         for row in (row for rows in groups for row in rows):
             labels[row] = shortened(names[row], fits, after=f" #{row + 1}")
     return labels
+
+
+def _without_prefixes(names: list[str]) -> list[str]:
+    """Less the words that all start with. Names from several files may each have their own, as in "Armature|Walk"."""
+    families = defaultdict(list)
+    for name in names:
+        families[_family(name)].append(name)
+    starts = {family: _shared_words(members) for family, members in families.items() if family}
+    common = _shared_words(names)
+    return [name[max(common, starts.get(_family(name), 0)) :] for name in names]
+
+
+def _family(name: str) -> str:
+    return name[: max(name.rfind("|"), name.rfind(":")) + 1]
 
 
 def _alike(labels: Iterable[str]) -> list[list[int]]:

@@ -52,6 +52,7 @@ class ClipPlayer:
         self.then_return = False  # after a one-shot, go back to what the robot was doing
         self.target = "All"
         self.share = 0.25
+        self.bone: str | None = None  # clips play as overlays on it and all below it; None is the whole body
         self.filter = ""
         self.holds = Holds()
         self._random = np.random.default_rng()
@@ -59,6 +60,14 @@ class ClipPlayer:
 
     def listed_clips(self, crowd: Crowd) -> list[str]:
         return [name for name in crowd.rig.animations if self.filter.casefold() in name.casefold()]
+
+    def bone_of(self, crowd: Crowd) -> str | None:
+        """A bone that was chosen for another character does not count."""
+        return self.bone if self.bone in crowd.rig.skeleton.names else None
+
+    def stop_overlays(self, crowd: Crowd, selected: Mask) -> None:
+        """A share is drawn anew each time, so it would miss most of those that it started."""
+        crowd.stop_overlay(self.blend, ids=selected if self.target == "Selected" else None)
 
     def play(self, crowd: Crowd, selected: Mask, clip: str) -> None:
         self._play(crowd, self._targets(crowd, selected), clip, self.stagger)
@@ -106,12 +115,15 @@ class ClipPlayer:
         return np.flatnonzero(selected) if self.target == "Selected" else np.arange(len(crowd))
 
     def _play(self, crowd: Crowd, ids: Indices, clip: str, stagger: bool) -> None:
+        start = self._random.random(len(ids)) * crowd.rig.animations[clip].duration if stagger and self.loop else 0.0
+        if (bone := self.bone_of(crowd)) is not None:  # nobody is held, so a scene's robots go on walking under it
+            crowd.play_overlay(clip, bone, self.blend, self.loop, ids=ids, speed=self.speed, start=start)
+            return
         if self.then_return and not self.loop:
             self._remember(crowd, ids)
             self._hold(crowd, ids)
         else:
             self.take_over(crowd, ids)
-        start = self._random.random(len(ids)) * crowd.rig.animations[clip].duration if stagger and self.loop else 0.0
         # A click on a one-shot means "do it now", even where it is the current clip.
         restart = stagger or not self.loop
         crowd.play_animation(clip, self.blend, self.loop, ids=ids, speed=self.speed, start=start, restart=restart)

@@ -9,9 +9,8 @@ import numpy as np
 from robots.character.bounds import RigBounds
 from robots.compiled import Kernel, inlined
 from robots.crowd.placement import NO_STEP, as_points
-from robots.crowd.playback import progress
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Floats, Indices
+from robots.geometry.arrays import Array, Floats, Indices, joined
 from viewer.render.bounding import (
     BLOCK,
     Axes,
@@ -20,12 +19,13 @@ from viewer.render.bounding import (
     axes_at,
     centre_along,
     dot_product,
-    joined,
+    mixes_clips,
     own_sphere,
     robots_of,
     shows_joints,
     write_drawn_points,
 )
+from viewer.render.impostors.usage import ClipsInUse
 from viewer.world.camera import View
 
 CASTER = np.dtype(
@@ -77,7 +77,7 @@ class _Scratch(NamedTuple):
 
 
 class Casters:
-    def __init__(self, crowd: CrowdView, bounds: RigBounds, clips_in_use: Callable[[], list[int]]) -> None:
+    def __init__(self, crowd: CrowdView, bounds: RigBounds, clips_in_use: Callable[[], ClipsInUse]) -> None:
         self._crowd, self._bounds, self._clips_in_use = crowd, bounds, clips_in_use
         self._scratch = _Scratch.of(0)
 
@@ -85,14 +85,14 @@ class Casters:
         """The robots whose shadows may fall within `reach` of a point, and how far from it each shadow is."""
         robots, sun = self._robots(), axes_at(centre, sun_axes)
         parts = _find_near.over(len(self._crowd), robots, sun, float(reach), self._scratch.found)
-        found = joined(self._scratch.found, *zip(*parts, strict=True))
+        found = joined(self._scratch.found, parts)
         return found["id"], found["front"]
 
     def in_view(self, light: Light, sprite_depth: float = math.inf, blending_depth: float = math.inf) -> Array:
         """CASTER records. Beyond `sprite_depth` a robot of scale 1 is a sprite, or if it blends, beyond the other."""
         robots, depths = self._robots(), (float(sprite_depth), float(blending_depth))
         parts = _find_in_view.over(len(self._crowd), robots, light, depths, self._scratch)
-        return joined(self._scratch.found, *zip(*parts, strict=True))
+        return joined(self._scratch.found, parts)
 
     def _robots(self) -> Robots:
         if not len(self._scratch.found) // 4 <= len(self._crowd) <= len(self._scratch.found):
@@ -135,9 +135,8 @@ def _find_in_view(
             if enters <= leaves:
                 ends = seen + enters * light.ray[2], seen + leaves * light.ray[2]
                 front, entry = min(ends[0], ends[1]) - radius, scratch.found[end]
-                is_blending = progress(robots.playback, robot, robots.now) < 1
                 entry["id"], entry["front"], entry["back"] = robot, front, max(ends[0], ends[1]) + radius
-                is_far = front > scale * (sprite_depths[1] if is_blending else sprite_depths[0])
+                is_far = front > scale * (sprite_depths[1] if mixes_clips(robots, robot) else sprite_depths[0])
                 entry["is_sprite"] = is_far and not shows_joints(robots, robot)
                 entry["aside"], entry["above"] = dot_product(offset, light.sun.right), dot_product(offset, light.sun.up)
                 entry["away"], entry["radius"] = dot_product(offset, light.sun.forward), radius

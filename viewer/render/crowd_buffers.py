@@ -15,7 +15,7 @@ from viewer.gl.device import Device
 from viewer.gl.programs import Defines, Inputs
 from viewer.gl.resources import Resources
 from viewer.gl.row_buffer import Patch, RowBuffer
-from viewer.render.layouts import CURRENT_CLIP, FADING_CLIPS, GLIDE, PAINTED, PLACEMENT, SELECTED, TINT
+from viewer.render.layouts import CURRENT_CLIP, FADING_CLIPS, GLIDE, PAINTED, PLACEMENT, SELECTED, SPRITE_OVERLAY, TINT
 from viewer.world.world import Paint
 
 # float32 holds neither a month to the millisecond nor a map coordinate to the millimetre, so rows are relative to an
@@ -86,13 +86,14 @@ class CrowdBuffers:
         self.vertex_array = resources.vertex_array()
         self._buffers = [RowBuffer(device, resources, layout) for layout in _LAYOUTS]
         self._glides = self._buffers[_LAYOUTS.index(GLIDE)]  # it takes no memory until a controller moves a robot
+        self._overlays = RowBuffer(device, resources, SPRITE_OVERLAY)  # nor this until a sprite shows one
         self._patches = _empty_patches(0)
         self._capacity, self._origin, self._epoch, self._paint = 0, (0.0, 0.0, 0.0), 0.0, Paint()
         self.inputs: Inputs = {}
 
     @property
     def row_bytes(self) -> int:
-        return sum(buffer.row_bytes for buffer in self._buffers if buffer.capacity)
+        return sum(buffer.row_bytes for buffer in (*self._buffers, self._overlays) if buffer.capacity)
 
     @property
     def defines(self) -> Defines:
@@ -135,6 +136,11 @@ class CrowdBuffers:
             self._stale.mark_all(_EVERYTHING)  # rows were marked as sent when they were packed
             raise
 
+    def write_overlays(self, patch: Patch) -> None:
+        if len(patch.ids) and not self._overlays.capacity:
+            self._overlays.reserve(self._capacity, self.vertex_array)
+        self._overlays.write([patch])
+
     def _send(self, ids: Indices, source: _Source) -> None:
         parts = _pack.over(len(ids), ids, source, self._stale.flags, self._patches)
         for index, (buffer, (packed_ids, rows)) in enumerate(zip(self._buffers, self._patches, strict=True)):
@@ -146,8 +152,8 @@ class CrowdBuffers:
     def _reserve(self, capacity: int) -> None:
         self._capacity = 0
         self._stale.mark_all(_EVERYTHING)
-        for buffer in self._buffers:
-            if buffer is not self._glides or buffer.capacity:
+        for buffer in (*self._buffers, self._overlays):
+            if buffer not in (self._glides, self._overlays) or buffer.capacity:
                 buffer.reserve(max(capacity, 1), self.vertex_array)
         self._capacity = capacity
 

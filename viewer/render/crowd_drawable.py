@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from robots.crowd.crowd import Crowd
-from robots.geometry.arrays import Indices
+from robots.geometry.arrays import Floats, Indices
 from robots.rig.material import srgb_to_linear
 from viewer.gl.device import Device, switch
 from viewer.gl.opengl import GL
@@ -27,6 +27,7 @@ from viewer.render.jointed import DrawnView
 from viewer.render.layouts import SHADOW_INSTANCE
 from viewer.render.lod.selection import CONTACT_SHADOW_PIXELS
 from viewer.render.meshes import GpuMesh
+from viewer.render.overlays import mesh_overlays, sprite_overlays
 from viewer.render.posing import Instances, PosePass
 from viewer.render.settings import Settings
 from viewer.render.stats import DOT_COLOR, SPRITE_COLOR, Color, mesh_color
@@ -86,6 +87,8 @@ class CrowdDrawable:
         self._inputs = {**self.rig.inputs, **self.buffers.inputs, **own}
         robots = self._culler.draw_list(view, thresholds, self.clips_in_use.clips(), blends_dots)
         self.buffers.refresh(np.concatenate([robots.dots.ids, robots.sprites.ids, robots.banked.ids, robots.posed.ids]))
+        if self.crowd.overlays:
+            robots = self._with_overlays(robots)
         self.seconds_to_prepare = time.perf_counter() - started
         return robots
 
@@ -93,12 +96,15 @@ class CrowdDrawable:
         """All that is opaque."""
         for meshes, banked in ((robots.posed, False), (robots.banked, True)):
             if len(meshes.ids):
-                self._draw_meshes(meshes.ids, self._runs(meshes, into, settings), into, banked)
+                self._draw_meshes(meshes.ids, self._runs(meshes, into, settings), into, banked, meshes.overlays)
         if len(robots.sprites.ids):
             switch(GL.GL_SAMPLE_ALPHA_TO_COVERAGE, into.smooth)
             # Alpha-to-coverage already applies the sprite's alpha. Write 1, or edges would be faded twice.
             switch(GL.GL_SAMPLE_ALPHA_TO_ONE, into.smooth)
-            self._draw_impostors("sprite", robots.sprites.ids, into, _level_paint(SPRITE_COLOR, settings))
+            for ids, overlaid in zip(np.split(robots.sprites.ids, [robots.sprites.overlaid]), (1, 0), strict=True):
+                if len(ids):
+                    variant = replace(into, defines={**into.defines, "OVERLAID": overlaid})
+                    self._draw_impostors("sprite", ids, variant, _level_paint(SPRITE_COLOR, settings))
             GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
             GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
         if len(robots.dots.ids) and not (self._blends_dots and into.smooth):
@@ -119,12 +125,14 @@ class CrowdDrawable:
             self._draw_listed("far_shadow", 0, len(robots.dots.ids), into, {})
 
     def draw_casters(self, ids: Indices, mesh: GpuMesh, into: Pass) -> None:
-        self._draw_meshes(ids, [_Run(mesh, "unlit_mesh", 0, len(ids), {})], into, banked=False)
+        run = _Run(mesh, "unlit_mesh", 0, len(ids), {})
+        self._draw_meshes(ids, [run], into, banked=False, overlays=mesh_overlays(self.crowd, ids))
 
     def posed(self, ids: Indices, into: Pass) -> Iterator[tuple[int, Instances]]:
         """One chunk of these robots after another, with its place in `ids`. It changes the framebuffer."""
+        overlays = mesh_overlays(self.crowd, ids)
         for first, resolved in self._resolved(ids, into, banked=False):
-            yield first, self._pose(resolved, ids[first:])
+            yield first, self._pose(resolved, first, ids, overlays)
 
     def draw_sprite_casters(self, ids: Indices, into: Pass) -> None:
         if len(ids):
@@ -146,6 +154,13 @@ class CrowdDrawable:
         GL.glDisable(GL.GL_BLEND)
         GL.glEnable(GL.GL_DEPTH_TEST)
 
+    def _with_overlays(self, robots: DrawList) -> DrawList:
+        """They go into the draw list, so that a later label pass sees them as they were in this frame."""
+        ids, patch = sprite_overlays(self.crowd, robots.sprites.ids)
+        self.buffers.write_overlays(patch)
+        posed = replace(robots.posed, overlays=mesh_overlays(self.crowd, robots.posed.ids))
+        return replace(robots, posed=posed, sprites=replace(robots.sprites, ids=ids, overlaid=len(patch.ids)))
+
     def _runs(self, meshes: Meshes, into: Pass, settings: Settings) -> list[_Run]:
         large, small = ("mesh", "small_mesh") if into.output == "color" else ("unlit_mesh", "unlit_mesh")
         runs, end, lit = [], 0, meshes.lit_at_pixels
@@ -163,14 +178,15 @@ class CrowdDrawable:
         for first in range(0, len(ids), chunk):
             yield first, self._poses.resolve(self.buffers.vertex_array, ids[first : first + chunk], inputs, defines)
 
-    def _pose(self, resolved: Instances, ids: Indices) -> Instances:
-        """`ids` begin with those of the instances."""
-        rows = self.crowd.joint_rows.take(ids[: resolved.count], axis=0) if self.crowd.bodies else None
-        return self._poses.pose(resolved, self.rig.tables, rows)
+    def _pose(self, resolved: Instances, first: int, ids: Indices, overlays: Floats | None) -> Instances:
+        """The instances are those of `ids` and `overlays` from `first` on."""
+        chunk = slice(first, first + resolved.count)
+        joints = self.crowd.joint_rows.take(ids[chunk], axis=0) if self.crowd.bodies else None
+        return self._poses.pose(resolved, self.rig.tables, joints, None if overlays is None else overlays[chunk])
 
-    def _draw_meshes(self, ids: Indices, runs: list[_Run], into: Pass, banked: bool) -> None:
+    def _draw_meshes(self, ids: Indices, runs: list[_Run], into: Pass, banked: bool, overlays: Floats | None) -> None:
         for first, resolved in self._resolved(ids, into, banked):
-            instances = resolved if banked else self._pose(resolved, ids[first:])
+            instances = resolved if banked else self._pose(resolved, first, ids, overlays)
             into.framebuffer.bind()
             for run in runs:
                 start, end = max(run.start - first, 0), min(run.end - first, instances.count)

@@ -8,10 +8,9 @@ import numpy as np
 from robots.character.bounds import RigBounds
 from robots.compiled import Kernel, inlined
 from robots.crowd.placement import NO_STEP, as_points
-from robots.crowd.playback import progress
 from robots.crowd.table import unsigned
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Array, Indices
+from robots.geometry.arrays import Array, Indices, joined
 from viewer.render.bounding import (
     BLOCK,
     Axes,
@@ -19,13 +18,14 @@ from viewer.render.bounding import (
     axes_at,
     centre_along,
     dot_product,
-    joined,
+    mixes_clips,
     own_sphere,
     robots_of,
     shows_joints,
     write_drawn_points,
 )
 from viewer.render.draw_list import DrawList, Meshes, Points
+from viewer.render.impostors.usage import ClipsInUse
 from viewer.render.lod.selection import Thresholds
 from viewer.render.thinning import dither, thinning_threshold
 from viewer.world.camera import View
@@ -68,13 +68,13 @@ class _Scratch(NamedTuple):
 
 
 class Culler:
-    """Finds a crowd's robots in a view. `clips` are the indices of those in use."""
+    """Finds a crowd's robots in a view."""
 
     def __init__(self, crowd: CrowdView, bounds: RigBounds) -> None:
         self._crowd, self._bounds = crowd, bounds
         self._scratch = _Scratch.of(0)
 
-    def draw_list(self, view: View, thresholds: Thresholds, clips: list[int], thins_evenly: bool = False) -> DrawList:
+    def draw_list(self, view: View, thresholds: Thresholds, clips: ClipsInUse, thins_evenly: bool = False) -> DrawList:
         side, top = (math.atan(pixels / 2 / view.focal) for pixels in view.size)
         lens = math.sin(side), math.cos(side), math.sin(top), math.cos(top), view.focal, thresholds.area * view.focal**2
         limits = (
@@ -92,7 +92,7 @@ class Culler:
         parts = _cull.over(len(self._crowd), robots, camera, sizes, self._scratch)
         visible, dot_counts, found_counts, fronts, backs = zip(*(result for _, result in parts), strict=True)
         starts, near, far = [start for start, _ in parts], min(fronts), max(backs)
-        found = joined(self._scratch.found, starts, found_counts)
+        found = joined(self._scratch.found, zip(starts, found_counts, strict=True))
         ids, ways, pixels = found["id"], found["way"], found["size"]
 
         def meshes(way: int) -> Meshes:
@@ -102,7 +102,7 @@ class Culler:
 
         lists = (
             ids[ways == _SPRITE],
-            joined(self._scratch.dots, starts, dot_counts),
+            joined(self._scratch.dots, zip(starts, dot_counts, strict=True)),
             ids[pixels > thresholds.contact_shadow],
         )
         points = (Points(some, near, far) for some in lists)
@@ -204,6 +204,6 @@ def _way_to_draw(robots: Robots, robot: int, size: float, sizes: _Sizes) -> int:
         return _DOT
     if (size >= sizes.sprite and size >= sizes.bank) or shows_joints(robots, robot):
         return _POSED
-    if size >= sizes.blending_sprite and progress(robots.playback, robot, robots.now) < 1:
+    if size >= sizes.blending_sprite and mixes_clips(robots, robot):
         return _POSED
     return _BANKED if size >= sizes.sprite else _SPRITE

@@ -18,6 +18,7 @@ class Meshes:
     fronts: Floats  # the depths between which each lies
     backs: Floats
     thresholds: Thresholds
+    overlays: Floats | None = None  # as `mesh_overlays` gives them
 
     @cached_property
     def level_counts(self) -> list[int]:
@@ -32,7 +33,8 @@ class Meshes:
 
     def within(self, near: float, far: float) -> "Meshes":
         some = (self.backs > near) & (self.fronts < far)
-        return Meshes(self.ids[some], self.sizes[some], self.fronts[some], self.backs[some], self.thresholds)
+        columns = self.ids[some], self.sizes[some], self.fronts[some], self.backs[some]
+        return Meshes(*columns, self.thresholds, None if self.overlays is None else self.overlays[some])
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Points:
     ids: Indices
     near: float
     far: float
+    overlaid: int = 0  # so many of the first are sprites that show an overlay
 
     def within(self, near: float, far: float) -> "Points":
         return self if self.far > near and self.near < far else replace(self, ids=self.ids[:0])

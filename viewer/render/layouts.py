@@ -14,6 +14,7 @@ ROBOT_CASCADES = 4  # and of the robots, on a graphics card
 CASCADE_RATIO = 3.0  # each of those ends this many times as deep in the view as the next finer one
 CASCADE_BLEND = 0.2  # the part of that ratio, as a power, over which it fades into the next coarser one
 CASCADE_DEPTH = 4.0  # how many times as long along the light it is as it is wide
+RANKS = 4096  # a skeleton has at most so many bones, so two of their ranks fit in a float
 FAR_SHADOW_PIXELS = 2  # across one texel of the picture of far shadows
 
 # What all the draws of a pass share. Positions are relative to the eye, which keeps them precise far from the origin.
@@ -58,6 +59,9 @@ TINT = Attributes(np.dtype([("color_and_flags", "u1", 4)]), GLIDE.next_location)
 # `blend` is the blend's start, and 1 / its duration.
 CURRENT_CLIP = Attributes(np.dtype([("slot0", "f4", 4), ("blend", "f4", 2)]), TINT.next_location)
 FADING_CLIPS = Attributes(np.dtype([(f"slot{k}", "f4", 4) for k in range(1, SLOTS)]), CURRENT_CLIP.next_location)
+# For a sprite in this frame: its overlay's clip; clip seconds; the first label of its bones + 256 * the last; and the
+# bone that they hang from, or -1.
+SPRITE_OVERLAY = Attributes(np.dtype([("overlay", "f4", 4)]), FADING_CLIPS.next_location)
 SELECTED, PAINTED = 1, 2  # the flags; a painted robot takes its colour all over
 
 # What the pose pass works out for each robot that is drawn as a mesh.
@@ -117,11 +121,13 @@ def open_programs(capabilities: Capabilities) -> Programs:
         "CASCADE_BLEND": CASCADE_BLEND,
         "CASCADE_DEPTH": CASCADE_DEPTH,
         "FAR_SHADOW_PIXELS": FAR_SHADOW_PIXELS,
+        "RANKS": RANKS,
     }
     generated = {
         "sizes": "".join(f"const {type(value).__name__} {name} = {value};\n" for name, value in sizes.items()),
         "frame": uniform_block("Frame", FRAME),
         "robot": "".join(part.glsl for part in (PLACEMENT, GLIDE, TINT, CURRENT_CLIP, FADING_CLIPS)),
+        "sprite_overlay": SPRITE_OVERLAY.glsl,
         "instance_outputs": feedback_outputs(INSTANCE),
         "instance_texels": texel_offsets("INSTANCE", INSTANCE),
         "skinned_vertex": SKINNED_VERTEX.glsl + MESH_INSTANCE.glsl,

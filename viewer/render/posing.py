@@ -1,7 +1,8 @@
 """The pose pass: from robots' rows to a world matrix for each palette entry, all on the GPU.
 
 Its stages run over a chunk of robots. `resolve` finds each one's keyframes and weights, `local_pose` samples
-each bone, or takes its joint's value, and fades it as translation, rotation and scale, and `palette` chains the bones.
+each bone, or takes its joint's value, and fades and overlays it as translation, rotation and scale, and `palette`
+chains the bones.
 """
 
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ from viewer.gl.opengl import GL
 from viewer.gl.programs import Defines, Inputs
 from viewer.gl.resources import Resources, allocating, attach, edit, set_storage, upload
 from viewer.render.layouts import BANKED_INSTANCE, INSTANCE, matrix_width
+from viewer.render.overlays import bone_labels
 
 _CHUNK_TEXELS = 2**19  # bones posed at once: 48 MB of matrices
 _MATRIX_SAMPLERS = ("matrix_x", "matrix_y", "matrix_z")
@@ -34,10 +36,9 @@ class RigTables:
         bones, parents = rig.skeleton.with_ancestors(rig.mesh.palette_bones)
         self.bones, self.entries = len(bones), len(rig.mesh.palette_bones)
         self.defines = {"BONES": self.bones, "ENTRIES": self.entries, "DISTORTS": _distorts(rig)}
-        counts = [len(baked.times) for baked in rig.animations.baked]
-        self.first_keyframes = np.cumsum(counts) - counts
+        first, counts = rig.animations.keyframes.first[:-1], np.diff(rig.animations.keyframes.first)
         tables = {
-            "clips": np.column_stack([rig.animations.durations, self.first_keyframes, counts, counts]),
+            "clips": np.column_stack([rig.animations.durations, first, counts, counts]),
             "keyframes": _keyframe_texels(rig, rig_bounds(rig)),
             "bones": _bone_texels(rig, bones, parents),
         }
@@ -45,7 +46,7 @@ class RigTables:
             tables["motions"] = _motion_texels(rig.articulation.motions, bones)
         with allocating(f"the clips of {rig.name}"):
             self.inputs = {name: device.fill_table(resources.texture(), texels) for name, texels in tables.items()}
-            size = 3 * len(bones) * (sum(counts) + 1)
+            size = 3 * len(bones) * (int(counts.sum()) + 1)
             self.inputs["poses"] = device.fill_table_in_parts(resources.texture(), size, _pose_texels(rig, bones))
 
 
@@ -67,7 +68,7 @@ class PosePass:
         self._device, self._width, resources = device, matrix_width(device.capabilities), device.resources
         self._buffer, self._buffer_texture = resources.buffer(), resources.texture(GL.GL_TEXTURE_BUFFER)
         self._stages = [(resources.framebuffer(), [resources.texture() for _ in range(3)]) for _ in range(2)]
-        self._joint_values = resources.texture()
+        self._joint_values, self._overlays = resources.texture(), resources.texture()
         self._lines = 0  # of each stage's textures
 
     def chunk_size(self, tables: RigTables) -> int:
@@ -94,10 +95,12 @@ class PosePass:
             GL.glBindBufferBase(GL.GL_TRANSFORM_FEEDBACK_BUFFER, 0, 0)
         return Instances(len(ids), self._buffer, layout, inputs, defines)
 
-    def pose(self, resolved: Instances, tables: RigTables, joint_rows: Floats | None = None) -> Instances:
+    def pose(
+        self, resolved: Instances, tables: RigTables, joint_rows: Floats | None = None, overlays: Floats | None = None
+    ) -> Instances:
         """The other stages, which give the instances their palettes. It changes the framebuffer.
 
-        `joint_rows`, one for each instance, take the place of the rest pose.
+        `joint_rows`, one for each instance, take the place of the rest pose. `overlays` are from `mesh_overlays`.
         """
         count, width = resolved.count, self._width
         self._reserve(-(-count * max(tables.bones, tables.entries) // width))
@@ -107,6 +110,12 @@ class PosePass:
         defines = tables.defines | {"JOINT_TEXELS": 0 if joint_rows is None else joint_rows.shape[1]}
         if joint_rows is not None:
             inputs |= {"joint_values": self._device.fill_table(self._joint_values, joint_rows)}
+        defines |= {"OVERLAID": overlays is not None}
+        if overlays is not None:
+            inputs |= {
+                "overlays": self._device.fill_table(self._overlays, overlays),
+                "overlay_texels": overlays.shape[1],
+            }
         stages = (("local_pose", tables.bones), ("palette", tables.entries))
         for (name, per_robot), (framebuffer, textures) in zip(stages, self._stages, strict=True):
             GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
@@ -122,7 +131,7 @@ class PosePass:
         keyframe, _, fraction = tables.rig.animations.baked[clip].locate(time)
         instance = np.zeros((), INSTANCE)
         instance["place"][3] = instance["facing"][0] = 1
-        instance["fade0"] = tables.first_keyframes[clip] + keyframe, fraction, 1, 0
+        instance["fade0"] = tables.rig.animations.keyframes.first[clip] + keyframe, fraction, 1, 0
         upload(self._buffer, instance, usage=GL.GL_STREAM_DRAW)
         return self.pose(Instances(1, self._buffer, INSTANCE, {}, tables.defines | {"BANKED": 0}), tables)
 
@@ -148,10 +157,9 @@ def _distorts(rig: Rig) -> bool:
 
 def _keyframe_texels(rig: Rig, bounds: RigBounds) -> Floats:
     """Two a keyframe: time, travel x and z, and the lowest point; then the centre and half size of its footprint."""
-    boxes, travel = np.concatenate(bounds.boxes), np.concatenate(rig.animations.travels)
-    times = np.concatenate([baked.times for baked in rig.animations.baked])
+    boxes, (_, times, travel) = np.concatenate(bounds.boxes), rig.animations.keyframes
     ground = boxes[..., ::2]
-    return np.column_stack([times, travel[:, ::2], boxes[:, 0, 1], ground.mean(1), (ground[:, 1] - ground[:, 0]) / 2])
+    return np.column_stack([times, travel, boxes[:, 0, 1], ground.mean(1), (ground[:, 1] - ground[:, 0]) / 2])
 
 
 def _pose_texels(rig: Rig, bones: Indices) -> Iterator[Floats]:
@@ -167,7 +175,8 @@ def _motion_texels(motions: Motions, bones: Indices) -> Floats:
 
 
 def _bone_texels(rig: Rig, bones: Indices, parents: Indices) -> Floats:
-    """One a bone, for its parent; then four a palette entry, for its bone and its inverse bind's rows."""
-    entries = np.roll(rig.mesh.inverse_binds, 1, axis=1)
-    entries[:, 0] = bones.searchsorted(rig.mesh.palette_bones)[:, None]
-    return np.concatenate([np.repeat(parents[:, None], 4, axis=1), entries.reshape(-1, 4)])
+    """One a bone: its parent and rank. Then four a palette entry: its bone and label, and its inverse bind's rows."""
+    entries, ranks = np.roll(rig.mesh.inverse_binds, 1, axis=1), rig.skeleton.subtrees.rank
+    entries[:, 0, 0] = bones.searchsorted(rig.mesh.palette_bones)
+    entries[:, 0, 1] = bone_labels(rig.skeleton, ranks[rig.mesh.palette_bones])
+    return np.concatenate([np.column_stack([parents, ranks[bones], parents, parents]), entries.reshape(-1, 4)])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from robots.character.rig import Rig
-from robots.crowd.crowd import Crowd
+from robots.crowd.crowd import Crowd, advance_further
 from robots.geometry.arrays import Array, Mask
 from robots.props.prop import Prop
 from robots.replay.replay import Replay
@@ -63,9 +63,12 @@ class World:
         moving = [item for item in self.items if not isinstance(item, Prop)]
         rates = [item.step_rate for item in moving if isinstance(item, Crowd) and item.controllers]
         turns = max(round(seconds * max(rates)), 1) if rates and len(moving) > 1 else 1
-        for _ in range(turns):
+        for turn in range(turns):
             for item in moving:
-                item.advance(seconds / turns)
+                if turn and isinstance(item, Crowd):
+                    advance_further(item, seconds / turns)
+                else:
+                    item.advance(seconds / turns)
 
 
 def drawn_for(item: Item) -> Crowd | Prop:

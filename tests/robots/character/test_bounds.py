@@ -58,3 +58,18 @@ def test_poses_that_are_scaled_away_do_not_count_toward_a_rigs_size(tiny, shown)
     clips = (root_clip(f"clip{k}", [0, 1], scale=np.full((2, 3), size)) for k, size in enumerate([tiny, tiny, *shown]))
     bounds, expected = rig_bounds(chain_rig(*clips)), rig_bounds(chain_rig())
     assert (bounds.diameter, bounds.middle) == pytest.approx((expected.diameter, expected.middle))
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize("seed", range(5))
+def test_no_overlay_leaves_the_sphere_of_its_clips(seed, in_place):
+    random = np.random.default_rng(seed)
+    rig = chain_rig(*(random_clip(random, name, 3) for name in "abc"), bones=3) if seed else rigs.chain()
+    crowd, bounds = robots.Crowd(rig, in_place=in_place), rig_bounds(rig)
+    crowd.spawn((0, 0, 0))
+    for _ in range(40):
+        own, overlay = map(str, random.choice(list(rig.animations), 2))
+        crowd.play_animation(own, 0, start=3 * random.random(), restart=True)
+        crowd.play_overlay(overlay, str(random.choice(rig.skeleton.names)), 0, True, start=3 * random.random())
+        radius = bounds.spheres[in_place].overlaid_radius[[rig.animations.index(clip) for clip in (own, overlay)]].max()
+        assert np.linalg.norm(crowd[0].vertices() - (0, bounds.middle, 0), axis=1).max() <= radius

@@ -104,6 +104,21 @@ def test_battle_goes_round(rig):
     assert crowd.positions == pytest.approx(homes, abs=0.3)
 
 
+def test_robots_strike_on_the_run_and_fall_only_when_a_blow_lands(rig):
+    crowd = robots.scene("battle", rig, 60)
+    machine, blow = crowd.controllers[0], crowd.controllers[1]._blow
+    struck_running, fallen, falls_from = np.zeros(60, bool), np.zeros(60, bool), set()
+    for _ in range(16 * 60):
+        was_striking = machine.in_state("strike")
+        crowd.advance(1 / 60)
+        struck_running |= crowd.passed("attack", 0) & crowd.playing("run")
+        falls, fallen = crowd.playing("die") & ~fallen, fallen | crowd.playing("die")
+        assert crowd.passed("attack", blow.lands)[np.flatnonzero(falls) ^ 1].all()
+        assert (np.linalg.norm(crowd.positions[falls] - crowd.positions[np.flatnonzero(falls) ^ 1], axis=1) < 1.5).all()
+        falls_from |= set(was_striking[falls].tolist())
+    assert struck_running.all() and fallen.sum() == 30 and falls_from == {False, True}
+
+
 def with_clips(rig, clips, skeleton=None):
     skeleton = skeleton or rig.skeleton
     return replace(rig, skeleton=skeleton, animations=AnimationManager(skeleton, rig.mesh, clips))

@@ -9,6 +9,7 @@ from robots.character.bounds import rig_bounds
 from robots.crowd.view import CrowdView
 from viewer import Camera
 from viewer.render.culling import Culler
+from viewer.render.impostors.usage import ClipsInUse
 from viewer.render.lod.selection import Thresholds
 from viewer.world.camera import View
 
@@ -76,7 +77,7 @@ def test_the_draw_list_is_what_each_robots_own_sphere_and_size_give(seed):
     view = View(Camera(random.normal(size=3), random.normal(size=3), 70, up=random.normal(size=3)), (300, 200))
     bounds, clips = rig_bounds(rig), CrowdView(crowd).playback.clip
     thresholds = Thresholds(50, 0, 3, (), sprite=9, blending_sprite=5, dot=2)
-    found = Culler(CrowdView(crowd), bounds).draw_list(view, thresholds, np.unique(clips).tolist())
+    found = Culler(CrowdView(crowd), bounds).draw_list(view, thresholds, ClipsInUse(np.unique(clips).tolist(), []))
 
     aside, above, depth = view.axes @ (crowd.positions + np.outer(crowd.scales, (0, bounds.middle, 0)) - view.eye).T
     halves = np.arctan(np.divide(view.size, 2 * view.focal))

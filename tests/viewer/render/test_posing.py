@@ -148,3 +148,20 @@ def test_awkward_rigs(watched, shape):
     camera = Camera((1, 2, 4), (1, 1.7, -2))
     drawn = pictures.picture(crowd, camera, (240, 240), "full")
     pictures.assert_same_outline(drawn, pictures.silhouette(crowd, camera, (240, 240)), 0.06)
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_overlays_over_blends_and_over_each_other(watched, seed, in_place):
+    random, rig = np.random.default_rng(seed), rigs.chain(4)
+    crowd, check = watched(rig)
+    crowd.in_place = in_place
+    for _ in range(16):
+        own, overlay = map(str, random.choice(list(rig.animations), 2))
+        crowd.play_animation(own, random.random())
+        if random.random() < 0.8:
+            crowd.play_overlay(overlay, f"bone{random.integers(4)}", random.random(), bool(random.integers(2)))
+        else:
+            crowd.stop_overlay(0.5)
+        crowd.advance(random.choice([0.07, 0.13, 1.1]) + 0.01 * random.random())
+        check()

@@ -9,6 +9,7 @@ from robots.crowd.view import CrowdView
 from viewer import Camera, Look
 from viewer.render import robot_cascades
 from viewer.render.casters import Casters, Light
+from viewer.render.impostors.usage import ClipsInUse
 from viewer.world.camera import View, axes_along
 from viewer.world.look import toward_sun
 
@@ -142,7 +143,9 @@ def test_every_robot_whose_shadow_crosses_the_view_is_a_caster(seed):
     crowd.set_appearance(visible=random.random(count) < 0.9)
     view = View(Camera(random.uniform(1, 9, 3), random.normal(size=3), 50, up=random.normal(size=3)), (300, 200))
     axes, bounds = axes_along(-toward_sun(Look(sun=random.uniform(5, 90, 2)))), rig_bounds(rig)
-    found = Casters(CrowdView(crowd), bounds, list).in_view(Light.of(view, axes, far=50, floor=0, longest=200))
+    found = Casters(CrowdView(crowd), bounds, lambda: ClipsInUse([], [])).in_view(
+        Light.of(view, axes, far=50, floor=0, longest=200)
+    )
 
     centres = crowd.positions + np.outer(crowd.scales, (0, bounds.middle, 0))
     fronts, backs = np.full(count, np.inf), np.full(count, -np.inf)

@@ -100,7 +100,7 @@ def test_the_clips_in_use_are_those_that_show(rig, seed):
         crowd.spawn(np.zeros((int(step % 7 == 3), 3)))
         crowd.advance(random.choice([0, 0.2, 1]))
         shown = sorted({clip for robot in crowd for clip, _ in view.fades(robot.id)})
-        assert usage.clips() == shown == ClipUsage(view).clips()
+        assert usage.clips().every == shown == ClipUsage(view).clips().every
 
 
 def test_a_picture_that_is_fetched_later_is_the_same(rig, open_renderer, driver):
@@ -155,7 +155,7 @@ def test_a_blend_that_was_over_is_drawn_again_when_it_is_scrubbed_back(rig, open
         crowd.play_animation("dance", 0.4)
         crowd.advance(seconds)
     over = renderer.shot(OVERVIEW)
-    assert len(usage.clips()) == 1
+    assert len(usage.clips().every) == 1
     for robot in range(len(scrubbed)):
         scrub(scrubbed, robot, 0.1)
     expected = open_renderer(played, quality="full").shot(OVERVIEW)

@@ -11,6 +11,7 @@ from robots.character.rig import Rig
 from robots.crowd.playback import SLOTS
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices
+from robots.geometry.transforms import normalized
 from viewer.gl.device import Device
 from viewer.gl.programs import Defines, GpuTexture, Inputs
 from viewer.gl.resources import Resources
@@ -52,17 +53,18 @@ class Atlas:
         self._frame_tables = {in_place: resources.texture() for in_place in (False, True)}
         self._filled_tables: dict[bool, GpuTexture] = {}
         self._boxes = np.zeros((0, SIDE * SIDE, 4))
-        self._cell = self._capacity = 0
+        self._bone_table, self._bones = resources.texture(), np.zeros((0, 0, 3, 4), np.float32)
+        self._cell, self._capacity, self._labelled = 0, 0, False
         self._pages: dict[_Key, _Page] = {}  # oldest use first
         self.plan = Plan(CELLS[0], 0, {})
-        self._planned_for: tuple[list[int], int] | None = None
+        self._planned_for: tuple[list[int], int, bool] | None = None
         self._baked: Plan | None = None
         self._mesh: GpuMesh | None = None  # that the pages show
         self.pending = 0  # pages of the plan that are still to bake
 
     @property
     def nbytes(self) -> int:
-        return self._capacity * page_bytes(self._cell)
+        return self._capacity * page_bytes(self._cell, self._labelled)
 
     def inputs(self, in_place: bool) -> Inputs:
         """The atlas as shaders read it, after `bake`."""
@@ -71,6 +73,8 @@ class Atlas:
             self._filled_tables[in_place] = self._device.fill_table(self._frame_tables[in_place], texels)
         tables = {"boxes": self._box_table, "frames": self._filled_tables[in_place]}
         return {
+            "page_bones": self._bone_table,
+            "bones_a_page": len(self._rig.skeleton),
             **self._textures.arrays,
             **tables,
             "mean_roughness": self._mesh.shading.roughness if self._mesh else 1.0,
@@ -81,13 +85,13 @@ class Atlas:
         """What its pages hold, after `bake`."""
         return self._mesh.shading.defines if self._mesh else {}
 
-    def replan(self, clips: list[int], budget: int) -> None:
+    def replan(self, clips: list[int], budget: int, labelled: bool) -> None:
         """Choose the pages to hold. Memory beyond the budget is given up at once, but nothing is baked."""
-        if self._planned_for != (clips, budget):
-            self.plan = make_plan(clips, self._frames, budget, self._device.capabilities.texture_layers)
-            self._planned_for, self._baked, self.pending = (clips, budget), None, 0
+        if self._planned_for != (clips, budget, labelled):
+            self.plan = make_plan(clips, self._frames, budget, self._device.capabilities.texture_layers, labelled)
+            self._planned_for, self._baked, self.pending = (clips, budget, labelled), None, 0
             if self.nbytes > budget:
-                self._allocate(0, 0)
+                self._allocate(0, 0, False)
 
     def bake(self, seconds: float | None, shown: Sequence[tuple[CrowdView, Indices]], progress: Progress) -> None:
         """Bake what the plan lacks, or at least what the `shown` robots of these crowds need now.
@@ -101,8 +105,8 @@ class Atlas:
         if self._baked == plan and not self.pending:
             return
         self._baked, self._filled_tables = None, {}
-        if (plan.cell, plan.pages) != (self._cell, self._capacity):
-            self._allocate(plan.cell, plan.pages)
+        if (plan.cell, plan.pages, plan.labelled) != (self._cell, self._capacity, self._labelled):
+            self._allocate(plan.cell, plan.pages, plan.labelled)
         turns = zip_longest(*([(clip, frame) for frame in frames] for clip, frames in plan.frames.items()))
         wanted = [key for turn in turns for key in turn if key is not None]
         for key in wanted:
@@ -123,6 +127,7 @@ class Atlas:
                 self._bake_page(mesh, clip, frame)
         self.pending = sum(key not in self._pages for key in missing)
         self._device.fill_table(self._box_table, self._boxes)
+        self._device.fill_table(self._bone_table, self._bones)
         self._baked = plan
 
     def _needed(self, missing: list[_Key], shown: Sequence[tuple[CrowdView, Indices]]) -> list[_Key]:
@@ -130,8 +135,10 @@ class Atlas:
         if sum(len(ids) for _, ids in shown) > _ROBOTS_A_PAGE * self.plan.pages:
             return missing
         slots = [(crowd, ids[crowd.weights(ids, slot) > 0], slot) for crowd, ids in shown for slot in range(SLOTS)]
-        clips = np.concatenate([crowd.clips(ids, slot) for crowd, ids, slot in slots])
-        times = np.concatenate([crowd.clip_times(ids, slot) for crowd, ids, slot in slots])
+        playing = [(crowd.clips(ids, slot), crowd.clip_times(ids, slot)) for crowd, ids, slot in slots]
+        for layers in filter(None, (crowd.layers(ids) for crowd, ids in shown)):
+            playing.append((layers.clips[layers.weights > 0], layers.times[layers.weights > 0]))
+        clips, times = (np.concatenate(parts) for parts in zip(*playing, strict=True))
         needed = {(clip, frames[0]) for clip, frames in self.plan.frames.items()}
         for clip, planned in self.plan.frames.items():
             duration, frames = max(float(self._rig.animations.durations[clip]), 1e-6), np.sort(planned)
@@ -141,12 +148,13 @@ class Atlas:
             needed.update((clip, frame) for frame in np.unique(frames[nearest]).tolist())
         return [key for key in missing if key in needed]
 
-    def _allocate(self, cell: int, pages: int) -> None:
+    def _allocate(self, cell: int, pages: int, labelled: bool) -> None:
         self._pages.clear()
         self._baked, self._cell, self._capacity, self.pending = None, 0, 0, 0
-        self._textures.allocate(cell, pages)
+        self._textures.allocate(cell, pages, labelled)
         self._boxes = np.zeros((pages, SIDE * SIDE, 4))
-        self._cell, self._capacity = cell, pages
+        self._bones = np.zeros((pages * labelled, len(self._rig.skeleton), 3, 4), np.float32)
+        self._cell, self._capacity, self._labelled = cell, pages, labelled
 
     def _time(self, clip: int, frame: int) -> float:
         return float(self._rig.animations.durations[clip]) * frame / max(int(self.counts[clip]) - 1, 1)
@@ -161,6 +169,8 @@ class Atlas:
         low, high = seen.min(-1), seen.max(-1)
         self._boxes[layer] = np.column_stack([(low + high) / 2, (high - low) / 2 + 1 / self._cell])
         self._textures.fill(layer, self._cell, mesh, clip, moment, sphere)
+        if self._labelled:
+            self._bones[layer] = _bone_frames(self._rig, clip, moment, sphere[:3])
         sphere[:3] -= self._rig.animations.travel(clip, moment)
         if evicted:  # only now, so that a bake that fails leaves no layer unaccounted for
             del self._pages[evicted]
@@ -190,6 +200,14 @@ class Atlas:
             parts.append(texels.reshape(-1, 4))
             first += 2 * len(frames)
         return np.concatenate(parts)
+
+
+def _bone_frames(rig: Rig, clip: int, time: float, centre: Floats) -> Floats:
+    """(bones, 3, 4) each bone's axes without their scale, as columns, and then its origin from a page's centre."""
+    model = rig.skeleton.model_poses(rig.animations.baked[clip].pose(time))[:, :3]
+    axes = normalized(model[..., :3].swapaxes(1, 2)).swapaxes(1, 2)
+    axes[np.abs(np.linalg.det(axes)) < 0.5] = np.eye(3)  # a bone that is scaled to nothing has none
+    return np.concatenate([axes, model[..., 3:] - centre[:, None]], axis=2)
 
 
 def _is_little(pages: int, mesh: GpuMesh) -> bool:

@@ -1,17 +1,27 @@
 """Which clips a crowd shows, kept up to date from the rows that change."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from robots.animation.manager import REST
 from robots.compiled import Kernel, inlined
 from robots.crowd.observers import Observer
-from robots.crowd.playback import SLOTS, Playback, weight_of
-from robots.crowd.table import Rows, Table
+from robots.crowd.overlays import Overlays, has_overlay, layer_weight
+from robots.crowd.playback import SLOTS, Playback, progress, slot_of, weight_of
+from robots.crowd.table import Rows, Table, each_row
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Indices, Mask
 
 _NOBODY = -1
+
+
+class ClipsInUse(NamedTuple):
+    """Sorted clip indices."""
+
+    every: list[int]
+    overlays: list[int]  # those of them that some overlay shows
 
 
 class ClipUsage(Observer):
@@ -24,12 +34,17 @@ class ClipUsage(Observer):
         self._counts = np.bincount(playback.clip, minlength=len(crowd.rig.animations.baked))
         self._witnesses = np.full(len(self._counts), _NOBODY)  # by clip: where to look for a robot fading from it
         self._witnesses[playback.fading["clip"][playback.blend_start + playback.blend_seconds > crowd.time]] = 0
+        self._overlays: tuple[float, Mask] | None = None  # a time, and by clip whether an overlay showed it then
         crowd.observers.add(self)
 
     def resized(self, count: int) -> None:
         self._counts -= np.bincount(self._known.writable[0][count:], minlength=len(self._counts))
         self._counts[REST] += max(count - self._table.count, 0)
         self._table.resize(count)
+        self._overlays = None
+
+    def overlaid(self) -> None:
+        self._overlays = None
 
     def played(self, rows: Rows, changed: Mask) -> None:
         known, clips = self._known.writable[0], self._crowd.playback.clip
@@ -43,12 +58,29 @@ class ClipUsage(Observer):
     def fading_from(self, clips: ArrayLike) -> None:
         np.maximum.at(self._witnesses, np.asarray(clips), 0)  # any robot will do to start a search
 
-    def clips(self) -> list[int]:
-        """Every robot's current clip, and the clips that robots are still fading from."""
+    def clips(self) -> ClipsInUse:
+        """Every robot's current clip, the clips that robots are still fading from, and their overlays'."""
         crowd = self._crowd
         if (sought := (self._counts == 0) & (self._witnesses != _NOBODY)).any():
             _find_fading(0, len(crowd), crowd.playback, crowd.time, sought, self._witnesses)
-        return np.flatnonzero((self._counts > 0) | (self._witnesses != _NOBODY)).tolist()
+        used = (self._counts > 0) | (self._witnesses != _NOBODY)
+        if (overlays := crowd.overlays) is None:
+            return ClipsInUse(np.flatnonzero(used).tolist(), [])
+        if self._overlays is None or self._overlays[0] != crowd.time:
+            _find_overlaid.over(len(crowd), overlays, crowd.time, shown := np.zeros_like(used))
+            self._overlays = crowd.time, shown
+        return ClipsInUse(np.flatnonzero(used | self._overlays[1]).tolist(), np.flatnonzero(self._overlays[1]).tolist())
+
+
+@Kernel
+def _find_overlaid(start: int, stop: int, overlays: Overlays, now: float, shown: Mask) -> None:
+    """An overlay ends with no command, so nobody is told. Reading `until` for all is quick, though."""
+    for robot in each_row(start, stop):
+        if has_overlay(overlays.reach.until, robot, now):
+            for slot in range(SLOTS if progress(overlays.playback, robot, now) < 1 else 1):
+                clip = slot_of(overlays.playback, robot, slot, now)[0]
+                if not shown[clip] and layer_weight(overlays, robot, slot, now) > 0:
+                    shown[clip] = True
 
 
 @Kernel

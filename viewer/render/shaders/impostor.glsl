@@ -15,36 +15,44 @@ struct Impostor {
     float soles;  // the y of a level just over its lowest point
 };
 
-// As seen from `viewer`: a point, or with a w of 0 a direction.
-// `rounding` chooses between the elevations below and above the viewer's; 0.5 takes the nearer.
-Impostor find_impostor_from(vec4 viewer, float rounding) {
-    vec4 weights = slot_weights();
-    vec4 slot = weights.x >= weights.y ? slot0 : slot1;
-    vec4 older = weights.z >= weights.w ? slot2 : slot3;
-    slot = max(weights.x, weights.y) >= max(weights.z, weights.w) ? slot : older;
-    vec4 clip = fetch(frames, clip_of(slot));
-    float exact = time_of(slot, clip.x) / max(clip.x, 1e-6) * clip.z;
+// The page that shows a clip at a time, and in the robot's own space its sphere. `clip` is its texel in `frames`.
+void find_page(vec4 clip, float time, out vec4 sphere, out vec4 page_travel_and_lowest) {
+    float exact = time / max(clip.x, 1e-6) * clip.z;
     float nearest = floor(exact + 0.5);
     int texel = int(clip.y) + 2 * int(nearest);
-    vec4 sphere = fetch(frames, texel);
-    vec4 page_travel_and_lowest = fetch(frames, texel + 1);
+    sphere = fetch(frames, texel);
+    page_travel_and_lowest = fetch(frames, texel + 1);
     sphere.xz += page_travel_and_lowest.yz * (exact - nearest);  // the pose moves in steps, but the body glides
     sphere *= position_and_scale.w;
+}
 
-    Impostor found;
-    vec4 drawn = position_and_heading();
-    float heading = drawn.w;
-    found.centre = drawn.xyz + turned(sphere.xyz, vec2(cos(heading), sin(heading)));
-    found.radius = sphere.w;
-    vec3 back = normalize(viewer.xyz - viewer.w * found.centre);
+// Choose the page's view from the direction `back`.
+// `rounding` chooses between the elevations below and above that; 0.5 takes the nearer.
+void choose_view(inout Impostor found, float page, vec3 back, float heading, float rounding) {
     vec3 right = normalize(vec3(back.z + 1e-7, 0.0, -back.x));
     found.axes = mat3(right, cross(back, right), back);
     int around = int(floor((atan(-right.z, right.x) - heading) * 16.0 / TAU + 0.5)) & 15;
     float elevation = clamp((asin(clamp(back.y, -1.0, 1.0)) - LOWEST_ELEVATION) / ELEVATION_STEP, 0.0, 3.0);
     int above = min(int(elevation + rounding), 3);
     found.tilt = elevation - float(above);
-    found.cell = ivec3(around & 7, 2 * above + (around >> 3), int(page_travel_and_lowest.x));
+    found.cell = ivec3(around & 7, 2 * above + (around >> 3), int(page));
     found.baked_axes = view_axes(float(around) * TAU / 16.0 + heading, LOWEST_ELEVATION + ELEVATION_STEP * float(above));
+}
+
+// As seen from `viewer`: a point, or with a w of 0 a direction.
+Impostor find_impostor_from(vec4 viewer, float rounding) {
+    vec4 weights = slot_weights();
+    vec4 slot = weights.x >= weights.y ? slot0 : slot1;
+    vec4 older = weights.z >= weights.w ? slot2 : slot3;
+    slot = max(weights.x, weights.y) >= max(weights.z, weights.w) ? slot : older;
+    vec4 clip = fetch(frames, clip_of(slot)), sphere, page_travel_and_lowest;
+    find_page(clip, time_of(slot, clip.x), sphere, page_travel_and_lowest);
+
+    Impostor found;
+    vec4 drawn = position_and_heading();
+    found.centre = drawn.xyz + turned(sphere.xyz, vec2(cos(drawn.w), sin(drawn.w)));
+    found.radius = sphere.w;
+    choose_view(found, page_travel_and_lowest.x, normalize(viewer.xyz - viewer.w * found.centre), drawn.w, rounding);
     found.soles = drawn.y + page_travel_and_lowest.w * position_and_scale.w + 0.03 * found.radius;
     return found;
 }

@@ -46,6 +46,36 @@ void articulate(int robot, int bone, inout vec3 t, inout vec4 q) {
 }
 #endif
 
+#if OVERLAID
+uniform sampler2D bones;  // see _bone_texels in posing.py
+uniform sampler2D overlays;  // see mesh_overlays in overlays.py
+uniform int overlay_texels;
+
+// The overlay's slots that drive this bone are mixed among themselves, and then into its pose.
+void overlay(int robot, int bone, inout vec3 t, inout vec4 q, inout vec3 s) {
+    vec4 shift_and_slots = fetch(overlays, robot * overlay_texels);
+    vec2 parent_and_rank = fetch(bones, bone).xy;
+    int rank = int(parent_and_rank.y);
+    vec3 mixed_t = t, mixed_s = s;
+    vec4 mixed_q = q;
+    float total = 0.0;
+    for (int k = 1; k <= int(shift_and_slots.w); k++) {
+        vec4 fade = fetch(overlays, robot * overlay_texels + k);
+        if (rank < int(fade.w) / RANKS || rank > int(fade.w) % RANKS) continue;
+        int a = 3 * (int(fade.x) * BONES + bone);
+        int b = a + 3 * BONES;
+        total += fade.z;
+        float share = fade.z / max(total, 1e-30);
+        mixed_t = mix(mixed_t, mix(fetch(poses, a).xyz, fetch(poses, b).xyz, fade.y), share);
+        mixed_q = turn(mixed_q, turn(fetch(poses, a + 1), fetch(poses, b + 1), fade.y), share);
+        mixed_s = mix(mixed_s, mix(fetch(poses, a + 2).xyz, fetch(poses, b + 2).xyz, fade.y), share);
+    }
+    t = mix(t, mixed_t, total) + (parent_and_rank.x < 0.0 ? shift_and_slots.xyz : vec3(0.0));
+    q = turn(q, mixed_q, total);
+    s = mix(s, mixed_s, total);
+}
+#endif
+
 void main() {
     int index = (int(gl_FragCoord.y) << MATRIX_SHIFT) + int(gl_FragCoord.x);
     int robot = index / BONES;
@@ -69,6 +99,9 @@ void main() {
         s = mix(s, mix(fetch(poses, a + 2).xyz, fetch(poses, b + 2).xyz, fade.y), fade.z);
         if (fade.w == 0.0) break;
     }
+#if OVERLAID
+    overlay(robot, bone, t, q, s);
+#endif
     s *= 2.0;
     row_x = vec4(s * vec3(0.5 - q.y * q.y - q.z * q.z, q.x * q.y - q.z * q.w, q.x * q.z + q.y * q.w), t.x);
     row_y = vec4(s * vec3(q.x * q.y + q.z * q.w, 0.5 - q.x * q.x - q.z * q.z, q.y * q.z - q.x * q.w), t.y);

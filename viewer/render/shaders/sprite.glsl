@@ -1,4 +1,5 @@
 // A distant robot as one point that shows a cell of the atlas, lit afresh. CELL: pixels across; SMOOTH: multisampled.
+// OVERLAID, it is put together from two cells, by the bone that each texel shows.
 
 #include "frame.glsl"
 #include "point_size.glsl"
@@ -10,13 +11,15 @@
 #define VARYING flat in
 #endif
 
-VARYING vec4 to_cell;  // a 2 x 2 matrix from pixels to the cell, which spans -1..1
-VARYING vec4 centre_and_cell;  // on screen; and in the page, in texels
-VARYING vec4 sun_and_page;  // directions are in the axes of the cell's view
-VARYING vec3 zenith_and_haze;
+const int PICTURES = 1 + OVERLAID;  // the robot's own clip's, and then its overlay's
+
+VARYING vec4 to_cell[PICTURES];  // a 2 x 2 matrix from pixels to the cell, which spans -1..1
+VARYING vec4 centre_and_cell[PICTURES];  // on screen; and in the page, in texels
+VARYING vec4 sun_and_page[PICTURES];  // directions are in the axes of the cell's view
+VARYING vec4 zenith_haze_and_labels;
 VARYING vec4 tint;
 #if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
-VARYING vec4 to_depth;  // from a point in the cell's sphere to metres along the view axis
+VARYING vec4 to_depth[PICTURES];  // from a point in the cell's sphere to metres along the view axis
 VARYING vec2 soles_and_robot;
 #endif
 
@@ -25,33 +28,81 @@ VARYING vec2 soles_and_robot;
 
 uniform sampler2D boxes;  // by page and view: the centre and half size of what the cell shows
 
-void main() {
-    Impostor impostor = find_impostor(0.5);
+// Pass a picture on. Returns the middle of what it covers, in pixels from the screen's, and how far that reaches.
+vec4 lay_out(Impostor impostor, const int picture) {
     mat2 steps = screen_steps(impostor) * impostor.radius;
     vec4 clip = frame.projection * vec4(impostor.centre, 1.0);
     vec2 half_screen = frame.picture_size * 0.5;
-    // Filling pixels is the cost, so the point covers only the part of the cell that the robot does.
     int view = impostor.cell.z * 64 + impostor.cell.y * 8 + impostor.cell.x;
     vec4 box = fetch(boxes, view);
     // An upright robot shortens fast as the eye rises, so the cell is stretched toward its height at the next
     // elevation. A long one grows instead, but because more of it comes into view, which stretching cannot show.
     float growth = (fetch(boxes, view + 16 * int(sign(impostor.tilt))).w / box.w - 1.0) * sign(impostor.tilt);
     steps[1] *= 1.0 + min(growth, 0.4 * growth) * impostor.tilt;
-    vec2 reach = abs(steps[0]) * box.z + abs(steps[1]) * box.w;
-    gl_Position = kept_on_screen(clip + vec4(steps * box.xy / half_screen * clip.w, 0.0, 0.0));
-    gl_PointSize = point_size(max(2.0 * max(reach.x, reach.y), 1.0));
 
     mat2 inverse_steps = inverse(steps);
-    to_cell = vec4(inverse_steps[0], inverse_steps[1]);
-    centre_and_cell = vec4((clip.xy / clip.w + 1.0) * half_screen, (vec2(impostor.cell.xy) + 0.5) * CELL);
-#if !SMOOTH
-    centre_and_cell.zw += 0.25;  // a texel's first sample lies this far short of its middle
+    to_cell[picture] = vec4(inverse_steps[0], inverse_steps[1]);
+    // Without multisampling, a texel's first sample counts, which lies a quarter short of its middle.
+    vec2 cell = (vec2(impostor.cell.xy) + 0.5) * CELL + (SMOOTH == 1 ? 0.0 : 0.25);
+    centre_and_cell[picture] = vec4((clip.xy / clip.w + 1.0) * half_screen, cell);
+    sun_and_page[picture] = vec4(frame.sun * impostor.baked_axes, float(impostor.cell.z));
+#if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
+    to_depth[picture] = vec4(frame.forward * impostor.baked_axes * impostor.radius, clip.w);
 #endif
-    sun_and_page = vec4(frame.sun * impostor.baked_axes, float(impostor.cell.z));
-    zenith_and_haze = vec3(impostor.baked_axes[1].y, impostor.baked_axes[2].y, haze_at(impostor.centre));
+    return vec4(clip.xy / clip.w * half_screen + steps * box.xy, abs(steps[0]) * box.z + abs(steps[1]) * box.w);
+}
+
+#if OVERLAID
+#include <sprite_overlay>
+
+uniform sampler2D page_bones;  // see _bone_frames in impostors/atlas.py
+uniform int bones_a_page;
+
+mat3x4 anchor_in(int page) {
+    int texel = 3 * (page * bones_a_page + max(int(overlay.w), 0));
+    return mat3x4(fetch(page_bones, texel), fetch(page_bones, texel + 1), fetch(page_bones, texel + 2));
+}
+
+// The overlay's clip, turned and moved as a whole so that the bone it hangs from lies where the robot's own does.
+Impostor find_overlay(Impostor own) {
+    vec4 sphere, page, drawn = position_and_heading();
+    find_page(fetch(frames, int(overlay.x)), overlay.y, sphere, page);
+    vec2 heading = vec2(cos(drawn.w), sin(drawn.w));
+    mat3 to_world = mat3(heading.x, 0.0, -heading.y, 0.0, 1.0, 0.0, heading.y, 0.0, heading.x);
+    mat3x4 ours = anchor_in(own.cell.z), theirs = anchor_in(int(page.x));
+    mat3 turn = transpose(mat3(ours)) * mat3(theirs);
+    vec3 offset = vec3(ours[0].w, ours[1].w, ours[2].w) - turn * vec3(theirs[0].w, theirs[1].w, theirs[2].w);
+    bool hangs = overlay.w >= 0.0;
+    Impostor found = own;
+    found.centre = hangs ? own.centre + to_world * offset * position_and_scale.w : drawn.xyz + to_world * sphere.xyz;
+    found.radius = sphere.w;
+    turn = hangs ? to_world * turn : to_world;
+    vec3 back = own.axes[2] * turn;
+    choose_view(found, page.x, back, 0.0, 0.5);
+    // A robot that lies down may be seen from its feet. No view is from below, so the lowest is shortened instead.
+    found.axes[1] *= back.y < 0.0 ? max(length(back.xz), 0.4) : 1.0;
+    found.axes = turn * found.axes;
+    found.baked_axes = turn * found.baked_axes;
+    return found;
+}
+#endif
+
+void main() {
+    Impostor impostor = find_impostor(0.5);
+    // Filling pixels is the cost, so the point covers only the part of the cell that the robot does.
+    vec4 covered = lay_out(impostor, 0);
+    zenith_haze_and_labels = vec4(impostor.baked_axes[1].y, impostor.baked_axes[2].y, haze_at(impostor.centre), 0.0);
+#if OVERLAID
+    vec4 more = lay_out(find_overlay(impostor), 1);
+    vec2 low = min(covered.xy - covered.zw, more.xy - more.zw), high = max(covered.xy + covered.zw, more.xy + more.zw);
+    covered = 0.5 * vec4(high + low, high - low);
+    zenith_haze_and_labels.w = overlay.z;
+#endif
+    vec4 clip = frame.projection * vec4(impostor.centre, 1.0);
+    gl_Position = kept_on_screen(vec4(covered.xy / (frame.picture_size * 0.5) * clip.w, clip.zw));
+    gl_PointSize = point_size(max(2.0 * max(covered.z, covered.w), 1.0));
     tint = repainted(tint_of(color_and_flags));
 #if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
-    to_depth = vec4(frame.forward * impostor.baked_axes * impostor.radius, clip.w);
     soles_and_robot = vec2(impostor.soles, float(gl_VertexID));
 #endif
 }
@@ -63,67 +114,90 @@ void main() {
 
 uniform sampler2DArray atlas_color;
 uniform sampler2DArray atlas_surface;
-uniform sampler2DArray atlas_depth;
+uniform sampler2DArray atlas_depth;  // and in green, if OVERLAID, the label of the texel's bone
 
 out vec4 pixel;
 
+// A texel's w is its picture. A software renderer chooses between two values far faster than it indexes them.
+#define OF_PICTURE(texel, values) (texel.w > 0 ? values[OVERLAID] : values[0])
+
 // The texel at a point on screen. Single texels are what rasterising the mesh would give, so coverage and colour stay
 // true at any size; lighting a mipmap's mean normal, albedo and tint makes a robot far too bright.
-ivec3 texel_at(vec2 point) {
-    vec2 within = mat2(to_cell.xy, to_cell.zw) * (point - centre_and_cell.xy);
+ivec4 texel_in(const int picture, vec2 point) {
+    vec2 within = mat2(to_cell[picture].xy, to_cell[picture].zw) * (point - centre_and_cell[picture].xy);
     // The pose's sphere has a margin, so the corners are empty, and a point outside it is sent to one.
     within = dot(within, within) < 0.93 ? within : vec2(0.95);
-    return ivec3(centre_and_cell.zw + within * (0.5 * CELL), sun_and_page.w);
+    return ivec4(centre_and_cell[picture].zw + within * (0.5 * CELL), sun_and_page[picture].w, picture);
 }
 
+#if OVERLAID
+bool is_driven(ivec4 texel) {
+    int label = int(texelFetch(atlas_depth, texel.xyz, 0).g * 255.0 + 0.5), labels = int(zenith_haze_and_labels.w);
+    return label >= (labels & 255) && label <= labels >> 8;
+}
+
+// The overlay's picture shows the bones that it drives, and also what they uncover by leaving the robot's own pose.
+ivec4 texel_at(vec2 point) {
+    ivec4 own = texel_in(0, point), overlaid = texel_in(1, point);
+    bool leaves = is_driven(own), arrives = is_driven(overlaid);
+    return leaves || arrives ? overlaid : own;
+}
+#else
+ivec4 texel_at(vec2 point) {
+    return texel_in(0, point);
+}
+#endif
+
 #if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
-float depth_at(ivec3 texel) {
-    vec2 within = (vec2(texel.xy) + 0.5 - centre_and_cell.zw) / (0.5 * CELL);
-    return dot(to_depth, vec4(within, texelFetch(atlas_depth, texel, 0).r * 2.0 - 1.0, 1.0));
+float depth_at(ivec4 texel) {
+    vec2 within = (vec2(texel.xy) + 0.5 - OF_PICTURE(texel, centre_and_cell).zw) / (0.5 * CELL);
+    return dot(OF_PICTURE(texel, to_depth), vec4(within, texelFetch(atlas_depth, texel.xyz, 0).r * 2.0 - 1.0, 1.0));
 }
 #endif
 
 // Among props each pixel takes its own depth, so that a low wall hides the legs alone. Returns the sunlight there.
 // Elsewhere the centre's depth will do, which lets the GPU skip hidden pixels early.
-float place_pixel(ivec3 texel) {
+float place_pixel(ivec4 texel) {
 #if AMONG_PROPS
     float depth = above_floor(depth_at(texel), soles_and_robot.x);
     gl_FragDepth = to_depth_buffer(depth);
-    return sunlight_on_sprite(pixel_ray() * depth, length(to_depth.xyz));
+    return sunlight_on_sprite(pixel_ray() * depth, length(to_depth[0].xyz));
 #elif ROBOT_SHADOWS > 1
-    return sunlight_on_sprite(pixel_ray() * depth_at(texel), length(to_depth.xyz));
+    return sunlight_on_sprite(pixel_ray() * depth_at(texel), length(to_depth[0].xyz));
 #else
     return 1.0;
 #endif
 }
 
-vec3 shade(vec3 color, vec4 stored, float sunlit) {
-    vec3 normal = vec3(stored.xy * 2.0 - 1.0, 0.0);
+vec3 shade(ivec4 texel, vec3 color, float sunlit) {
+    vec4 stored = texelFetch(atlas_surface, texel.xyz, 0);
+    vec3 normal = vec3(stored.xy * 2.0 - 1.0, 0.0), sun = OF_PICTURE(texel, sun_and_page).xyz;
     normal.z = sqrt(max(1.0 - dot(normal.xy, normal.xy), 0.0));
-    float to_sun = dot(normal, sun_and_page.xyz);
-    float to_half = (to_sun + normal.z) * inversesqrt(max(2.0 + 2.0 * sun_and_page.z, 1e-6));
-    Facing facing = Facing(to_sun, dot(normal.yz, zenith_and_haze.xy), normal.z, min(to_half, 1.0), zenith_and_haze.y);
+    float to_sun = dot(normal, sun);
+    float to_half = (to_sun + normal.z) * inversesqrt(max(2.0 + 2.0 * sun.z, 1e-6));
+    vec2 zenith = zenith_haze_and_labels.xy;
+    Facing facing = Facing(to_sun, dot(normal.yz, zenith), normal.z, min(to_half, 1.0), zenith.y);
     Surface surface = texel_surface(tinted(to_linear(color), texel_tint(stored.zw), tint), stored.zw);
     surface.metallic *= 1.0 - is_painted(tint.w);
-    return displayed(lit(surface, facing, sunlit, is_selected(tint.w)), zenith_and_haze.z);
+    return displayed(lit(surface, facing, sunlit, is_selected(tint.w)), zenith_haze_and_labels.z);
 }
 
 #if SMOOTH
 const vec2 SAMPLES[4] = vec2[](vec2(-0.125, -0.375), vec2(0.375, -0.125), vec2(-0.375, 0.125), vec2(0.125, 0.375));
 
 void main() {
-    ivec3 covered = texel_at(gl_FragCoord.xy);
+    ivec4 covered = texel_at(gl_FragCoord.xy);
 #if AMONG_PROPS || ROBOT_SHADOWS > 1
-    for (int k = 0; k < 4 && texelFetch(atlas_color, covered, 0).a == 0.0; k++) {
+    for (int k = 0; k < 4 && texelFetch(atlas_color, covered.xyz, 0).a == 0.0; k++) {
         covered = texel_at(gl_FragCoord.xy + SAMPLES[k]);
     }
 #endif
     float sunlit = place_pixel(covered);
     vec4 sum = vec4(0.0);
     for (int k = 0; k < 4; k++) {
-        ivec3 at = texel_at(gl_FragCoord.xy + SAMPLES[k]);
-        vec4 color = texelFetch(atlas_color, at, 0);
-        sum += texel_coverage(color.a) * vec4(shade(color.rgb, texelFetch(atlas_surface, at, 0), sunlit), 1.0);
+        ivec4 at = texel_at(gl_FragCoord.xy + SAMPLES[k]);
+        vec4 color = texelFetch(atlas_color, at.xyz, 0);
+        sum += texel_coverage(color.a) * vec4(shade(at, color.rgb, sunlit), 1.0);
     }
     // Drivers round alpha-to-coverage in different ways, so it is rounded here; a half goes up and down by turns.
     float samples = floor(sum.a + 0.375 + 0.25 * mod(gl_FragCoord.x + gl_FragCoord.y, 2.0));
@@ -132,14 +206,14 @@ void main() {
 }
 #else
 void main() {
-    ivec3 at = texel_at(gl_FragCoord.xy);
-    vec4 color = texelFetch(atlas_color, at, 0);
+    ivec4 at = texel_at(gl_FragCoord.xy);
+    vec4 color = texelFetch(atlas_color, at.xyz, 0);
     if (color.a < 0.5) discard;
     float sunlit = place_pixel(at);
 #if LABELS
     pixel = label(depth_at(at), soles_and_robot.y);
 #else
-    pixel = vec4(shade(color.rgb, texelFetch(atlas_surface, at, 0), sunlit), 1.0);
+    pixel = vec4(shade(at, color.rgb, sunlit), 1.0);
 #endif
 }
 #endif

@@ -5,12 +5,16 @@
 #include "maps.glsl"
 
 VARYING vec2 depth_and_tint;
+#if LABELLED
+flat VARYING float bone_label;
+#endif
 
 #ifdef VERTEX
 #include "skinning.glsl"
 #include "views.glsl"
 
 uniform vec4 sphere;  // what a cell shows
+uniform sampler2D bones;  // see _bone_texels in posing.py
 uniform float more_heading;
 uniform float more_elevation;
 
@@ -26,6 +30,9 @@ void main() {
     depth_and_tint = vec2(seen.z * 0.5 + 0.5, vertex_tint());
     pass_on_surface(before_maps(vertex_surface()), skinned_normal(matrix) * axes, seen);
     pass_on_texturing(uv, vertex_color().a);
+#if LABELLED
+    bone_label = fetch(bones, BONES + 4 * int(position_and_joint.w)).y;
+#endif
 }
 #endif
 
@@ -47,5 +54,8 @@ void main() {
     normal_tint_and_glow = vec4(normal, depth_and_tint.y, stored.a);
     depth_and_material = vec4(depth_and_tint.x, to_average(surface, srgb));
     normal_and_packed = vec4(normal, packed_texel(surface, depth_and_tint.y, stored.a));
+#if LABELLED
+    normal_and_packed.x = bone_label / 255.0;
+#endif
 }
 #endif

@@ -1,4 +1,4 @@
-"""The chosen robot: its clip, its blend, and its bones."""
+"""The chosen robot: its clip, its blend, its overlay, and its bones."""
 
 import numpy as np
 from imgui_bundle import imgui
@@ -10,7 +10,7 @@ from robots.crowd.view import CrowdView
 from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, rotation_matrices
 from viewer.app.joint_values import is_posed
 from viewer.app.state import ViewerState
-from viewer.ui.panels import overlay
+from viewer.ui.panels import markers
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.fonts import labels
 from viewer.ui.panels.joints import JointsPanel
@@ -39,7 +39,7 @@ class Inspector:
         if bones_open := imgui.collapsing_header("Bones"):
             self._bones(crowd, chosen)
         if self.skeleton or bones_open:
-            overlay.draw_skeleton(state.view, crowd, chosen, self._bone if bones_open else None)
+            markers.draw_skeleton(state.view, crowd, chosen, self._bone if bones_open else None)
 
     def _chooser(self, state: ViewerState, crowd: Crowd, chosen: int) -> int:
         selection = state.selection
@@ -77,9 +77,13 @@ class Inspector:
         fades = view.fades(chosen)
         if len(fades) == 1:
             ui.note("Not blending")
-        for index, (clip, weight) in enumerate(fades if len(fades) > 1 else []):
-            name = shown.get(animations.names[clip], "joints" if posed else "rest")
-            ui.bar(weight, f"{weight:4.0%}  {'from' if index else 'to'} {name}")
+        for slot, (index, weight) in enumerate(fades if len(fades) > 1 else []):
+            name = shown.get(animations.names[index], "joints" if posed else "rest")
+            ui.bar(weight, f"{weight:4.0%}  {'from' if slot else 'to'} {name}")
+        for layer in view.overlay_fades(chosen):
+            clip = animations[animations.names[layer.clip] or ""]
+            ui.pair(f"Overlay on {crowd.rig.skeleton.names[layer.bone]}", f"{layer.time:.2f} / {clip.duration:.2f} s")
+            ui.bar(layer.weight, f"{layer.weight:4.0%}  {shown[clip.name]}")
 
     def _bones(self, crowd: Crowd, chosen: int) -> None:
         skeleton, view = crowd.rig.skeleton, CrowdView(crowd)

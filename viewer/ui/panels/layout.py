@@ -11,7 +11,7 @@ from imgui_bundle import imgui
 from viewer.app.controls import key_help
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
-from viewer.ui.panels import asking, crowd, overlay, performance, picture, playing, view
+from viewer.ui.panels import asking, crowd, markers, performance, picture, playing, view
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.fonts import FONT_SIZE
 from viewer.ui.panels.inspector import Inspector
@@ -125,7 +125,7 @@ class Panels:
                 side = self._at_bottom("legend", side, 1, _LEGEND_WIDTH, view.draw_legend)
             self._window("Inspector", side, (1, 0), _INSPECTOR_WIDTH, self._inspect, titled=True)
         if inspects and (robot := state.selection.robot) and robot[0].visible[robot[1]]:
-            overlay.draw_marker(state.view, state.parts.as_drawn(robot[0]), robot[1])
+            markers.draw_marker(state.view, state.parts.as_drawn(robot[0]), robot[1])
         self._opening.draw()
         asking.draw(self._editor)
 

@@ -14,7 +14,7 @@ def draw_statistics(state: ViewerState, renderer: Renderer) -> None:
     times = np.array(pacing.frame_ms, np.float32)
     ui.pair(f"{pacing.fps:.0f} frames a second", f"{1000 / max(pacing.fps, 1e-3):.1f} ms")
     top = 1.5 * float(np.percentile(times, 90))
-    imgui.plot_lines("##frames", times, scale_min=0, scale_max=top, graph_size=(-1, ui.em(2)))
+    imgui.plot_lines("##frames", times, scale_min=0, scale_max=top, graph_size=(-1, ui.em(1.4)))
     ui.note(f"{stats.visible:,} in view,  {stats.triangles:,} triangles,  {stats.draw_calls} draws")
     ui.tip(f"Drawn by {renderer.capabilities.renderer}")
 

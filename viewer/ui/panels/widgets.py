@@ -1,6 +1,7 @@
 """The panels' controls. Each edits an attribute in place, has a tooltip, and shows text from files as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from imgui_bundle import imgui
 
@@ -110,22 +111,28 @@ def choice(name: str, current: str, options: Sequence[str], hint: str) -> str | 
     return clicked
 
 
-def dropdown(name: str, current: str, options: Sequence[str], hint: str, spare: float = 0) -> str | None:
-    """`spare` font heights are left free on its right."""
+@contextmanager
+def menu(name: str, caption: str, hint: str, spare: float = 0) -> Iterator[bool]:
+    """A box that opens a list, and whether it is open. `spare` font heights are left free on its right."""
     label(name)
     imgui.set_next_item_width(-max(em(spare), 1))
-    chosen, corner, padding = None, imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
+    corner, padding = imgui.get_cursor_screen_pos(), imgui.get_style().frame_padding
     room, canvas = imgui.calc_item_width() - imgui.get_frame_height(), imgui.get_window_draw_list()
-    if imgui.begin_combo(f"##{name}", ""):
-        for index, option in enumerate(options):
-            if selectable(index, option, option == current):
-                chosen = option
+    yield (is_open := imgui.begin_combo(f"##{name}", "", imgui.ComboFlags_.height_large))
+    if is_open:
         imgui.end_combo()
     tip(hint)
-    canvas.push_clip_rect(corner, (corner.x + room, corner.y + imgui.get_frame_height()), True)
-    color = imgui.get_color_u32(imgui.Col_.text)
-    canvas.add_text((corner.x + padding.x, corner.y + padding.y), color, legible(current))
-    canvas.pop_clip_rect()
+    color, shown = imgui.get_color_u32(imgui.Col_.text), labels([caption], room - padding.x)[0]
+    canvas.add_text((corner.x + padding.x, corner.y + padding.y), color, shown)
+
+
+def dropdown(name: str, current: str, options: Sequence[str], hint: str, spare: float = 0) -> str | None:
+    """A menu of options. Returns the one that was chosen, if it is another."""
+    chosen = None
+    with menu(name, current, hint, spare) as is_open:
+        for index, option in enumerate(options if is_open else ()):
+            if selectable(index, option, option == current):
+                chosen = option
     return chosen if chosen != current else None
 
 
