@@ -5,7 +5,7 @@ import numpy as np
 from robots.animation.clip import Clip
 from robots.animation.curve import Curve
 from robots.animation.tracks import Track, TrsTrack
-from robots.geometry.transforms import ROTATION, TRANSLATION, to_model_space
+from robots.geometry.transforms import ROTATION, TRANSLATION
 from robots.rig.articulation import ROOT_POSE, Articulation
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
@@ -24,7 +24,7 @@ def sweep_clips(articulation: Articulation, skeleton: Skeleton, mesh: Mesh) -> l
     if not len(bones := np.flatnonzero(motions.gain)):
         return []
     slides, rest, low, high = np.array([joint[1:] for joint in articulation.joints], float).T
-    size = np.ptp(mesh.skin(to_model_space(skeleton.rest, skeleton.parents), mesh.outline), axis=0).max()
+    size = np.ptp(mesh.skin(skeleton.rest_pose(), mesh.outline), axis=0).max()
     reach = np.minimum(_SHARE * (high - low), np.where(slides, _LONGEST_SLIDE * size, _WIDEST_TURN))
     # Joints that carry the whole robot, such as a planar base's, would push it through the floor.
     carrying = np.intersect1d(bones, skeleton.common_ancestors(mesh.palette_bones))

@@ -8,7 +8,7 @@ import numpy as np
 from robots.animation.curve import Curve
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import (
-    IDENTITY,
+    NO_TURN,
     ROTATION,
     SCALE,
     TRANSLATION,
@@ -81,9 +81,6 @@ class ConvertedTrack(Track):
     @property
     def may_shear(self) -> bool:
         return self.source.may_shear
-
-
-NO_TURN = IDENTITY[ROTATION]
 
 
 def convert_trs(trs: Floats, unit: float, turn: Floats = NO_TURN) -> Floats:

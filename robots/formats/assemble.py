@@ -10,14 +10,20 @@ from robots.animation.baking import ERROR_BOUND, key_times, pose_count
 from robots.animation.clip import Clip
 from robots.animation.manager import AnimationManager
 from robots.animation.sweep import sweep_clips
-from robots.animation.tracks import NO_TURN, ConvertedTrack, convert_matrices, convert_trs
+from robots.animation.tracks import ConvertedTrack, convert_matrices, convert_trs
 from robots.character.rig import Rig
 from robots.formats import limits
 from robots.formats.errors import LoadError, NoMeshError, listed, quoted
 from robots.formats.merging import merge_parts
 from robots.formats.model import Model, Motion, Node, Part
 from robots.geometry.arrays import Floats, Indices, read_only
-from robots.geometry.transforms import decompose, normalized, to_model_space, transform_normals, transform_points
+from robots.geometry.transforms import (
+    NO_TURN,
+    decompose,
+    normalized,
+    transform_normals,
+    transform_points,
+)
 from robots.rig.articulation import Articulation, Joint, Motions
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
@@ -52,7 +58,7 @@ def body_of(model: Model) -> Body:
     skeleton, bone_of_node = flatten(model.nodes, model.source)
     rest = _rest_pose(skeleton, model.source)
     mesh = merge_parts(parts, bone_of_node, rest, model.unit)
-    _require_in_range(float(np.abs(mesh.posed_corners(rest)).max()), model.source)
+    limits.require_drawable(float(np.abs(mesh.posed_corners(rest)).max()), model.source)
     return Body(skeleton, mesh, bone_of_node)
 
 
@@ -76,7 +82,9 @@ def assemble(model: Model, name: str, progress: Progress, body: Body | None = No
     )
     for clip_name, baked in zip(animations.names, animations.baked, strict=True):
         where = f"clip {quoted(clip_name)}" if clip_name else "the rest pose"
-        _require_in_range(float(max(baked.poses.max(), -baked.poses.min())) + baked.error, f"{model.source}, {where}")
+        limits.require_drawable(
+            float(max(baked.poses.max(), -baked.poses.min())) + baked.error, f"{model.source}, {where}"
+        )
         if baked.error > 3 * ERROR_BOUND * animations.size:
             model.warn(f"{where} is drawn up to {baked.error:.3g} m off: a bone shears, or turns too suddenly to bake")
     return Rig(name, skeleton, mesh, animations, model.notes(), articulation)
@@ -99,7 +107,7 @@ def parts_at_rest(model: Model) -> list[Part]:
             part = Part(part.node, positions, mesh.triangles, part.material, normals, mesh.uvs, mesh.colors)
         normals = None if part.normals is None else transform_normals(matrices, part.normals)
         placed.append(replace(part, positions=transform_points(matrices, positions), normals=normals))
-        _require_in_range(float(np.abs(placed[-1].positions).max()), model.source)
+        limits.require_drawable(float(np.abs(placed[-1].positions).max()), model.source)
     return placed
 
 
@@ -122,14 +130,9 @@ def parts_to_draw(model: Model, advice: str = "give a file with a mesh first, th
 
 
 def _rest_pose(skeleton: Skeleton, source: str) -> Floats:
-    rest = to_model_space(skeleton.rest, skeleton.parents)
-    _require_in_range(float(np.abs(rest).max()), source)
+    rest = skeleton.rest_pose()
+    limits.require_drawable(float(np.abs(rest).max()), source)
     return rest
-
-
-def _require_in_range(largest: float, where: str) -> None:
-    if not largest < 1e15:
-        raise LoadError(f"{where}: its transforms multiply to numbers too large to draw")
 
 
 def flatten(nodes: list[Node], source: str) -> tuple[Skeleton, Indices]:

@@ -32,9 +32,9 @@ def animated_nodes(model: Model, extra: Model) -> list[int]:
     return animated
 
 
-def named_clips(extra: Model, path: Path) -> list[Clip]:
-    """The only clip of a file, or an unnamed one, takes the file's stem."""
-    return [replace(clip, name=clip.name if len(extra.clips) > 1 and clip.name else path.stem) for clip in extra.clips]
+def named_clips(clips: list[Clip], name: str) -> list[Clip]:
+    """A file's only clip, and any that it leaves unnamed, take `name`."""
+    return [replace(clip, name=clip.name if len(clips) > 1 and clip.name else name) for clip in clips]
 
 
 def is_same_skeleton(model: Model, extra: Model) -> bool:
@@ -64,11 +64,10 @@ def bind_clips(model: Model, extra: Model, path: Path) -> None:
             f"it was made for legs {abs(legs - 1):.0%} {'longer' if legs > 1 else 'shorter'} than those of "
             f"{model.source}, so the feet may miss the floor or the bones stretch; {RETARGET_ADVICE}"
         )
-    for clip in named_clips(extra, path):
+    for clip in named_clips(extra.clips, path.stem):
         tracks = {matches[node]: spaces.fitted(node, track) for node, track in clip.tracks.items() if node in matches}
         model.clips.append(replace(clip, tracks=tracks))
-    model.warnings += extra.warnings
-    model.ignored += extra.ignored
+    model.add_notes_of(extra)
 
 
 def _keys_translations(extra: Model) -> bool:

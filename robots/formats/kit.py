@@ -1,10 +1,9 @@
 """A kit: hierarchy.txt, one DirectX mesh a bone, and Collada clips."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
-from robots.animation.clip import Clip
+from robots.formats.binding import named_clips
 from robots.formats.collada.kit_clips import is_clip_file, read_kit_clips
 from robots.formats.directx.reader import read_rigid_parts
 from robots.formats.errors import LoadError, listed
@@ -45,12 +44,7 @@ def add_clip_file(model: Model, path: Path) -> None:
     """Add the clips of a Collada file or excerpt from outside the kit."""
     if not (clips := read_kit_clips(path, model)):
         raise LoadError(f"{path.name}: it animates no bone of {model.source}")
-    model.clips += _named(clips, path.stem)
-
-
-def _named(clips: list[Clip], name: str) -> list[Clip]:
-    """A file's only clip, and any that it leaves unnamed, take `name`."""
-    return [replace(clip, name=clip.name if len(clips) > 1 and clip.name else name) for clip in clips]
+    model.clips += named_clips(clips, path.stem)
 
 
 def _files(hierarchy: Path, model: Model) -> list[Path]:
@@ -73,7 +67,7 @@ def _add_clips(model: Model, files: list[Path]) -> None:
         excerpts = [path for path in files if path.suffix.lower() in (".txt", ".xml") and is_clip_file(path)]
         found = {path: clips for path in excerpts if (clips := read_kit_clips(path, model))}
     for clips, name in zip(found.values(), clip_names([path.stem for path in found]), strict=True):
-        model.clips += _named(clips, name)
+        model.clips += named_clips(clips, name)
 
 
 def clip_names(stems: list[str]) -> list[str]:

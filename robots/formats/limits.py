@@ -1,5 +1,7 @@
 """Limits on what is loaded. All are well above real characters; docs/formats.md lists them."""
 
+from collections import Counter
+
 from robots.animation.baking import MAX_RIG_POSES
 from robots.formats.errors import LoadError
 
@@ -22,3 +24,22 @@ def require_at_most(count: float, limit: float, what: str, where: str) -> None:
     if not count <= limit:
         shown = f"{count:,}" if isinstance(count, int) else f"{count:,.6g}"
         raise LoadError(f"{where}: {shown} {what} is more than the limit of {limit:,}")
+
+
+def require_drawable(largest: float, where: str) -> None:
+    """`largest` is the greatest magnitude in some transforms or in the points that they move. NaN is refused too."""
+    if not largest < 1e15:
+        raise LoadError(f"{where}: its transforms multiply to numbers too large to draw")
+
+
+class Budget:
+    """Running totals for one file. References can multiply a small file, so a limit on each item is not enough."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._spent: Counter[str] = Counter()
+
+    def spend(self, count: int, limit: int, what: str) -> None:
+        self._spent[what] += count
+        if self._spent[what] > limit:
+            require_at_most(self._spent[what], limit, what, self._source)

@@ -143,7 +143,7 @@ def _add_clips(
         animated_nodes(model, extra)
         start = len(model.clips)
         taken = {clip.name or Path(model.source).stem for clip in model.clips} if borrows else set()
-        extra.clips = [clip for clip in named_clips(extra, path) if clip.name not in taken]
+        extra.clips = [clip for clip in named_clips(extra.clips, path.stem) if clip.name not in taken]
         if extra.clips:
             found = retarget_clips(model, body, extra, wanted, own_clips, captured=kind is BVH)
             maps.append((replace(found, borrowed=borrows), slice(start, len(model.clips))))

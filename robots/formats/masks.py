@@ -25,11 +25,11 @@ def with_mask(
     alpha = base[..., 3]
     if mask is None:
         # Games keep other data in alpha, so one that is not declared must look like a cut-out.
-        return base, _hides_a_part(alpha) and bool(((alpha < 16) | (alpha > 239)).mean() > 0.8)
+        return base, hides_a_part(alpha) and bool(((alpha < 16) | (alpha > 239)).mean() > 0.8)
     if mask is base:
-        return base, _hides_a_part(alpha)
+        return base, hides_a_part(alpha)
     alpha = mask[..., 3] if has_alpha(mask) else mask[..., :3].max(-1)
-    if not _hides_a_part(alpha := 255 - alpha if inverted else alpha):
+    if not hides_a_part(alpha := 255 - alpha if inverted else alpha):
         return base, False
     size = (max(base.shape[1], alpha.shape[1]), max(base.shape[0], alpha.shape[0]))
     spend(size[0] * size[1], limits.TEXTURE_PIXELS, "pixels in masked textures")
@@ -41,7 +41,8 @@ def has_alpha(pixels: Image) -> bool:
     return bool(pixels[..., 3].min() < 255)
 
 
-def _hides_a_part(alpha: Image) -> bool:
+def hides_a_part(alpha: Image) -> bool:
+    """An alpha channel that would hide nothing, or everything, is an unused one."""
     return bool(alpha.min() < 128 <= alpha.max())
 
 

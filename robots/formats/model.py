@@ -1,16 +1,15 @@
 """Model: what every reader makes of a file, still in the file's own unit, up axis and node order."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from robots.animation.clip import Clip
-from robots.animation.tracks import NO_TURN
 from robots.formats import limits
 from robots.formats.errors import printable
 from robots.geometry.arrays import Floats, Indices
-from robots.geometry.transforms import axis_angle
+from robots.geometry.transforms import NO_TURN, axis_angle, transform_normals, transform_points
 from robots.rig.articulation import Joint, QposLayout
 from robots.rig.material import Material
 
@@ -62,6 +61,15 @@ class Part:
     skin: Skin | None = None
     name: str = ""  # of the mesh that it belongs to, where its node's name does not tell that mesh from others
 
+    def transformed(self, matrix: Floats) -> "Part":
+        """With a (4, 4) matrix worked into its vertices. A mirror reverses the triangles, so fronts stay outside."""
+        return replace(
+            self,
+            positions=transform_points(matrix, self.positions),
+            normals=None if self.normals is None else transform_normals(matrix, self.normals),
+            triangles=self.triangles[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else self.triangles,
+        )
+
 
 @dataclass(eq=False)
 class Model:
@@ -82,6 +90,10 @@ class Model:
 
     def ignore(self, message: str) -> None:
         self.ignored.append(f"{self.source}: {message}")
+
+    def add_notes_of(self, other: "Model") -> None:
+        self.warnings += other.warnings
+        self.ignored += other.ignored
 
     def distinct_warnings(self) -> list[str]:
         return [printable(message) for message in dict.fromkeys(self.warnings)]

@@ -9,6 +9,7 @@ import numpy as np
 from robots.formats.errors import LoadError, listed, quoted
 from robots.formats.files import decode, read_bytes
 from robots.formats.images import Images
+from robots.formats.masks import hides_a_part
 from robots.formats.model import Model
 from robots.formats.numbers import parse_floats
 from robots.formats.phong import USUAL_EXPONENT, glow_through, phong_roughness
@@ -70,7 +71,7 @@ class MaterialLibrary:
             phong_roughness(float(exponent[0]) if exponent else USUAL_EXPONENT, specular),
             maps=glow_through(texture, glow),
         )
-        if texture and (texture.pixels[..., 3] < 128).any() and (texture.pixels[..., 3] >= 128).any():
+        if texture and hides_a_part(texture.pixels[..., 3]):
             material = replace(material, alpha_cutoff=0.5)
         elif "map_d" in entry:
             self._model.ignore(f"the opacity map of material {quoted(name)}")

@@ -43,11 +43,16 @@ def require_key_times(times: Floats, where: str) -> Floats:
     return times
 
 
+def opaque_colors(srgb: Floats) -> Floats:
+    """(N, 4) opaque linear colours from (N, 3) sRGB in 0..1."""
+    return np.column_stack([srgb_to_linear(srgb), np.ones(len(srgb))])
+
+
 def unit_colors(srgb: Array) -> Floats:
-    """(N, 4) opaque linear colours from (N, 3) sRGB, which runs to 1, 255 or 65,535. NaN stands for white."""
+    """`opaque_colors` of sRGB that may run to 1, 255 or 65,535. NaN stands for white."""
     largest = np.nanmax(srgb, initial=0)
     full = 65_535 if largest > 255 else 255 if largest > 2 or srgb.dtype.kind in "iu" else 1
-    return np.column_stack([srgb_to_linear(np.nan_to_num(srgb / full, nan=1)), np.ones(len(srgb))])
+    return opaque_colors(np.nan_to_num(srgb / full, nan=1))
 
 
 def _is_number(word: str) -> bool:

@@ -16,7 +16,7 @@ from robots.formats.files import decode
 from robots.formats.model import Model, Node, Part
 from robots.formats.mtl import MaterialLibrary
 from robots.formats.numbers import parse_floats, unit_colors
-from robots.formats.polygons import polygon_part
+from robots.formats.polygons import polygon_part, triangle_count
 from robots.geometry.arrays import Floats, Indices
 
 _ELEMENTS = {"v": "vertex", "vt": "texture coordinate", "vn": "normal"}
@@ -65,7 +65,7 @@ def read_obj(path: Path, data: bytes, character: Model | None = None) -> Model:
     """OBJ names no unit or axis. It is taken as metres and Y up, which is how Blender and Maya write it."""
     model, file = Model(path.name, [Node(path.stem, -1)]), _Statements(data, path.name)
     words, sizes = file.words("f")
-    limits.require_at_most(int(np.maximum(sizes - 2, 0).sum()), limits.TRIANGLES, "triangles", path.name)
+    limits.require_at_most(triangle_count(sizes), limits.TRIANGLES, "triangles", path.name)
     if file.lines["surf"]:
         model.warn("free-form surfaces are not read; export them as polygons")
     if not words:

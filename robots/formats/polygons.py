@@ -13,6 +13,11 @@ _SPARE_WORK = 20_000_000  # point-in-triangle tests allowed for a file; each cor
 _WORK_A_CORNER = 64
 
 
+def triangle_count(sizes: Indices) -> int:
+    """How many triangles polygons or strips with these numbers of corners make."""
+    return int(np.maximum(sizes - 2, 0).sum())
+
+
 def strip_triangles(sizes: Indices) -> Indices:
     """(T, 3) corners. Every second triangle of a strip is wound the other way."""
     fans, _ = fan_triangles(sizes)
@@ -23,19 +28,14 @@ def strip_triangles(sizes: Indices) -> Indices:
 
 def polygon_part(corners: Part, sizes: Indices, model: Model) -> Part:
     """Give triangles to a part whose vertices are the corners of polygons with these sizes."""
-    splitter = Splitter()
-    triangles = splitter.triangles(corners.positions, sizes)
-    if splitter.gave_up:
-        model.warn("some concave faces are too intricate to split exactly; export the mesh as triangles")
-    return replace(corners, triangles=triangles)
+    return replace(corners, triangles=Triangulator(model).triangles(corners.positions, sizes))
 
 
-class Splitter:
+class Triangulator:
     """Splits one file's polygons. Clipping ears is cubic in the corners, so the file has an allowance for it."""
 
-    def __init__(self) -> None:
-        self._work = _SPARE_WORK
-        self.gave_up = False
+    def __init__(self, model: Model) -> None:
+        self._model, self._work = model, _SPARE_WORK
 
     def triangles(self, points: Floats, sizes: Indices) -> Indices:
         """(T, 3) corners: a fan, unless one of its triangles would face backward."""
@@ -50,7 +50,7 @@ class Splitter:
         for size in np.unique(sizes[concave]).tolist():
             chosen = concave[sizes[concave] == size]
             if size > _MOST_CORNERS or len(chosen) * size**3 // 3 > self._work:
-                self.gave_up = True
+                self._model.warn("some concave faces are too intricate to split exactly; export the mesh as triangles")
                 continue
             self._work -= len(chosen) * size**3 // 3
             for batch in np.array_split(chosen, 1 + len(chosen) * size**2 // 1_000_000):

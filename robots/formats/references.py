@@ -19,6 +19,11 @@ def is_url(reference: str) -> bool:
     return bool(re.match(r"(?!file:)[a-z][a-z\d+.-]+:", reference.strip(), re.IGNORECASE))
 
 
+def base_name(reference: str) -> str:
+    """The last part of a path from any system."""
+    return reference.replace("\\", "/").rpartition("/")[2]
+
+
 def paths_in(reference: str) -> list[str]:
     """The paths that a reference may mean: with and without its percent escapes."""
     text = reference.strip().replace("\\", "/")

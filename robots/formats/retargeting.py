@@ -69,8 +69,7 @@ def retarget_clips(
             raise LoadError(f"{each.source}: its legs have no length, so nothing can be retargeted")
     transfer, node_of_bone = Transfer(source, target), body.bone_of_node.argsort()
     model.clips += [on_bones(clip, node_of_bone) for clip in transfer.clips(clips)]
-    model.warnings += extra.warnings
-    model.ignored += extra.ignored
+    model.add_notes_of(extra)
     return _record(extra.source, transfer, source, target, clips)
 
 
@@ -96,8 +95,7 @@ def _find(name: str, names: Collection[str]) -> int:
 def _tree(skeleton: Skeleton, local: Floats, used: list[int], model: Model, bone_of_node: Indices) -> BoneTree:
     """In the (poses, bones, 10) `local`. The rest pose is used later, so its size is checked too."""
     poses = skeleton.model_poses(np.concatenate([skeleton.rest_trs[None], local]))
-    if not np.abs(poses).max() < 1e15:
-        raise LoadError(f"{model.source}: its transforms multiply to numbers too large to draw")
+    limits.require_drawable(np.abs(poses).max(), model.source)
     roles = [model.nodes[node].role for node in bone_of_node.argsort()]
     labels = roles if any(roles) else skeleton.names
     return BoneTree(skeleton, poses[1:, :, :3, 3], np.isin(np.arange(len(skeleton)), used), labels)

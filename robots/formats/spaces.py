@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from robots.animation.tracks import NO_TURN, ConvertedTrack, Track, TrsTrack, convert_trs
+from robots.animation.tracks import ConvertedTrack, Track, TrsTrack, convert_trs
 from robots.formats import limits
 from robots.formats.model import Model, Node, ancestry
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import ROTATION, SCALE, decompose, normalized, rotation_matrices
+from robots.geometry.transforms import NO_TURN, ROTATION, SCALE, decompose, inverse, normalized, rotation_matrices
 
 _CLOSE = 0.01  # two rotation matrices count as equal if no entry differs by more
 _MOST_MISFIT = 0.4  # of a typical bone's offset; human skeletons of one convention differ by less
@@ -37,7 +37,7 @@ class Spaces:
         """What the clip does not animate stays as the character has it."""
         scale, turn = self._change(node)
         if isinstance(track, TrsTrack) and (rest := self._ours[self._matches[node]].trs) is not None:
-            track = replace(track, rest=convert_trs(rest, 1 / scale, turn * (-1, -1, -1, 1)))
+            track = replace(track, rest=convert_trs(rest, 1 / scale, inverse(turn)))
         return ConvertedTrack(track, scale, turn) if scale != 1 or turn[:3].any() else track
 
     def skeletons_differ(self) -> bool:

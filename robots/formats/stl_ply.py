@@ -17,7 +17,7 @@ from robots.formats.files import ascii_start, decode
 from robots.formats.images import Images
 from robots.formats.model import UP_TURNS, Model, Node, Part
 from robots.formats.numbers import require_finite, require_indices, unit_colors
-from robots.formats.polygons import polygon_part
+from robots.formats.polygons import polygon_part, triangle_count
 from robots.geometry.arrays import Array, Floats, Indices
 from robots.rig.material import UNPAINTED, Material, Texture
 
@@ -64,7 +64,7 @@ def read_ply(path: Path, data: bytes, character: Model | None = None) -> Model:
     if polygons is None or (positions := vertices.columns("x", "y", "z")) is None:
         return model
     corners, sizes = require_indices(polygons[0], len(positions), f"{path.name}, a face"), polygons[1]
-    limits.require_at_most(int(np.maximum(sizes - 2, 0).sum()), limits.TRIANGLES, "triangles", path.name)
+    limits.require_at_most(triangle_count(sizes), limits.TRIANGLES, "triangles", path.name)
     if sizes.min() < 3:
         model.warn("faces with fewer than 3 corners are left out; the file may be cut short")
     face = np.repeat(np.arange(len(sizes)), sizes)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from io import BufferedIOBase
 from pathlib import Path
 
-from robots.formats.files import folded
+from robots.formats.files import ascii_start, folded
 from robots.formats.kit import HIERARCHY
 
 
@@ -77,9 +77,9 @@ def opened(path: Path) -> BufferedIOBase:
 
 
 def start_of(path: Path) -> bytes:
-    """Without a byte order mark, indentation, or the zero bytes that set ASCII apart in UTF-16."""
+    """`ascii_start` of a file that may be compressed."""
     with opened(path) as file:
-        return file.read(_START_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").lstrip()
+        return ascii_start(file.read(_START_BYTES), _START_BYTES)
 
 
 def _is_mostly_rows(start: bytes) -> bool:

@@ -7,10 +7,11 @@ A TRS is (..., 10): translation, quaternion, signed scale, applied to a point in
 import numpy as np
 from numpy.typing import ArrayLike
 
-from robots.geometry.arrays import Floats, Indices, read_only
+from robots.geometry.arrays import Array, Floats, Indices, read_only
 
 TRANSLATION, ROTATION, SCALE = slice(0, 3), slice(3, 7), slice(7, 10)
 IDENTITY = read_only(np.array([0, 0, 0, 0, 0, 0, 1, 1, 1, 1], float))
+NO_TURN = IDENTITY[ROTATION]
 _TINY = 1e-12
 
 
@@ -79,6 +80,20 @@ def quaternions_of(rotations: Floats) -> Floats:
     candidates = np.stack(rows, axis=-1).reshape(*xx.shape, 4, 4)
     best = np.argmax(np.diagonal(candidates, axis1=-2, axis2=-1), axis=-1)
     return normalized(np.take_along_axis(candidates, best[..., None, None], axis=-2)[..., 0, :])
+
+
+def unit_quaternions(values: Array) -> Floats:
+    """(N, 4). All zeros, which some exporters write for a bone of zero scale, is no rotation."""
+    unit = normalized(values.astype(float))
+    unit[np.abs(unit).max(1) < 0.4] = NO_TURN
+    return unit
+
+
+def from_column_major(cells: Array) -> Floats:
+    """Affine matrices from (..., 16) numbers, listed column by column. The stored last row is not trusted."""
+    matrices = cells.reshape(*cells.shape[:-1], 4, 4).swapaxes(-1, -2).astype(float, order="C")
+    matrices[..., 3, :] = 0, 0, 0, 1
+    return matrices
 
 
 def compose(trs: Floats) -> Floats:

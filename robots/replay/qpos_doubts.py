@@ -7,13 +7,12 @@ from robots.crowd.arguments import LARGEST
 from robots.crowd.joints import articulation_of, at_rest
 from robots.formats.errors import listed
 from robots.geometry.arrays import Floats, Indices
-from robots.geometry.transforms import multiply
+from robots.geometry.transforms import inverse, multiply
 from robots.replay.rollouts import QUATERNION_ORDERS, Rollouts
 
 _STEPS, _ROBOTS = 8, 256  # that are looked at
 _NEARLY_ALL = 0.9
 _LEVEL = 0.85  # the cosine of a tilt that still counts as upright
-_INVERSE = np.array([-1, -1, -1, 1])
 
 
 def doubts_about(rollouts: Rollouts, rig: Rig, columns: Indices, is_order_known: bool) -> list[str]:
@@ -48,8 +47,8 @@ def _degrees(values: Floats, rig: Rig) -> str | None:
 def _other_order(starts: Floats, order: str, rig: Rig) -> str | None:
     other = "xyzw" if order == "wxyz" else "wxyz"
     as_other = starts[:, np.argsort(QUATERNION_ORDERS[order])][:, QUATERNION_ORDERS[other]]
-    rest = multiply(articulation_of(rig).upright * _INVERSE, at_rest(rig).root_rotation)
-    turns = multiply(np.array([starts, as_other]), rest * _INVERSE)  # from the pose that the file gives the root
+    rest = multiply(inverse(articulation_of(rig).upright), at_rest(rig).root_rotation)
+    turns = multiply(np.array([starts, as_other]), inverse(rest))  # from the pose that the file gives the root
     upright, otherwise = np.mean(1 - 2 * (turns[..., :2] ** 2).sum(-1) > _LEVEL, axis=1)
     if otherwise < _NEARLY_ALL:
         return None

@@ -30,6 +30,10 @@ class Skeleton:
     def __len__(self) -> int:
         return len(self.names)
 
+    def rest_pose(self) -> Floats:
+        """(bones, 4, 4) in model space. Unlike `model_poses(rest_trs)`, it keeps any shear."""
+        return to_model_space(self.rest, self.parents)
+
     def model_poses(self, local: Floats) -> Floats:
         """(..., bones, 4, 4) in model space, from (..., bones, 10) local translation, rotation and scale."""
         return to_model_space(compose(local), self.parents)

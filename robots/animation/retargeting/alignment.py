@@ -9,7 +9,15 @@ from robots.animation.retargeting.names import SIDES
 from robots.animation.retargeting.reference_pose import X, Y, Z
 from robots.animation.retargeting.source import Motion, Source
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import IDENTITY, ROTATION, axis_angle, inverse, multiply, normalized, rotate, swing
+from robots.geometry.transforms import (
+    NO_TURN,
+    axis_angle,
+    inverse,
+    multiply,
+    normalized,
+    rotate,
+    swing,
+)
 
 # Lengths are in legs.
 _ANKLE_HEIGHT = 0.09
@@ -78,7 +86,7 @@ def _with_flat_feet(motion: Motion, leg: float) -> Motion:
         if len(standing):
             low = standing[ankle[standing, 1] < np.percentile(ankle[standing, 1], 5) + 0.025 * leg]
             up = normalized(np.median(rotate(inverse(foot[low]), Y), axis=0))
-            tilt = swing(Y, up) if up[1] > 0.75 else IDENTITY[ROTATION]
+            tilt = swing(Y, up) if up[1] > 0.75 else NO_TURN
             turns |= {r: multiply(turns[r], tilt) for r in (f"{side} foot", f"{side} toes") if r in turns}
     return replace(motion, turns=turns)
 

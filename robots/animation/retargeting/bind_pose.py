@@ -8,7 +8,7 @@ from robots.animation.retargeting.humanoid import LIMBS, Humanoid
 from robots.animation.retargeting.limbs import JOINTS
 from robots.animation.retargeting.reference_pose import Y, is_standing, reference_pose
 from robots.geometry.arrays import Floats, Indices
-from robots.geometry.transforms import decompose, rotate, rotation_matrices, swing, to_model_space
+from robots.geometry.transforms import decompose, rotate, rotation_matrices, swing
 from robots.rig.mesh import Mesh
 
 _SAME_POSE = 0.03  # in the entries of a rotation matrix: about 2 degrees
@@ -20,7 +20,7 @@ def bind_pose(humanoid: Humanoid, mesh: Mesh) -> Floats | None:
     None if the rest pose is that already, or if the skin's matrices do not make a standing body of the same size.
     """
     skeleton, hips = humanoid.tree.skeleton, humanoid.bones["hips"]
-    rest, binds = to_model_space(skeleton.rest, skeleton.parents), _inverse_binds(humanoid, mesh)
+    rest, binds = skeleton.rest_pose(), _inverse_binds(humanoid, mesh)
     if not binds.keys() >= {*humanoid.pair("upper arm"), *humanoid.pair("thigh")}:
         return None
     from_mesh = rest[min(binds)] @ binds[min(binds)]  # from the mesh's space, as the topmost bone has it

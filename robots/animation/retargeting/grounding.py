@@ -6,9 +6,8 @@ from robots.animation.retargeting.names import SIDES
 from robots.animation.retargeting.reference_pose import ReferencePose, X, Y, Z
 from robots.animation.retargeting.source import Motion, Source
 from robots.animation.retargeting.target import Placed, Target
-from robots.animation.tracks import NO_TURN
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import inverse, multiply, rotate, slerp, swing
+from robots.geometry.transforms import NO_TURN, inverse, multiply, rotate, slerp, swing
 
 # Lengths are in legs.
 _NOISE = (0.02, 0.08)  # a foot under the first is down; from the second on, its whole height counts

@@ -21,7 +21,7 @@ from robots.animation.retargeting.names import FINGERS, SIDES
 from robots.animation.retargeting.shape import limbs_by_shape
 from robots.animation.retargeting.tree import BoneTree, NotHumanoidError
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import normalized, to_model_space
+from robots.geometry.transforms import normalized
 
 LIMBS = [(side, kind) for kind in JOINTS for side in SIDES]
 _TRUNK = ("hip", "spine", "neck", "head")
@@ -115,7 +115,7 @@ def paired(
 def _is_upright(humanoid: Humanoid) -> bool:
     """At rest, or in a good part of its poses. Limbs that were found by shape may also be a spider's or a frog's."""
     tree, bones = humanoid.tree, humanoid.bones
-    rest = to_model_space(tree.skeleton.rest, tree.skeleton.parents)[:, :3, 3]
+    rest = tree.skeleton.rest_pose()[:, :3, 3]
     moving = np.percentile(humanoid.trunk_on_legs(tree.positions), 75)
     if max(abs(float(humanoid.trunk_on_legs(rest))), float(moving)) < _ON_ALL_FOURS:
         return False

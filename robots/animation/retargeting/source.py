@@ -20,7 +20,6 @@ from robots.geometry.transforms import (
     quaternions_of,
     rotate,
     rotation_matrices,
-    to_model_space,
 )
 from robots.rig.skeleton import Skeleton
 
@@ -73,7 +72,7 @@ class Source:
         """`extras` are more bones to follow, under roles of the caller's making. `captured` is true of BVH."""
         self.humanoid, self.bones = humanoid, humanoid.bones | dict(extras)
         skeleton = humanoid.tree.skeleton
-        pose = to_model_space(skeleton.rest, skeleton.parents)
+        pose = skeleton.rest_pose()
         self.rests_standing = is_standing(humanoid, pose[:, :3, 3])
         first = _calibration_frame(humanoid, clips[0]) if len(clips) == 1 else None
         is_t_pose = first is not None and is_standing(humanoid, first[:, :3, 3])

@@ -12,9 +12,9 @@ from robots.animation.retargeting.limbs import JOINTS
 from robots.animation.retargeting.names import FINGERS, SIDES
 from robots.animation.retargeting.reference_pose import Y, Z, is_standing, reference_pose
 from robots.animation.retargeting.source import mean_stance, sampled_poses
-from robots.animation.tracks import NO_TURN, Track, TrsTrack
+from robots.animation.tracks import Track, TrsTrack
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import ROTATION, axis_angle, inverse, multiply, normalized, rotate
+from robots.geometry.transforms import NO_TURN, ROTATION, axis_angle, inverse, multiply, normalized, rotate
 from robots.rig.mesh import Mesh
 
 Placed = dict[int, tuple[Floats, Floats]]  # by bone: (T, 4) its turn from the reference pose, and (T, 3) its place

@@ -7,7 +7,6 @@ to be installed, and the two kinds of element do not mix.
 
 import codecs
 import re
-from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 from urllib.parse import unquote
@@ -37,7 +36,7 @@ class Document:
         self.parents = {child: parent for parent in self.root.iter("*") for child in parent}
         self.arrays: dict[Element, Floats] = {}  # parsed once, however many sources share them
         self._by_id: dict[tuple[str | Element | None, str], Element] = {}  # by tag, and by parent
-        self._spent: Counter[str] = Counter()
+        self.spend = limits.Budget(source).spend
         for element in self.root.iter("*"):
             element.tag = _local_name(element)
             if name := element.get("id"):
@@ -73,11 +72,6 @@ class Document:
             return f"{self.source}, <{element.tag}>"
         place = f"{self.source}, <{named.tag}> {quoted(_label(named))}"
         return place if named is element else f"{place}, <{element.tag}>"
-
-    def spend(self, count: int, limit: int, what: str) -> None:
-        """Count work towards a limit for the whole file, since references can multiply a small one."""
-        self._spent[what] += count
-        limits.require_at_most(self._spent[what], limit, what, self.source)
 
     @cached_property
     def tool(self) -> str:

@@ -10,11 +10,10 @@ from robots.formats.collada.document import Document
 from robots.formats.collada.sources import float_rows, integers_in, whole_number
 from robots.formats.errors import LoadError
 from robots.formats.model import Model
-from robots.formats.numbers import require_indices
-from robots.formats.polygons import Splitter, strip_triangles
+from robots.formats.numbers import opaque_colors, require_indices
+from robots.formats.polygons import Triangulator, strip_triangles, triangle_count
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import distinct_rows, fan_triangles
-from robots.rig.material import srgb_to_linear
 
 _SURFACES = ("triangles", "polylist", "polygons", "tristrips", "trifans")
 _WIDTHS = {"POSITION": 3, "NORMAL": 3, "TEXCOORD": 2, "COLOR": 3}
@@ -66,7 +65,7 @@ class Geometries:
         self._document, self._model = document, model
         self._read: dict[Element, Geometry] = {}
         self._rows: dict[tuple[Element, str], Floats] = {}
-        self._splitter = Splitter()
+        self._triangulator = Triangulator(model)
 
     def __getitem__(self, element: Element) -> Geometry:
         if element not in self._read:
@@ -99,7 +98,7 @@ class Geometries:
         document, where = self._document, self._document.where(primitive)
         offsets = [whole_number(document, item, "offset", 0) for item in primitive.findall("input")]
         corners, sizes = self._corners(primitive, max(offsets, default=0) + 1)
-        if not (count := int(np.maximum(sizes - 2, 0).sum())):
+        if not (count := triangle_count(sizes)):
             return None
         document.spend(count, limits.TRIANGLES, "triangles")
         document.spend(1, limits.PARTS, "primitives")
@@ -110,9 +109,7 @@ class Geometries:
         if primitive.tag == "tristrips":
             triangles = strip_triangles(sizes)
         elif primitive.tag in ("polylist", "polygons"):
-            triangles = self._splitter.triangles(positions[points], sizes)
-            if self._splitter.gave_up:
-                self._model.warn("some concave polygons have too many corners to split exactly; export triangles")
+            triangles = self._triangulator.triangles(positions[points], sizes)
         else:
             triangles = fan_triangles(sizes)[0]
         first, index = distinct_rows(corners[:, sorted({item.offset for item in inputs})])
@@ -178,7 +175,7 @@ class Geometries:
             self._model.ignore("vertex colours that are all black")
             return None
         # Alpha is left out: exporters use it for other data, and it must not cut the surface away.
-        return np.column_stack([srgb_to_linear(values / (255 if values.max() > 16 else 1)), np.ones(len(values))])
+        return opaque_colors(values / (255 if values.max() > 16 else 1))
 
     def _values(self, source: Element, semantic: str) -> Floats:
         if (source, semantic) not in self._rows:

@@ -6,16 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from robots.animation.clip import Clip
-from robots.animation.tracks import NO_TURN, ConvertedTrack, Track
+from robots.animation.tracks import ConvertedTrack, Track
 from robots.formats.collada.asset import unit_of
 from robots.formats.collada.channels import Channel
 from robots.formats.collada.document import Document
 from robots.formats.collada.sections import sections_of
-from robots.formats.collada.stack import Stack, Step, read_stack
+from robots.formats.collada.stack import Stack, euler_stack, read_stack
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import ascii_start, folded, read_bytes
 from robots.formats.model import Model
 from robots.geometry.arrays import Floats
+from robots.geometry.transforms import NO_TURN
 
 
 def is_clip_file(path: Path) -> bool:
@@ -72,8 +73,7 @@ def _bind(document: Document, channels: list[Channel], model: Model) -> dict[int
 def _stack(in_file: Stack, offset: Floats) -> Stack:
     """The file's own transforms, or else Maya's, moved to the hierarchy's offset."""
     if not in_file.steps:
-        turns = (Step("rotate", "rotate" + "XYZ"[axis], np.append(np.eye(3)[axis], 0)) for axis in (2, 1, 0))
-        return Stack((Step("translate", "translate", offset), *turns, Step("scale", "scale", np.ones(3))))
+        return euler_stack(offset, np.zeros(3), np.ones(3))
     if [step.kind for step in in_file.steps].count("translate") != 1:
         return in_file
     return Stack(tuple(replace(s, values=offset) if s.kind == "translate" else s for s in in_file.steps))

@@ -45,7 +45,6 @@ def read_collada(path: Path, data: bytes, character: Model | None = None) -> Mod
     model.clips = [clip for clip in map(clips.read, sections) if clip.tracks or clip.name]
     if any(child.tag.startswith(("library_physics", "library_kinematics")) and len(child) for child in document.root):
         model.ignore("physics and kinematics")
-    model.warnings, model.ignored = list(dict.fromkeys(model.warnings)), list(dict.fromkeys(model.ignored))
     return model
 
 

@@ -12,8 +12,8 @@ from robots.formats.collada.sources import array_of, float_rows, inputs_of, inte
 from robots.formats.errors import LoadError, listed
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
+from robots.formats.skins import weights_by_vertex
 from robots.geometry.arrays import Floats, Indices
-from robots.rig.mesh import MAX_WEIGHTS
 
 _MOST_WORDS = 8  # in a joint's name
 
@@ -114,16 +114,8 @@ def _influences(
     joint = pairs[offsets["JOINT"] :: stride]
     require_indices(joint[joint >= 0], joints, where)
     weight = values[require_indices(pairs[offsets["WEIGHT"] :: stride], len(values), where)]
-    keys = np.repeat(np.arange(len(counts)), counts) * (joints + 1) + joint % (joints + 1)
-    keys, merged = np.unique(keys, return_inverse=True)
-    total = np.bincount(merged, np.maximum(weight, 0), len(keys))
-    vertex, joint = np.divmod(keys, joints + 1)
-    order = np.lexsort((-total, vertex))
-    rank = np.arange(len(keys)) - vertex.searchsorted(vertex)
-    kept = rank < MAX_WEIGHTS
-    slots = np.full((len(counts), int(rank[kept].max(initial=0)) + 1), joints)
-    weights = np.zeros(slots.shape)
-    slots[vertex[kept], rank[kept]], weights[vertex[kept], rank[kept]] = joint[order][kept], total[order][kept]
+    vertex, joint = np.repeat(np.arange(len(counts)), counts), joint % (joints + 1)  # -1 stands for the bind shape
+    slots, weights = weights_by_vertex(vertex, joint, np.maximum(weight, 0), len(counts))
     loose = weights[:, 0] == 0
     slots[loose, 0], weights[loose, 0] = joints, 1
     return slots, weights

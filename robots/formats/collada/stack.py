@@ -181,6 +181,12 @@ class Stack(Track):
         return Stack((*self.steps[:index], step, *self.steps[index + 1 :]))
 
 
+def euler_stack(translation: Floats, degrees: Floats, scale: Floats) -> Stack:
+    """The steps that Maya writes, under its sids: translation, turns about Z, Y and X, and scale."""
+    turns = (Step("rotate", "rotate" + "XYZ"[axis], np.append(np.eye(3)[axis], degrees[axis])) for axis in (2, 1, 0))
+    return Stack((Step("translate", "translate", translation), *turns, Step("scale", "scale", scale)))
+
+
 def read_stack(document: Document, node: Element) -> Stack:
     elements = [element for element in node if element.tag in _WIDTHS]
     limits.require_at_most(len(elements), limits.NESTING, "transforms", document.where(node))

@@ -12,7 +12,7 @@ from robots.animation.tracks import convert_matrices
 from robots.formats import limits
 from robots.formats.collada.scene import StackedNode
 from robots.formats.collada.sections import Section
-from robots.formats.collada.stack import Stack, Step
+from robots.formats.collada.stack import Stack, Step, euler_stack
 from robots.formats.files import folded
 from robots.formats.model import Model, Node
 from robots.geometry.arrays import Floats
@@ -44,8 +44,7 @@ def conventional_stack(rest: Floats, addresses: list[str]) -> Stack:
     y = np.arctan2(-turn[2, 0], np.hypot(turn[0, 0], turn[1, 0]))
     level = np.cos(z) * turn[1] - np.sin(z) * turn[0]  # the middle row with Z undone, which holds in gimbal lock too
     angles = np.degrees([np.arctan2(-level[2], level[1]), y, z])
-    turns = (Step("rotate", "rotate" + "XYZ"[axis], np.append(np.eye(3)[axis], angles[axis])) for axis in (2, 1, 0))
-    return Stack((Step("translate", "translate", trs[TRANSLATION]), *turns, Step("scale", "scale", trs[SCALE])))
+    return euler_stack(trs[TRANSLATION], angles, trs[SCALE])
 
 
 def add_stand_ins(model: Model, sections: list[Section], character: Model) -> dict[str, int]:

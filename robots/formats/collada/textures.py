@@ -3,8 +3,6 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-import numpy as np
-
 from robots.formats.collada.archive import Archive
 from robots.formats.collada.document import Document, text_of
 from robots.formats.collada.effects import Effect
@@ -12,14 +10,13 @@ from robots.formats.errors import quoted
 from robots.formats.images import Images
 from robots.formats.masks import has_alpha, with_mask
 from robots.formats.model import Model
+from robots.formats.references import base_name
 from robots.geometry.arrays import Image
-from robots.rig.material import Filter, Texture, Wrap
+from robots.rig.material import BLANK, Filter, Texture, Wrap
 
 # NONE means a border, but exporters write it for "not set".
 _WRAPS: dict[str, Wrap] = {"CLAMP": "clamp", "BORDER": "clamp", "MIRROR": "mirror", "MIRROR_ONCE": "mirror"}
 _ALWAYS_RGB_ZERO = ("fbx", "mixamo")  # exporters whose opacity maps have white as opaque, whatever they declare
-_WHITE = np.full((1, 1, 4), 255, np.uint8)
-
 _Picture = tuple[str, Image]
 
 
@@ -41,9 +38,9 @@ class Textures:
         mode = "" if transparent is None else self._document.parents[transparent].get("opaque", "A_ONE")
         key = (id(base and base[1]), id(mask and mask[1]), mode)
         if key not in self._masked:
-            self._masked[key] = self._with_mask(base[1] if base else _WHITE, mask[1] if mask else None, mode)
+            self._masked[key] = self._with_mask(base[1] if base else BLANK.pixels, mask[1] if mask else None, mode)
         pixels, masked = self._masked[key]
-        if pixels is _WHITE:
+        if pixels is BLANK.pixels:
             return None, False
         sampler = effect.sampler(element)
         across, down = (_wrap(text_of(sampler, f"wrap_{s}"), element, u) for s, u in ("sU", "tV"))
@@ -84,7 +81,7 @@ class Textures:
             pixels = self._images.from_bytes(data, name)
         else:
             reference = text_of(image, ".//ref") or text_of(image, "init_from") or name
-            name = reference.replace("\\", "/").rpartition("/")[2]
+            name = base_name(reference)
             packed = self._archive.find(reference) if self._archive else None
             pixels = self._images.from_bytes(packed, name) if packed else self._images.from_reference(reference)
         return None if pixels is None else (name, pixels)

@@ -9,9 +9,8 @@ from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.document import forgiving_cursor
 from robots.formats.errors import LoadError
 from robots.formats.model import Model
-from robots.formats.numbers import require_indices
+from robots.formats.numbers import opaque_colors, require_indices
 from robots.geometry.arrays import Array, Floats
-from robots.rig.material import srgb_to_linear
 
 _NORMAL, _TEXCOORD, _COLOR, _OTHER = 3, 5, 10, -1  # D3DDECLUSAGE
 _FLOAT1, _FLOAT2, _FLOAT3, _FLOAT4, _BGRA = range(5)  # D3DDECLTYPE
@@ -37,7 +36,7 @@ def read_attributes(mesh: Block, count: int, model: Model) -> Attributes:
     uvs, colors = _uvs(mesh, count, model), _colors(mesh, count, model)
     colors = packed.get(_COLOR) if colors is None else colors
     if colors is not None:  # exporters write all black when no colours were painted
-        colors = np.column_stack([srgb_to_linear(colors), np.ones(count)]) if colors.any() else None
+        colors = opaque_colors(colors) if colors.any() else None
     return Attributes(packed.get(_NORMAL), packed.get(_TEXCOORD) if uvs is None else uvs, colors)
 
 

@@ -9,6 +9,7 @@ from robots.formats import limits
 from robots.formats.errors import LoadError, printable, quoted
 from robots.formats.numbers import require_finite
 from robots.geometry.arrays import Floats
+from robots.geometry.transforms import from_column_major
 
 # A small compressed file can hold any amount of these, so each has a limit of its own.
 MOST_BLOCKS = 1_000_000
@@ -53,7 +54,7 @@ class TreeBuilder:
     def __init__(self, source: str) -> None:
         self._source = source
         self._open: list[tuple[Block, list[Floats]]] = [(Block("file", "", source), [])]
-        self._blocks = self._tokens = self._numbers = 0
+        self._budget = limits.Budget(source)
 
     @property
     def current(self) -> Block:
@@ -64,13 +65,11 @@ class TreeBuilder:
         return self.current.kind in _NUMERIC
 
     def count_token(self) -> None:
-        self._tokens += 1
-        limits.require_at_most(self._tokens, MOST_TOKENS, "tokens", self._source)
+        self._budget.spend(1, MOST_TOKENS, "tokens")
 
     def open(self, header: list[str], place: str) -> None:
         """`header` is the template's name and then the words of the block's own; a reference has neither."""
-        self._blocks += 1
-        limits.require_at_most(self._blocks, MOST_BLOCKS, "blocks", self._source)
+        self._budget.spend(1, MOST_BLOCKS, "blocks")
         limits.require_at_most(len(self._open), limits.NESTING, "levels of nesting", self._source)
         kind, name = header[0] if header else "", " ".join(header[1:])[:LONGEST_NAME]
         where = f"{self._source}, {place}, {printable(kind[:40]) or 'reference'}"
@@ -79,8 +78,7 @@ class TreeBuilder:
         self._open.append((block, []))
 
     def add_numbers(self, numbers: Floats) -> None:
-        self._numbers += len(numbers)
-        limits.require_at_most(self._numbers, MOST_NUMBERS, "numbers", self._source)
+        self._budget.spend(len(numbers), MOST_NUMBERS, "numbers")
         self._open[-1][1].append(numbers)
 
     def close(self, place: str) -> None:
@@ -130,18 +128,11 @@ class Cursor:
         return self.take(count * width, f"a list of {count:,} {what}").reshape(count, width)
 
     def matrix(self) -> Floats:
-        """An affine matrix for column vectors. The file's are for row vectors."""
-        return affine(self.take(16, "a matrix"))
+        """The file lists a matrix for row vectors row by row, which is ours column by column."""
+        return from_column_major(self.take(16, "a matrix"))
 
     def finish(self, last: str) -> None:
         if self.left:
             raise LoadError(
                 f"{self.block.where}: {self.left:,} numbers follow {last}; a count is wrong, or decimals have commas"
             )
-
-
-def affine(cells: Floats) -> Floats:
-    """(..., 4, 4) matrices from (..., 16) numbers in the file's order."""
-    matrices = cells.reshape(*cells.shape[:-1], 4, 4).swapaxes(-1, -2).copy()
-    matrices[..., 3, :] = 0, 0, 0, 1
-    return matrices

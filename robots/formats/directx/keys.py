@@ -5,13 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from robots.formats import limits
-from robots.formats.directx.blocks import Block, Cursor, affine
+from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.mirroring import mirror_matrices, mirror_quaternions, mirror_vectors
 from robots.formats.errors import LoadError
 from robots.formats.model import Model
 from robots.formats.numbers import require_key_times
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import IDENTITY, ROTATION, SCALE, TRANSLATION, decompose, normalized
+from robots.geometry.transforms import (
+    ROTATION,
+    SCALE,
+    TRANSLATION,
+    decompose,
+    from_column_major,
+    inverse,
+    unit_quaternions,
+)
 
 _ROTATION, _SCALE, _POSITION = 0, 1, 2
 _WIDTHS = {_ROTATION: 4, _SCALE: 3, _POSITION: 3, 3: 16, 4: 16}  # matrix keys are 3 by the manual, and 4 in practice
@@ -40,14 +48,12 @@ def read_keys(block: Block) -> Keys | None:
 def _channels(kind: int, values: Floats) -> dict[str, Floats]:
     if kind == _ROTATION:
         # A key is w, x, y, z, and turns the opposite way to the matrix that it stands for.
-        turns = normalized(values[:, [1, 2, 3, 0]] * (-1, -1, -1, 1))
-        turns[np.linalg.norm(turns, axis=1) < 0.5] = IDENTITY[ROTATION]
-        return {"rotation": mirror_quaternions(turns)}
+        return {"rotation": mirror_quaternions(unit_quaternions(inverse(values[:, [1, 2, 3, 0]])))}
     if kind == _SCALE:
         return {"scale": values.copy()}
     if kind == _POSITION:
         return {"translation": mirror_vectors(values)}
-    trs = decompose(mirror_matrices(affine(values)))
+    trs = decompose(mirror_matrices(from_column_major(values)))
     return {"translation": trs[:, TRANSLATION], "rotation": trs[:, ROTATION], "scale": trs[:, SCALE]}
 
 

@@ -8,9 +8,11 @@ import numpy as np
 from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.document import Document, forgiving_cursor
 from robots.formats.images import Images
+from robots.formats.masks import hides_a_part
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
 from robots.formats.phong import phong_roughness
+from robots.formats.references import base_name
 from robots.geometry.arrays import Indices
 from robots.rig.material import Material, Texture, srgb_to_linear
 
@@ -69,7 +71,7 @@ class Materials:
         reference = self._texture_name(material).partition("*")[0].strip()  # MikuMikuDance adds `*reflection.sph`
         if not reference or (pixels := self._images.from_reference(reference)) is None:
             return None
-        name, smooth = re.split(r"[\\/]", reference)[-1], max(pixels.shape) > _PIXEL_ART
+        name, smooth = base_name(reference), max(pixels.shape) > _PIXEL_ART
         return self._textures.setdefault(id(pixels), Texture(name, pixels, smooth=smooth))
 
     def _texture_name(self, material: Block) -> str:
@@ -84,8 +86,6 @@ class Materials:
         return next((pair[1] for pair in pairs if len(pair) == 2 and _COLOR_MAP.search(pair[0])), "")
 
     def _is_mask(self, texture: Texture) -> bool:
-        """An alpha channel that would hide everything is an unused one."""
         if texture not in self._masks:
-            alpha = texture.pixels[..., 3]
-            self._masks[texture] = bool(alpha.min() < 128 <= alpha.max())
+            self._masks[texture] = hides_a_part(texture.pixels[..., 3])
         return self._masks[texture]

@@ -13,6 +13,7 @@ from robots.formats.directx.skins import read_skin
 from robots.formats.errors import LoadError, quoted
 from robots.formats.model import Model, Part
 from robots.formats.numbers import require_indices
+from robots.formats.polygons import triangle_count
 from robots.formats.skins import skin_of
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import face_normals, fan_triangles, smooth_normals
@@ -67,7 +68,7 @@ def _faces(cursor: Cursor, vertex_count: int) -> tuple[Indices, Indices]:
     starts, end = _face_starts(data, count, where)
     cursor.take(end, "the faces")
     sizes = data[starts].astype(np.int64)
-    limits.require_at_most(int(np.maximum(sizes - 2, 0).sum()), limits.TRIANGLES, "triangles", where)
+    limits.require_at_most(triangle_count(sizes), limits.TRIANGLES, "triangles", where)
     return sizes, require_indices(np.delete(data[:end], starts), vertex_count, where)
 
 

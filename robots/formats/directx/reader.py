@@ -13,8 +13,7 @@ from robots.formats.directx.mirroring import mirror_matrices, mirror_part
 from robots.formats.errors import LoadError, listed
 from robots.formats.files import read_bytes
 from robots.formats.model import Model, Node, Part
-from robots.geometry.arrays import Floats
-from robots.geometry.transforms import to_model_space, transform_normals, transform_points
+from robots.geometry.transforms import to_model_space
 
 # Templates that are read, or that only repeat what others say. Any other is noted as ignored.
 _KNOWN = {
@@ -61,17 +60,5 @@ def read_rigid_parts(path: Path, node: int, scale: float, model: Model) -> list[
         raise LoadError(f"{path.name}: there is no Mesh with faces in it")
     local, parents = np.array([each.matrix for each in frames.nodes]), np.array([each.parent for each in frames.nodes])
     matrices = np.diag([scale, scale, scale, 1.0]) @ to_model_space(local, parents)
-    if not np.abs(matrices).max() < 1e15:
-        raise LoadError(f"{path.name}: its transforms multiply to numbers too large to draw")
-    return [_moved(part, matrices[part.node], node) for part in parts]
-
-
-def _moved(part: Part, matrix: Floats, node: int) -> Part:
-    return replace(
-        part,
-        node=node,
-        name="",
-        positions=transform_points(matrix, part.positions),
-        normals=None if part.normals is None else transform_normals(matrix, part.normals),
-        triangles=part.triangles[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else part.triangles,
-    )
+    limits.require_drawable(np.abs(matrices).max(), path.name)
+    return [replace(part.transformed(matrices[part.node]), node=node, name="") for part in parts]

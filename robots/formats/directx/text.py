@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from robots.formats.directx.blocks import LONGEST_NAME, Block, TreeBuilder
 from robots.formats.numbers import parse_floats
 from robots.geometry.arrays import Floats
@@ -68,7 +66,4 @@ def _add_data(tree: TreeBuilder, data: str) -> None:
 def _numbers(data: str, where: str) -> Floats:
     """NaN is let through: whether it matters depends on the block."""
     words = (_WINDOWS_NAN.sub("nan", data) if "#" in data else data).replace(",", " ").replace(";", " ").split()
-    try:
-        return np.array(words, float)
-    except ValueError:
-        return parse_floats(words, where)
+    return parse_floats(words, where, finite=False)

@@ -8,7 +8,7 @@ import numpy as np
 from robots.animation.curve import Curve
 from robots.formats.fbx.euler import XYZ, Order, from_euler, to_euler
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import IDENTITY, ROTATION, multiply, slerp
+from robots.geometry.transforms import NO_TURN, multiply, slerp
 
 TRANSLATING, ROTATING, SCALING = PROPERTIES = ("Lcl Translation", "Lcl Rotation", "Lcl Scaling")
 
@@ -65,7 +65,7 @@ class Channel:
         if self.name == ROTATING and layer.composes_rotations:
             start, turn = from_euler(below, self.order), from_euler(own, self.order)
             if layer.additive:
-                return to_euler(multiply(start, slerp(IDENTITY[ROTATION], turn, weight)), self.order)
+                return to_euler(multiply(start, slerp(NO_TURN, turn, weight)), self.order)
             return to_euler(slerp(start, turn, weight), self.order)
         return below * kept + own * weight
 

@@ -10,6 +10,7 @@ from robots.formats.model import Model, Skin
 from robots.formats.numbers import require_indices
 from robots.formats.skins import Cluster, skin_from_clusters
 from robots.geometry.arrays import Floats
+from robots.geometry.transforms import from_column_major
 
 
 def read_skin(geometry: Object, vertex_count: int, node: Object, scene: Scene, model: Model) -> Skin | None:
@@ -39,11 +40,10 @@ def read_skin(geometry: Object, vertex_count: int, node: Object, scene: Scene, m
 def _inverse_bind(cluster: Object, scene: Scene, bone: int, mesh: int) -> Floats:
     """In a file, unlike in the FBX SDK's interface, `Transform` already leads from the mesh to the bone."""
     if len(stated := cluster.rows("Transform", 16)):
-        bind = stated[0].reshape(4, 4).T.copy()
-    else:
-        link = cluster.rows("TransformLink", 16)
-        bound = link[0].reshape(4, 4).T if len(link) else scene.world[bone]
-        bind = np.linalg.pinv(np.nan_to_num(bound).clip(-1e100, 1e100)) @ scene.world[mesh]
+        return from_column_major(stated[0])
+    link = cluster.rows("TransformLink", 16)
+    bound = link[0].reshape(4, 4).T if len(link) else scene.world[bone]
+    bind = np.linalg.pinv(np.nan_to_num(bound).clip(-1e100, 1e100)) @ scene.world[mesh]
     bind[3] = 0, 0, 0, 1
     return bind
 

@@ -1,6 +1,5 @@
 """An FBX file's objects, with their properties and the connections between them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -99,7 +98,7 @@ class Document:
     def __init__(self, data: bytes, source: str) -> None:
         self.source, self.binary = source, data.startswith(BINARY_START)
         self.root, self.version = (parse_binary if self.binary else parse_text)(data, source)
-        self._spent: Counter[str] = Counter()
+        self.spend = limits.Budget(source).spend
         self._by_kind: dict[str, list[Object]] = {}
         if not any(self.root.every("Objects")):
             raise LoadError(f"{source}: it has no Objects section; the file is cut short")
@@ -108,12 +107,6 @@ class Document:
 
     def every(self, kind: str) -> Sequence[Object]:
         return self._by_kind.get(kind, ())
-
-    def spend(self, count: int, limit: int, what: str) -> None:
-        """Count towards a limit that is for the whole file."""
-        self._spent[what] += count
-        if self._spent[what] > limit:
-            limits.require_at_most(self._spent[what], limit, what, self.source)
 
     @cached_property
     def from_blender(self) -> bool:

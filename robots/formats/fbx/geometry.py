@@ -11,7 +11,7 @@ from robots.formats.fbx.document import Document, Object
 from robots.formats.fbx.records import Record
 from robots.formats.model import Model
 from robots.formats.numbers import require_indices
-from robots.formats.polygons import Splitter
+from robots.formats.polygons import Triangulator, triangle_count
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import creased_normals
 
@@ -22,7 +22,7 @@ _MOST_CORNERS = 4 * limits.TRIANGLES
 class Geometry:
     """Positions are by vertex. All else is by corner: one polygon's use of one vertex."""
 
-    def __init__(self, source: Object, document: Document, splitter: Splitter, model: Model) -> None:
+    def __init__(self, source: Object, document: Document, triangulator: Triangulator, model: Model) -> None:
         self.source, self._model = source, model
         self.positions = shaped(source.rows("Vertices", 3), source)
         listed = source.array("PolygonVertexIndex")
@@ -32,9 +32,9 @@ class Geometry:
         self.vertices = require_indices(np.where(last, -1.0 - listed, listed), len(self.positions), where)
         last[-1:] = True
         sizes = np.diff(np.flatnonzero(last), prepend=-1)
-        limits.require_at_most(int(np.maximum(sizes - 2, 0).sum()), limits.TRIANGLES, "triangles", source.where)
+        limits.require_at_most(triangle_count(sizes), limits.TRIANGLES, "triangles", source.where)
         self._polygons = np.repeat(np.arange(len(sizes)), sizes)
-        self.triangles = splitter.triangles(self.positions[self.vertices], sizes)
+        self.triangles = triangulator.triangles(self.positions[self.vertices], sizes)
         self._uv_sets = self._elements("UV")
         self._named_uv_sets = {element.child("Name").text(): element for element in reversed(self._uv_sets)}
         self._uvs: dict[Record, Floats | None] = {}

@@ -13,11 +13,10 @@ from robots.formats.fbx.materials import Materials
 from robots.formats.fbx.scene import Scene
 from robots.formats.fbx.transform import geometric_matrix
 from robots.formats.model import Model, Part, Skin
-from robots.formats.polygons import Splitter
+from robots.formats.numbers import opaque_colors
+from robots.formats.polygons import Triangulator
 from robots.formats.skins import skin_of
 from robots.geometry.arrays import Floats, Indices
-from robots.geometry.transforms import transform_normals, transform_points
-from robots.rig.material import srgb_to_linear
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,7 @@ class _Mesh:
 class Meshes:
     def __init__(self, document: Document, scene: Scene, materials: Materials, model: Model) -> None:
         self._document, self._scene, self._materials, self._model = document, scene, materials, model
-        self._splitter = Splitter()
+        self._triangulator = Triangulator(model)
         self._meshes: dict[Object, _Mesh | None] = {}
 
     def parts(self) -> list[Part]:
@@ -47,8 +46,6 @@ class Meshes:
                     parts += self._instance(mesh, node)
         if hidden := self._hidden({part.node for part in parts}):
             self._model.warn(f"it marks {listed(hidden)} as hidden, but all are drawn; use --hide or rig.variant")
-        if self._splitter.gave_up:
-            self._model.warn("some concave faces are too intricate to split exactly; export the mesh as triangles")
         return parts
 
     def _hidden(self, drawn: set[int]) -> list[str]:
@@ -71,14 +68,12 @@ class Meshes:
             self._model.warn(f"{quoted(node.name)} is a NURBS surface, which is not read; convert it to polygons")
         if source.subkind != "Mesh":
             return None
-        geometry = Geometry(source, self._document, self._splitter, self._model)
+        geometry = Geometry(source, self._document, self._triangulator, self._model)
         if not len(geometry.triangles):
             return None
         colors = geometry.colors()
-        if colors is not None and colors[:, :3].any():  # a set that was never painted is black
-            colors = np.column_stack([srgb_to_linear(colors[:, :3]), np.ones(len(colors))])
-        else:
-            colors = None
+        if colors is not None:  # a set that was never painted is black
+            colors = opaque_colors(colors[:, :3]) if colors[:, :3].any() else None
         skin = read_skin(source, len(geometry.positions), node, self._scene, self._model)
         return _Mesh(geometry, geometry.by_material(), geometry.normals(), colors, skin)
 
@@ -95,9 +90,7 @@ class Meshes:
             part = Part(self._scene.index[node], geometry.positions[vertices], triangles, look.material)
             part.normals = mesh.normals[corners]
             if not np.array_equal(placement, np.eye(4)):
-                part.positions = transform_points(placement, part.positions)
-                part.normals = transform_normals(placement, part.normals)
-                part.triangles = triangles[:, ::-1] if np.linalg.det(placement) < 0 else triangles
+                part = part.transformed(placement)
             if look.mapping and (uvs := geometry.uvs(look.mapping.uv_set)) is not None:
                 part.uvs = look.mapping.apply(uvs[corners])
             elif look.mapping:

@@ -119,8 +119,7 @@ class Scene:
         return self._helpers.get(parent)
 
     def _append(self, name: str, parent: int, trs: Floats) -> int:
-        if not np.abs(trs).max() < 1e15:
-            raise LoadError(f"{self._document.source}: its transforms multiply to numbers too large to draw")
+        limits.require_drawable(np.abs(trs).max(), self._document.source)
         self._model.nodes.append(Node(name, parent, compose(trs), trs))
         return len(self._model.nodes) - 1
 

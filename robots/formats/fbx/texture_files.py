@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from robots.formats.errors import LoadError
 from robots.formats.files import entries, folded
-from robots.formats.references import References
+from robots.formats.references import References, base_name
 
 _FOLDERS = ("textures", "texture", "sourceimages")  # where downloads, game projects and Maya keep pictures
 _SUFFIXES = (".png", ".tga", ".tif", ".tiff", ".bmp", ".dds", ".webp", ".jpg", ".jpeg", ".gif")
@@ -49,7 +49,3 @@ class TextureFiles:
         with suppress(LoadError):  # it is no folder, or may not be read
             return [path.name for path in entries(self._folder / folder)]
         return []
-
-
-def base_name(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2]

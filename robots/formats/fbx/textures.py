@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from robots.formats.fbx.document import Document, Object
-from robots.formats.fbx.texture_files import TextureFiles, base_name
+from robots.formats.fbx.texture_files import TextureFiles
 from robots.formats.images import Images
 from robots.formats.masks import with_mask
 from robots.formats.model import Model
+from robots.formats.references import base_name
 from robots.geometry.arrays import Floats, Image
 from robots.rig.material import BLANK, Texture, UvTransform, Wrap
 

@@ -18,7 +18,7 @@ from robots.formats.fbx.curves import constant
 from robots.formats.fbx.document import Object
 from robots.formats.fbx.euler import ORDERS, XYZ, Order, from_euler
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import compose, multiply, rotation_matrices, slerp
+from robots.geometry.transforms import compose, inverse, multiply, rotation_matrices, slerp
 
 _START = np.zeros(1)
 _LONGEST_FRAME = 0.051  # seconds; keys this close together were sampled from the motion, not set by hand
@@ -90,7 +90,7 @@ class Transform:
             Channel(SCALING, node.vector(SCALING, 1)),
             order if active else XYZ,
             from_euler(pre) if active and pre.any() else None,
-            from_euler(post) * (-1, -1, -1, 1) if active and post.any() else None,
+            inverse(from_euler(post)) if active and post.any() else None,
             pivots if pivots.any() else None,
             resize,
         )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from robots.formats.errors import listed
+from robots.formats.masks import has_alpha
 from robots.formats.model import Model, Part
 from robots.geometry.arrays import Floats
 from robots.geometry.surface import face_normals
@@ -32,7 +33,7 @@ def mask_blended(model: Model, blended: set[Material]) -> None:
         return
     model.ignore(f"translucency is drawn as a mask, solid or clear, in {names}")
     textures = {id(material.texture.pixels): material.texture.pixels for material in groups if material.texture}
-    with_holes = {key for key, pixels in textures.items() if pixels[..., 3].min() < 255}
+    with_holes = {key for key, pixels in textures.items() if has_alpha(pixels)}
     for material, parts in groups.items():
         varies = material.texture is not None and id(material.texture.pixels) in with_holes
         varies = varies or any(part.colors is not None and part.colors[:, 3].min() < 1 for part in parts)

@@ -11,11 +11,12 @@ from robots.formats import limits
 from robots.formats.errors import listed, quoted
 from robots.formats.gltf.accessors import Accessors, as_fractions
 from robots.formats.gltf.entry import Entry
-from robots.formats.gltf.scene import Scene, unit_quaternions
+from robots.formats.gltf.scene import Scene
 from robots.formats.gltf.vertices import morph_weights
 from robots.formats.model import Model
 from robots.formats.numbers import require_key_times
 from robots.geometry.arrays import Floats
+from robots.geometry.transforms import unit_quaternions
 
 _TYPES = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3"}
 _NODE_POINTER = re.compile(r"/nodes/([0-9]{1,9})/(translation|rotation|scale|weights)")

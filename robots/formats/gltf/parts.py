@@ -10,7 +10,7 @@ from robots.formats.gltf.accessors import Accessors, as_fractions
 from robots.formats.gltf.draco import DracoMeshes
 from robots.formats.gltf.entry import Entry
 from robots.formats.gltf.materials import Materials
-from robots.formats.gltf.scene import Scene, affine_matrices, unit_quaternions
+from robots.formats.gltf.scene import Scene
 from robots.formats.gltf.vertices import Vertices, morph_weights, triangle_count
 from robots.formats.model import Model, Part, Skin
 from robots.geometry.arrays import Floats, Indices
@@ -21,8 +21,10 @@ from robots.geometry.transforms import (
     SCALE,
     TRANSLATION,
     compose,
+    from_column_major,
     transform_normals,
     transform_points,
+    unit_quaternions,
 )
 
 _INSTANCE_PARTS = {"TRANSLATION": TRANSLATION, "ROTATION": ROTATION, "SCALE": SCALE}
@@ -115,7 +117,7 @@ def _read_skin(skin: Entry, scene: Scene, accessors: Accessors) -> _Binding:
     stored = accessors.read(skin, "inverseBindMatrices", "MAT4")
     if len(stored) < len(nodes):
         raise skin.error(f"it has {len(nodes):,} joints, but only {len(stored):,} inverse bind matrices")
-    return nodes, affine_matrices(stored[: len(nodes)])
+    return nodes, from_column_major(stored[: len(nodes)])
 
 
 def _instancing(node: Entry) -> Entry | None:

@@ -9,8 +9,13 @@ from robots.formats import limits
 from robots.formats.errors import listed
 from robots.formats.gltf.entry import Entry
 from robots.formats.model import Model, Node
-from robots.geometry.arrays import Array, Floats
-from robots.geometry.transforms import IDENTITY, ROTATION, compose, decompose, normalized
+from robots.geometry.arrays import Floats
+from robots.geometry.transforms import (
+    compose,
+    decompose,
+    from_column_major,
+    unit_quaternions,
+)
 
 
 @dataclass(frozen=True)
@@ -48,20 +53,6 @@ def read_scene(root: Entry, model: Model, meshes: bool) -> Scene:
         matrix, rest[place] = _transform(entries[node])
         model.nodes.append(Node(_name(entries, node), kept.get(parents[node], -1), matrix, rest[place]))
     return Scene(entries, shown, kept, rest)
-
-
-def affine_matrices(columns: Array) -> Floats:
-    """(N, 4, 4) from (N, 16) numbers in glTF's order."""
-    matrices = columns.reshape(-1, 4, 4).transpose(0, 2, 1).astype(float, order="C")
-    matrices[:, 3] = (0, 0, 0, 1)
-    return matrices
-
-
-def unit_quaternions(values: Array) -> Floats:
-    """(N, 4). All zeros, which some exporters write for a bone of zero scale, is no rotation."""
-    unit = normalized(values.astype(float))
-    unit[np.abs(unit).max(1) < 0.4] = IDENTITY[ROTATION]
-    return unit
 
 
 def _name(entries: list[Entry], node: int) -> str:
@@ -116,7 +107,7 @@ def _transform(node: Entry) -> tuple[Floats, Floats]:
     """A node's matrix and TRS. Where a file gives both, an identity matrix is only a default."""
     identity = np.eye(4).ravel().tolist()
     if (numbers := node.numbers("matrix", identity)) != identity:
-        matrix = affine_matrices(np.array(numbers))[0]
+        matrix = from_column_major(np.array(numbers))
         return matrix, decompose(matrix)
     rotation = unit_quaternions(np.array([node.numbers("rotation", (0, 0, 0, 1))]))[0]
     trs = np.concatenate([node.numbers("translation", (0, 0, 0)), rotation, node.numbers("scale", (1, 1, 1))])

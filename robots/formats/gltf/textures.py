@@ -11,6 +11,7 @@ from robots.formats.gltf.container import ADVICE
 from robots.formats.gltf.entry import Entry
 from robots.formats.images import Images
 from robots.formats.model import Model
+from robots.formats.references import base_name
 from robots.geometry.arrays import Floats, Image
 from robots.rig.material import Filter, Texture, UvTransform, Wrap
 
@@ -96,4 +97,4 @@ class Textures:
         if not uri:
             return name, images.from_bytes(b"", name)
         uri = uri.encode(errors="replace").decode()
-        return unquote(uri).replace("\\", "/").rpartition("/")[2], images.from_reference(uri)
+        return base_name(unquote(uri)), images.from_reference(uri)

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -43,8 +42,8 @@ class Documents:
 
     def __init__(self, robot: Path) -> None:
         self.origins: dict[Element, Origin] = {}
-        self._robot, self._reach, self._references = robot, Reach(robot), References(robot)
-        self._spent: Counter[str] = Counter()
+        self._reach, self._references = Reach(robot), References(robot)
+        self.spend = limits.Budget(robot.name).spend
 
     def open(self, path: Path, data: bytes) -> Element:
         root = self._parse(path, data)
@@ -68,10 +67,6 @@ class Documents:
             return path
         cause = self._references.why_not_found(reference)
         raise LoadError(f"{self.origins[element]}: {element.tag} {quoted(reference, 200)} {cause}")
-
-    def spend(self, count: int, limit: int, what: str) -> None:
-        self._spent[what] += count
-        limits.require_at_most(self._spent[what], limit, what, self._robot.name)
 
     def spend_bytes(self, count: int) -> None:
         self.spend(count, MOST_BYTES, "bytes of XML and meshes")

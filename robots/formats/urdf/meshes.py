@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from robots.animation.tracks import NO_TURN
 from robots.formats import limits
 from robots.formats.assemble import parts_at_rest, standardize
 from robots.formats.errors import LoadError, NoMeshError, quoted
@@ -17,6 +16,7 @@ from robots.formats.model import Model, Part
 from robots.formats.shading import with_normals
 from robots.formats.urdf.document import Document
 from robots.formats.urdf.packages import Packages, package_of
+from robots.geometry.transforms import NO_TURN
 from robots.rig.material import Material, Texture
 
 MeshReader = Callable[[Path], Model]
@@ -60,8 +60,7 @@ class Meshes:
         except NoMeshError:
             parts = []
             model.warn("there are no triangles, so it is left out")
-        self._model.warnings += model.warnings
-        self._model.ignored += model.ignored
+        self._model.add_notes_of(model)
         shared = {material: self._shared(material) for material in dict.fromkeys(part.material for part in parts)}
         return [with_normals(replace(part, material=shared[part.material])) for part in parts]
 

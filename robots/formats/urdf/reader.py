@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-import numpy as np
-
 from robots.formats import limits
 from robots.formats.errors import NoMeshError, quoted
 from robots.formats.model import UP_TURNS, Model, Part
@@ -17,7 +15,6 @@ from robots.formats.urdf.packages import Packages
 from robots.formats.urdf.tree import Tree
 from robots.geometry import primitives
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import transform_normals, transform_points
 
 # Each round shape, and the attributes that give its arguments.
 _ROUND: dict[str, tuple[Callable[..., primitives.Primitive], tuple[str, ...]]] = {
@@ -45,7 +42,7 @@ class _Shapes:
         self._document, self._model, packages = document, model, Packages(path)
         self._meshes = Meshes(document, path, packages, read_mesh, model)
         self._materials = Materials(document, path, packages, model)
-        self._triangles = self._parts = 0
+        self._budget = limits.Budget(model.source)
 
     def add(self, links: list[Element], tag: str) -> None:
         for node, link in enumerate(links):
@@ -54,17 +51,16 @@ class _Shapes:
                     self._add(node, holder, shape)
 
     def _add(self, node: int, holder: Element, shape: Element) -> None:
+        """The bones are never scaled, so a shape's origin and scale are worked into its vertices."""
         matrix, parts = self._document.origin(holder), self._unplaced(shape)
         if shape.tag == "mesh" and shape.get("scale", "").strip():
             matrix[:3, :3] *= self._document.numbers(shape, "scale", 3, 1)
-        self._triangles += sum(len(part.triangles) for part in parts)
-        self._parts += len(parts) or 1
-        limits.require_at_most(self._triangles, limits.TRIANGLES, "triangles", self._model.source)
-        limits.require_at_most(self._parts, limits.PARTS, "mesh parts", self._model.source)
+        self._budget.spend(sum(len(part.triangles) for part in parts), limits.TRIANGLES, "triangles")
+        self._budget.spend(len(parts) or 1, limits.PARTS, "mesh parts")
         for part in parts:
             material = self._materials.of(holder, part.uvs is not None) if is_unpainted(part) else part.material
             if material is not None:
-                self._model.parts.append(replace(_placed(part, matrix), node=node, material=material))
+                self._model.parts.append(replace(part.transformed(matrix), node=node, material=material))
 
     def _unplaced(self, shape: Element) -> list[Part]:
         if shape.tag == "mesh":
@@ -83,10 +79,3 @@ class _Shapes:
         if (values := self._document.numbers(shape, attribute, count)).min() < 0:
             raise self._document.error(shape, f"the {attribute} of a {shape.tag} cannot be {values.min():g}")
         return values
-
-
-def _placed(part: Part, matrix: Floats) -> Part:
-    """The bones are never scaled, so a shape's origin and scale are worked into its vertices."""
-    normals = None if part.normals is None else transform_normals(matrix, part.normals)
-    triangles = part.triangles[:, ::-1] if np.linalg.det(matrix) < 0 else part.triangles
-    return replace(part, positions=transform_points(matrix, part.positions), normals=normals, triangles=triangles)

@@ -10,14 +10,12 @@ from typing import Any
 import numpy as np
 
 from robots.formats import track_files
-from robots.formats.errors import printable, quoted
-from robots.formats.files import read_bytes
+from robots.formats.errors import quoted
 from robots.formats.track_files import HDF5, JUPEDSIM, SUMO, TABLE, TRACK_FORMATS, VADERE, TrackFormat
 from robots.replay.reading.reading import COLUMNS, FPS, UNIT, UNITS, Reading, as_rate
 from robots.replay.reading.speeds import speed_caution
 from robots.replay.tracks import Tracks
 
-_POINTER_BYTES = 1024  # the most that Git LFS or git-annex leaves in a file's place
 _WORKBOOK = "this is a workbook or an archive; save the table as CSV, or unpack it"
 _OTHER_STARTS = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0|BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!": _WORKBOOK,
@@ -59,14 +57,8 @@ def read_tracks_quietly(
     """`read_tracks`, with the warnings returned. Python's warning filters are global, so a thread cannot catch them."""
     reading = Reading(Path(path))
     _set_options(reading, fps, unit, columns)
-    try:
-        with np.errstate(all="ignore"):  # overflow in a broken file is caught by range checks instead
-            tracks = _reader(_detect(reading))(reading)
-    except (*track_files.STREAM_ERRORS, UnicodeError) as error:
-        cause = getattr(error, "strerror", None) or f"the file is damaged or cut short: {printable(str(error))}"
-        raise reading.error(cause) from error
-    except MemoryError:
-        raise reading.error("there is not enough memory to read it") from None
+    with reading.guarded(UnicodeError), np.errstate(all="ignore"):  # range checks catch a broken file's overflow
+        tracks = _reader(_detect(reading))(reading)
     if note := speed_caution(tracks):
         reading.caution(note)
     tracks.notes = tuple(dict.fromkeys([*reading.notes, *tracks.notes]))
@@ -90,8 +82,6 @@ def _set_options(reading: Reading, fps: Any, unit: Any, columns: Any) -> None:
 def _detect(reading: Reading) -> TrackFormat:
     """The content decides where it can, so a file with the wrong ending still loads."""
     path = reading.path
-    if not os.path.isfile(path) or path.stat().st_size < _POINTER_BYTES:
-        read_bytes(path)  # says what is wrong with a path that is missing, a folder, empty or a pointer
     start = track_files.start_of(path)
     kind = track_files.signed_format(start)
     if kind in (JUPEDSIM, HDF5) and track_files.is_compressed(path):

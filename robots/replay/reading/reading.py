@@ -1,12 +1,16 @@
 """Reading: one file being read, with what the user said about it and what was assumed on the way."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from robots.formats.errors import LoadError, printable, quoted
+from robots.formats.files import read_bytes
+from robots.formats.track_files import STREAM_ERRORS
 from robots.geometry.arrays import Array, Floats
 from robots.props.prop import Prop
 from robots.replay.tracks import BadRow, Tracks
@@ -19,6 +23,7 @@ FPS, UNIT, COLUMNS = "`fps` (--data-fps)", "`unit` (--unit)", "`columns` (--colu
 UNITS = ("m", "cm", "mm")
 _METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "km": 1000.0, "ft": 0.3048, "in": 0.0254, "yd": 0.9144}
 _RATES = (1e-6, 1e6)
+_POINTER_BYTES = 1024  # the most that Git LFS or git-annex leaves in a file's place
 
 
 @dataclass
@@ -32,6 +37,20 @@ class Reading:
 
     def error(self, cause: str, place: str = "") -> LoadError:
         return LoadError(f"{printable(self.path.name)}{', ' * bool(place)}{place}: {cause}")
+
+    @contextmanager
+    def guarded(self, *damage: type[Exception]) -> Iterator[None]:
+        """Checks the path, and makes LoadErrors of a failing disk or stream, a lack of memory, and `damage`."""
+        damage += STREAM_ERRORS
+        try:
+            if not os.path.isfile(self.path) or self.path.stat().st_size < _POINTER_BYTES:
+                read_bytes(self.path)  # says what is wrong with a path that is missing, a folder, empty or a pointer
+            yield
+        except damage as error:
+            cause = f"the file is damaged or cut short: {printable(str(error))[:200]}"
+            raise self.error(getattr(error, "strerror", None) or cause) from error
+        except MemoryError:
+            raise self.error("there is not enough memory to read it") from None
 
     def caution(self, note: str) -> None:
         self.notes.append(note)
