@@ -17,7 +17,7 @@ from robots.formats.files import entries, read_bytes
 from robots.formats.kit import HIERARCHY, add_clip_file, find_hierarchy
 from robots.formats.misfits import warn_of_gaits_off_the_floor, warn_of_late_keys
 from robots.formats.model import UP_TURNS, Model
-from robots.formats.retargeting import check_map, retarget_clips
+from robots.formats.retargeting import Retargeter, check_map
 from robots.formats.table import (
     BVH,
     COLLADA,
@@ -132,7 +132,7 @@ def _add_clips(
     wanted = retarget if isinstance(retarget, Mapping) else {}
     if extras:
         check_map(wanted, model, [each.model for each in extras])
-    own_clips, maps = len(model.clips), []
+    retargeter, maps = Retargeter(model, body, wanted), []
     for extra, path, kind in extras:
         warn_of_late_keys(extra)
         borrows = path == robot_file()
@@ -145,7 +145,7 @@ def _add_clips(
         taken = {clip.name or Path(model.source).stem for clip in model.clips} if borrows else set()
         extra.clips = [clip for clip in named_clips(extra.clips, path.stem) if clip.name not in taken]
         if extra.clips:
-            found = retarget_clips(model, body, extra, wanted, own_clips, captured=kind is BVH)
+            found = retargeter.add_clips(extra, captured=kind is BVH)
             maps.append((replace(found, borrowed=borrows), slice(start, len(model.clips))))
     return maps
 

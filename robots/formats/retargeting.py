@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from functools import cached_property
 
 import numpy as np
 
@@ -39,38 +40,57 @@ def check_map(wanted: Mapping[str, str], model: Model, extras: list[Model]) -> N
             raise LoadError(f"{files}: there is no bone {quoted(name)}, which the map names; {hint}")
 
 
-def retarget_clips(
-    model: Model, body: Body, extra: Model, wanted: Mapping[str, str], own_clips: int, *, captured: bool = False
-) -> BoneMap:
-    """Adds all of `extra`'s clips to `model`, whose first `own_clips` are from its own file. Both are standardized."""
-    skeleton, bone_of_node = flatten(extra.nodes, extra.source)
-    clips = [on_bones(clip, bone_of_node) for clip in extra.clips]
-    check_sizes(clips, len(skeleton), extra.source)
-    rows = sum(len(sample_times(clip)) for clip in clips)
-    what = f"bone poses (frames multiplied by the bones of {model.source})"
-    limits.require_at_most(pose_count(rows, len(body.skeleton)), limits.BAKED_POSES, what, extra.source)
-    local, own = sampled_poses(skeleton, clips), [on_bones(clip, body.bone_of_node) for clip in model.clips[:own_clips]]
-    their_tree = _tree(skeleton, local, [bone for clip in clips for bone in clip.tracks], extra, bone_of_node)
-    our_tree = _tree(
-        body.skeleton, body.skeleton.rest_trs[None], body.mesh.palette_bones.tolist(), model, body.bone_of_node
-    )
-    our_tree.in_motion = body.skeleton.model_poses(sampled_poses(body.skeleton, own))[..., :3, 3]
-    pairs = _pairs(wanted, skeleton, body.skeleton, extra.source)
-    their_roles, our_roles = paired(their_tree, our_tree, pairs, y_is_up=not captured)
-    theirs = _humanoid(their_tree, their_roles, extra.source, y_is_up=not captured)
-    ours = _humanoid(our_tree, our_roles, model.source, y_is_up=True)
-    if any(f"{side} {part}" not in theirs.bones for side in SIDES for part in ("forearm", "shin")):
-        raise LoadError(f"{extra.source}: its clips cannot be retargeted, because it has no elbows or no knees")
-    others = {a: b for a, b in pairs.items() if a not in their_roles.values()}
-    source = Source(theirs, clips, {f"given {a}": a for a in others}, captured)
-    target = Target(ours, body.mesh, own, {f"given {a}": b for a, b in others.items()})
-    for each, reference in ((extra, source.reference), (model, target.reference)):
-        if not reference.leg > 0:
-            raise LoadError(f"{each.source}: its legs have no length, so nothing can be retargeted")
-    transfer, node_of_bone = Transfer(source, target), body.bone_of_node.argsort()
-    model.clips += [on_bones(clip, node_of_bone) for clip in transfer.clips(clips)]
-    model.add_notes_of(extra)
-    return _record(extra.source, transfer, source, target, clips)
+class Retargeter:
+    """Adds other skeletons' clips to a standardized character, which is studied once however many files follow."""
+
+    def __init__(self, model: Model, body: Body, wanted: Mapping[str, str]) -> None:
+        """The clips that `model` has now count as its own. `wanted` is the user's map."""
+        self._model, self._body, self._wanted = model, body, wanted
+        self._own_clips = [on_bones(clip, body.bone_of_node) for clip in model.clips]
+        self._targets: dict[object, Target] = {}
+
+    def add_clips(self, extra: Model, *, captured: bool) -> BoneMap:
+        """Adds all the clips of a standardized file. `captured` is true of BVH."""
+        model, body = self._model, self._body
+        skeleton, bone_of_node = flatten(extra.nodes, extra.source)
+        clips = [on_bones(clip, bone_of_node) for clip in extra.clips]
+        check_sizes(clips, len(skeleton), extra.source)
+        rows = sum(len(sample_times(clip)) for clip in clips)
+        what = f"bone poses (frames multiplied by the bones of {model.source})"
+        limits.require_at_most(pose_count(rows, len(body.skeleton)), limits.BAKED_POSES, what, extra.source)
+
+        keyed = [bone for clip in clips for bone in clip.tracks]
+        their_tree = _tree(skeleton, sampled_poses(skeleton, clips), keyed, extra, bone_of_node)
+        pairs = _pairs(self._wanted, skeleton, body.skeleton, extra.source)
+        their_roles, our_roles = paired(their_tree, self._our_tree, pairs, y_is_up=not captured)
+        others = {a: b for a, b in pairs.items() if a not in their_roles.values()}
+        theirs = _humanoid(their_tree, their_roles, extra.source, y_is_up=not captured)
+        target = self._target(our_roles, {f"given {a}": b for a, b in others.items()})
+        if any(f"{side} {part}" not in theirs.bones for side in SIDES for part in ("forearm", "shin")):
+            raise LoadError(f"{extra.source}: its clips cannot be retargeted, because it has no elbows or no knees")
+        source = Source(theirs, clips, {f"given {a}": a for a in others}, captured)
+        for each, reference in ((extra, source.reference), (model, target.reference)):
+            if not reference.leg > 0:
+                raise LoadError(f"{each.source}: its legs have no length, so nothing can be retargeted")
+
+        transfer, node_of_bone = Transfer(source, target), body.bone_of_node.argsort()
+        model.clips += [on_bones(clip, node_of_bone) for clip in transfer.clips(clips)]
+        model.add_notes_of(extra)
+        return _record(extra.source, transfer, source, target, clips)
+
+    @cached_property
+    def _our_tree(self) -> BoneTree:
+        skeleton, mesh, bone_of_node = self._body
+        tree = _tree(skeleton, skeleton.rest_trs[None], mesh.palette_bones.tolist(), self._model, bone_of_node)
+        tree.in_motion = skeleton.model_poses(sampled_poses(skeleton, self._own_clips))[..., :3, 3]
+        return tree
+
+    def _target(self, roles: Mapping[str, int], others: Mapping[str, int]) -> Target:
+        """A map may give the character other roles for each file. With no map, all files share one Target."""
+        if (key := (tuple(roles.items()), tuple(others.items()))) not in self._targets:
+            ours = _humanoid(self._our_tree, roles, self._model.source, y_is_up=True)
+            self._targets[key] = Target(ours, self._body.mesh, self._own_clips, others)
+        return self._targets[key]
 
 
 def _pairs(wanted: Mapping[str, str], theirs: Skeleton, ours: Skeleton, source: str) -> dict[int, int]:
