@@ -7,15 +7,7 @@ import numpy as np
 
 from robots.animation.curve import Curve
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import (
-    NO_TURN,
-    ROTATION,
-    SCALE,
-    TRANSLATION,
-    compose,
-    multiply,
-    rotation_matrices,
-)
+from robots.geometry.transforms import NO_TURN, ROTATION, SCALE, TRANSLATION, compose, multiply, rotation_matrices
 
 
 class Track(ABC):

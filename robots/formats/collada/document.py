@@ -10,19 +10,19 @@ import re
 from contextlib import suppress
 from functools import cached_property
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
 from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import decode
+from robots.formats.xml_tree import BARE_AMPERSAND, build_tree, line_ends, syntax_error
 from robots.geometry.arrays import Floats
 
 _MALFORMED = (expat.ExpatError, SyntaxError, LookupError, ValueError)  # the last two come from an unknown encoding
 _VERBATIM = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _CONTROLS = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _CONTROL_REFERENCES = r"&#(?:x0*(?:1?[\da-fA-F])|0*(?:[12]?\d|3[01]));"
-_BARE_AMPERSAND = r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)"
 # Windows programs declare the standard, and write their own larger character set.
 _SUPERSETS = {"shift_jis": "cp932", "shift-jis": "cp932", "windows-31j": "cp932", "gb2312": "gbk", "euc-kr": "cp949"}
 
@@ -95,14 +95,14 @@ def _repaired(text: str) -> str:
     """Well-formed text from exporters that write names and paths unescaped. Line numbers stay."""
 
     def blank(found: re.Match[str]) -> str:
-        return found[0] if found[0].startswith("<![") else "\n" * found[0].count("\n")
+        return found[0] if found[0].startswith("<![") else line_ends(found)
 
     text = re.sub(r"\A\s*<\?xml[^>]*\?>", blank, re.sub(_CONTROLS, "", text))
     if "<!--" in text:
         text = re.sub(rf"{_VERBATIM}|<!--.*?(?:-->|\Z)", blank, text, flags=re.DOTALL)
     if "&" in text:
         text = re.sub(_CONTROL_REFERENCES, " ", text)
-        text = re.sub(f"({_VERBATIM})|{_BARE_AMPERSAND}", lambda found: found[1] or "&amp;", text, flags=re.DOTALL)
+        text = re.sub(f"({_VERBATIM})|{BARE_AMPERSAND}", lambda found: found[1] or "&amp;", text, flags=re.DOTALL)
     return text
 
 
@@ -128,38 +128,22 @@ def _open(data: bytes, source: str) -> tuple[Element, bool]:
     try:
         return _parse(text.encode(errors="replace"), source, []), is_excerpt
     except expat.ExpatError as error:
-        cause = expat.ErrorString(error.code)
-        raise LoadError(f"{source}, line {error.lineno}: the XML is cut short or broken ({cause})") from error
+        raise syntax_error(error, source) from error
     except _MALFORMED as error:
         raise LoadError(f"{source}: the XML is broken ({error})") from error
 
 
 def _parse(data: bytes, source: str, declared: list[str]) -> Element:
     """Refuses a DOCTYPE, with its entities, and deep nesting. Adds the encoding that is declared to `declared`."""
-    builder, depth = TreeBuilder(), 0
-
-    def enter(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > limits.NESTING:
-            limits.require_at_most(depth, limits.NESTING, "levels of nesting", source)
-        builder.start(tag, attributes)
-
-    def leave(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        builder.end(tag)
 
     def refuse(*_: object) -> None:
         raise _doctype_error(source)
 
     # An editor that saves as UTF-8 adds the mark and leaves the old declaration, which expat would follow.
     parser = expat.ParserCreate("utf-8" if data.startswith(codecs.BOM_UTF8) else None, "}")
-    parser.StartElementHandler, parser.EndElementHandler, parser.StartDoctypeDeclHandler = enter, leave, refuse
-    parser.CharacterDataHandler, parser.buffer_text = builder.data, True
+    parser.StartDoctypeDeclHandler = refuse
     parser.XmlDeclHandler = lambda version, encoding, standalone: declared.append((encoding or "utf-8").lower())
-    parser.Parse(data, True)
-    return builder.close()
+    return build_tree(parser, data, source)
 
 
 def _doctype_error(source: str) -> LoadError:

@@ -9,12 +9,11 @@ from robots.formats.directx.attributes import read_attributes
 from robots.formats.directx.blocks import Block, Cursor
 from robots.formats.directx.document import forgiving_cursor
 from robots.formats.directx.materials import Materials
-from robots.formats.directx.skins import read_skin
-from robots.formats.errors import LoadError, quoted
-from robots.formats.model import Model, Part
+from robots.formats.errors import LoadError, listed, quoted
+from robots.formats.model import Model, Part, Skin
 from robots.formats.numbers import require_indices
 from robots.formats.polygons import triangle_count
-from robots.formats.skins import skin_of
+from robots.formats.skins import Cluster, skin_from_clusters, skin_of
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import face_normals, fan_triangles, smooth_normals
 
@@ -40,7 +39,7 @@ def read_mesh(
     # Files come wound either way, so the normals say which side is the front.
     if np.einsum("ti,tci->", face_normals(positions, vertices[corners]), normals[normal_indices[corners]]) < 0:
         corners = corners[:, ::-1]
-    skin = read_skin(block, len(positions), node_named, model) if node_named else None
+    skin = _read_skin(block, len(positions), node_named, model) if node_named else None
     used, chosen = materials.of_faces(block, len(sizes), colored=attributes.colors is not None)
     limits.require_at_most(len(used), limits.PARTS, "materials", block.where)
     pairs = (vertices * len(normals) + normal_indices)[corners[np.argsort(chosen[face], kind="stable")]]
@@ -100,3 +99,32 @@ def _normals(mesh: Block, vertex_count: int, vertices: Indices, model: Model) ->
     if len(indices) != len(vertices):
         raise LoadError(f"{block.where}: it has {len(indices):,} face corners, but the mesh has {len(vertices):,}")
     return normals, indices
+
+
+def _read_skin(mesh: Block, vertex_count: int, node_named: Callable[[str], int | None], model: Model) -> Skin | None:
+    blocks = list(mesh.every("skinweights"))
+    limits.require_at_most(len(blocks), limits.BONES, "bones", mesh.where)
+    clusters, frameless = [], []
+    for block in blocks:
+        name, moved, amounts, offset = _read_bone(block, vertex_count)
+        if not (pulled := amounts > 0).any():
+            continue
+        if (node := node_named(name)) is None:
+            frameless.append(name)
+            continue
+        clusters.append(Cluster(node, offset, moved[pulled], amounts[pulled]))
+    if frameless:
+        model.warnings.append(
+            f"{mesh.where}: no Frame is named {listed(frameless)}, so their vertices follow other bones, or stay still"
+        )
+    return skin_from_clusters(clusters, vertex_count)
+
+
+def _read_bone(block: Block, vertex_count: int) -> tuple[str, Indices, Floats, Floats]:
+    if not block.strings:
+        raise LoadError(f"{block.where}: it names no bone")
+    cursor = Cursor(block)
+    vertices = require_indices(cursor.rows(1, "weighted vertices")[:, 0], vertex_count, block.where)
+    weights, offset = cursor.take(len(vertices), "the list of weights"), cursor.matrix()
+    cursor.finish("the matrix")
+    return block.strings[0], vertices, weights, offset

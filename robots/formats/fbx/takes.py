@@ -9,9 +9,8 @@ from robots.animation.curve import Curve
 from robots.formats import limits
 from robots.formats.errors import quoted
 from robots.formats.fbx.channels import PROPERTIES, SCALING, Keys, Layer, merged
-from robots.formats.fbx.curves import MOST_KEYS, Curves, constant
+from robots.formats.fbx.curves import MOST_KEYS, Curves, constant, extended
 from robots.formats.fbx.document import Document, Object
-from robots.formats.fbx.extrapolation import extended
 from robots.formats.model import Model
 from robots.formats.numbers import require_finite
 

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from robots.formats.gltf.accessors import Accessors
 from robots.formats.gltf.blending import mask_blended
 from robots.formats.gltf.buffers import Buffers
@@ -13,9 +11,8 @@ from robots.formats.gltf.materials import Materials
 from robots.formats.gltf.parts import read_parts
 from robots.formats.gltf.scene import read_scene
 from robots.formats.gltf.textures import Textures
-from robots.formats.gltf.vrm import read_human_bones
-from robots.formats.model import Model, Node
-from robots.geometry.transforms import compose
+from robots.formats.gltf.vrm import face_forward, read_human_bones
+from robots.formats.model import Model
 
 
 def read_gltf(path: Path, data: bytes, character: Model | None = None) -> Model:
@@ -34,14 +31,6 @@ def read_gltf(path: Path, data: bytes, character: Model | None = None) -> Model:
             model.ignore("cameras")
     read_human_bones(root, scene, model)
     read_clips(root, scene, accessors, model)
-    if meshes and root.extension("VRM") is not None and root.extension("VRMC_vrm") is None:
-        _turn_about(model)
+    if meshes:
+        face_forward(root, model)
     return model
-
-
-def _turn_about(model: Model) -> None:
-    """A VRM 0.x avatar faces -Z. A new root turns it to +Z, and leaves its bones as clip files expect them."""
-    for node in model.nodes:
-        node.parent = len(model.nodes) if node.parent < 0 else node.parent
-    half_turn = np.array([0, 0, 0, 0, 1, 0, 0, 1, 1, 1], float)
-    model.nodes.append(Node("VRM half turn", -1, compose(half_turn), half_turn))

@@ -1,8 +1,11 @@
-"""The part of a VRM avatar's extension that says which node is which bone of the body."""
+"""What a VRM avatar adds to glTF: which node is which bone of the body, and the way that it faces."""
+
+import numpy as np
 
 from robots.formats.gltf.entry import Entry
 from robots.formats.gltf.scene import Scene
-from robots.formats.model import Model
+from robots.formats.model import Model, Node
+from robots.geometry.transforms import compose
 
 
 def read_human_bones(root: Entry, scene: Scene, model: Model) -> None:
@@ -15,3 +18,13 @@ def read_human_bones(root: Entry, scene: Scene, model: Model) -> None:
         for role, bone in bones.items() if isinstance(bones, dict) else ():
             if isinstance(bone, dict) and isinstance(node := bone.get("node"), int) and node in scene.kept:
                 model.nodes[scene.kept[node]].role = role
+
+
+def face_forward(root: Entry, model: Model) -> None:
+    """A VRM 0.x avatar faces -Z. A new root turns it to +Z, and leaves its bones as clip files expect them."""
+    if root.extension("VRM") is None or root.extension("VRMC_vrm") is not None:
+        return
+    for node in model.nodes:
+        node.parent = len(model.nodes) if node.parent < 0 else node.parent
+    half_turn = np.array([0, 0, 0, 0, 1, 0, 0, 1, 1, 1], float)
+    model.nodes.append(Node("VRM half turn", -1, compose(half_turn), half_turn))

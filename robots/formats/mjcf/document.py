@@ -11,6 +11,7 @@ from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import Reach, decode, read_bytes
 from robots.formats.references import References
+from robots.formats.xml_tree import BARE_AMPERSAND, line_ends, syntax_error
 
 MOST_FILES = 256  # of XML, counting each time that one is included
 MOST_BYTES = 2**28  # of XML and meshes, counting each use
@@ -26,7 +27,6 @@ _KEPT = {
 _UNSEEN = ("site", "camera", "light", "skin")
 _NOT_CONTENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)|<!DOCTYPE[^>\[]*+>")
 _VALUE = re.compile(r"""=\s*+("[^"]*+"|'[^']*+')""")
-_BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 
 
 class Origin(NamedTuple):
@@ -105,13 +105,12 @@ class Documents:
         try:
             parser.Parse(_well_formed(decode(data)), True)
         except expat.ExpatError as error:
-            cause = expat.ErrorString(error.code)
-            raise LoadError(f"{path.name}, line {error.lineno}: the XML is cut short or broken ({cause})") from error
+            raise syntax_error(error, path.name) from error
         return builder.close()
 
 
 def _well_formed(text: str) -> str:
     """MuJoCo takes `--` in a comment, `&` and `<` in a value, and attributes with no space between. Lines stay."""
-    text = _NOT_CONTENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+    text = _NOT_CONTENT.sub(line_ends, text)
     text = _VALUE.sub(lambda found: found[0].replace("<", "&lt;") + " ", text)
-    return _BARE_AMPERSAND.sub("&amp;", text)
+    return re.sub(BARE_AMPERSAND, "&amp;", text)

@@ -1,7 +1,7 @@
 """A URDF file as an XML tree whose elements know their lines, and the numbers in its attributes."""
 
 import re
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
 import numpy as np
@@ -10,6 +10,7 @@ from robots.formats import limits
 from robots.formats.errors import LoadError, quoted
 from robots.formats.files import decode
 from robots.formats.numbers import parse_floats
+from robots.formats.xml_tree import build_tree, line_ends, syntax_error
 from robots.geometry.arrays import Floats
 
 _MOST_ELEMENTS = 1_000_000
@@ -23,7 +24,7 @@ class Document:
     def __init__(self, data: bytes, source: str) -> None:
         self.source = source
         self._lines: dict[Element, int] = {}
-        self.root = self._parse(_SKIPPED.sub(lambda found: "\n" * found[0].count("\n"), decode(data)))
+        self.root = self._parse(_SKIPPED.sub(line_ends, decode(data)))
         if self.root.tag != "robot":
             raise self.error(self.root, f"a URDF file starts with <robot>, not {quoted(self.root.tag)}")
         # Other tags, such as <gazebo>, may hold anything: nothing in them is drawn.
@@ -85,29 +86,18 @@ class Document:
 
     def _parse(self, text: str) -> Element:
         # Namespaces stay off, since Gazebo's tags use prefixes that files never declare.
-        builder, parser, depth = TreeBuilder(), expat.ParserCreate("utf-8"), 0
+        parser = expat.ParserCreate("utf-8")
 
-        def enter(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal depth
-            depth += 1
-            self._lines[builder.start(tag, attributes)] = parser.CurrentLineNumber
-            limits.require_at_most(depth, limits.NESTING, "levels of nesting", self.source)
+        def note_line(element: Element) -> None:
+            self._lines[element] = parser.CurrentLineNumber
             limits.require_at_most(len(self._lines), _MOST_ELEMENTS, "elements", self.source)
-
-        def leave(tag: str) -> None:
-            nonlocal depth
-            depth -= 1
-            builder.end(tag)
 
         def refuse_entities(name: str, system: str | None, public: str | None, has_definitions: bool) -> None:
             if has_definitions:
                 raise LoadError(f"{self.source}: a DOCTYPE that defines XML entities is not allowed; remove it")
 
-        parser.StartElementHandler, parser.EndElementHandler = enter, leave
         parser.StartDoctypeDeclHandler = refuse_entities
         try:
-            parser.Parse(text.encode(errors="replace"), True)
+            return build_tree(parser, text.encode(errors="replace"), self.source, note_line)
         except expat.ExpatError as error:
-            cause = f"the XML is cut short or broken ({expat.ErrorString(error.code)})"
-            raise LoadError(f"{self.source}, line {error.lineno:,}: {cause}") from error
-        return builder.close()
+            raise syntax_error(error, self.source) from error

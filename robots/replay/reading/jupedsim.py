@@ -8,8 +8,8 @@ import numpy as np
 
 from robots.formats.errors import printable, quoted
 from robots.geometry.arrays import Array
-from robots.replay.reading.names import facing
 from robots.replay.reading.reading import Reading
+from robots.replay.reading.tables import facing
 from robots.replay.tracks import Tracks
 
 _NEEDED, _FACING = ("frame", "id", "pos_x", "pos_y"), ("ori_x", "ori_y")

@@ -47,8 +47,13 @@ def _words(line: str) -> list[str]:
     return line.split() if line.isascii() else re.findall(r"[^ \t]+", line)  # a no-break space groups digits
 
 
+def filled_width(fields: list[str]) -> int:
+    """How many fields there are, less the empty ones at the end."""
+    return max((index + 1 for index, field in enumerate(fields) if field), default=0)
+
+
 def _trimmed(fields: list[str]) -> list[str]:
-    return fields[: max((index + 1 for index, field in enumerate(fields) if field), default=0)]
+    return fields[: filled_width(fields)]
 
 
 def _numbers_in(fields: list[str]) -> int:

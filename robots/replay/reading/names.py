@@ -5,10 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from robots.geometry.arrays import Floats
-
 _AGENTS = "track agent person pers pedestrian ped object obj particle trajectory traj entity subject participant user"
 _AXIS = (
     "{0} pos{0} {0}pos position{0} {0}position {0}coord coord{0} {0}coordinate coordinate{0} {0}center center{0} "
@@ -88,13 +84,6 @@ def is_header(fields: Sequence[str]) -> bool:
     """Whether these are the names of a table of tracks, though perhaps not all of them are known."""
     roles = {understood(field).role for field in fields}
     return {"x", "y"} <= roles and bool(roles & {"id", "time", "frame"})
-
-
-def facing(x: Floats, y: Floats) -> Floats:
-    """Headings from the two columns of a direction, in which (0, 0) means none."""
-    headings = np.arctan2(y, x)
-    headings[(x == 0) & (y == 0)] = np.nan
-    return headings
 
 
 def _plain(text: str) -> str:

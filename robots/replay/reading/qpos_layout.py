@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from robots.replay.reading.layout import COMMENT, SPACES, Layout, fields_of, find_layout
+from robots.replay.reading.layout import COMMENT, SPACES, Layout, fields_of, filled_width, find_layout
 from robots.replay.reading.names import unit_named
 
 _LINES_JUDGED = 200
@@ -41,7 +41,7 @@ def qpos_layout(text: str) -> Layout | None:
     below = [row for at, row in rows.items() if at >= first and len(row) == count]
     if header and len(header) == count - 1 and [row[0] for row in below[:2]] in (["0", "1"], ["1", "2"]):
         header = ["", *header]  # R and pandas can leave the row numbers without a name
-    width = max(1, _filled(header), *map(_filled, below))
+    width = max(1, filled_width(header), *map(filled_width, below))
     header = (header + ["?"] * width)[:width] if header else []
     return Layout(separator, first, width, header, lines[above] * bool(header), False, "\n".join(lines[:first]))
 
@@ -50,13 +50,9 @@ def _numbers_in(fields: list[str]) -> int:
     return sum(bool(_NUMBER.fullmatch(field)) for field in fields)
 
 
-def _filled(fields: list[str]) -> int:
-    return max((at + 1 for at, field in enumerate(fields) if field), default=0)
-
-
 def _is_numbered(fields: list[str]) -> bool:
     """As "0,1,2", ",0" or "time,1,2,3"."""
-    fields = fields[: _filled(fields)]
+    fields = fields[: filled_width(fields)]
     words = len(fields) - _numbers_in(fields)
     counts = [list(map(str, range(start, start + len(fields) - words))) for start in (0, 1)[: 1 + bool(words)]]
     return len(fields) > 1 and fields[words:] in counts
@@ -72,4 +68,4 @@ def _names_in(line: str, separator: str, count: int) -> list[str]:
         tried = [fields_of(line.lstrip("#%/ \t"), mark) for mark in (separator, ",", SPACES)]
         return next((names for names in tried if len(names) == count and not _numbers_in(names)), [])
     names = fields_of(line, separator)
-    return names if not _numbers_in(names) and _filled(names) > count // 2 else []
+    return names if not _numbers_in(names) and filled_width(names) > count // 2 else []

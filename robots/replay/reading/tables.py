@@ -8,7 +8,7 @@ from robots.crowd.arguments import LARGEST
 from robots.formats.errors import quoted
 from robots.geometry.arrays import Floats, Indices
 from robots.replay.reading.columns import Table, read_columns
-from robots.replay.reading.names import facing, unit_named
+from robots.replay.reading.names import unit_named
 from robots.replay.reading.reading import COLUMNS, FPS, Reading, by_line
 from robots.replay.reading.roles import is_juelich
 from robots.replay.tracks import Tracks
@@ -96,3 +96,10 @@ def _headings(reading: Reading, table: Table) -> Floats | None:
         return None
     reading.notes.append(f"the column {quoted(name.text)} is assumed to be the facing, anticlockwise from +x")
     return np.radians(angles) if unit == "deg" else angles
+
+
+def facing(x: Floats, y: Floats) -> Floats:
+    """Headings from the two columns of a direction, in which (0, 0) means none."""
+    headings = np.arctan2(y, x)
+    headings[(x == 0) & (y == 0)] = np.nan
+    return headings
