@@ -105,7 +105,7 @@ def _refined(
         errors = np.concatenate(
             [_probe(clip, skeleton, mesh, spans[i : i + batch]) for i in range(0, len(spans), batch)]
         )
-        # The margin covers a peak that lies between two probes.
+        # The error may peak between two probes, so an interval is split a little below the tolerance.
         split = (errors > 0.85 * tolerance) & (spans[:, 1] - spans[:, 0] > _SHORTEST_INTERVAL)
         rows += int(split.sum())
         if rows > most_rows:

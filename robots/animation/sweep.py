@@ -23,7 +23,7 @@ def sweep_clips(articulation: Articulation, skeleton: Skeleton, mesh: Mesh) -> l
     motions = articulation.motions
     if not len(bones := np.flatnonzero(motions.gain)):
         return []
-    slides, rest, low, high = np.array([joint[1:] for joint in articulation.joints], float).T
+    slides, rest, low, high = np.array([(j.slides, j.rest, j.low, j.high) for j in articulation.joints], float).T
     size = np.ptp(mesh.skin(skeleton.rest_pose(), mesh.outline), axis=0).max()
     reach = np.minimum(_SHARE * (high - low), np.where(slides, _LONGEST_SLIDE * size, _WIDEST_TURN))
     # Joints that carry the whole robot, such as a planar base's, would push it through the floor.

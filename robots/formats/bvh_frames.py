@@ -1,4 +1,4 @@
-"""The numbers after a BVH file's header, as frames. Nothing but their count, and usually a line end, parts frames."""
+"""The numbers after a BVH file's header, as frames. A frame is so many numbers, and usually but not always a line."""
 
 import re
 from collections.abc import Callable

@@ -1,8 +1,8 @@
 """A kit's hierarchy.txt: three lines a bone, giving its name, its parent and its offset."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,12 @@ from robots.geometry.arrays import Floats
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+class _Entry(NamedTuple):
     name: str
     parent: str
     offset: Floats
@@ -47,17 +51,17 @@ def read_hierarchy(path: Path, data: bytes) -> list[Node]:
 
 def _entries(path: Path, data: bytes) -> list[_Entry]:
     numbered = ((number, line.strip()) for number, line in enumerate(decode(data).split("\n"), 1))
-    lines = [(number, line) for number, line in numbered if line and not line.startswith(("#", "//"))]
+    lines = [_Line(number, line) for number, line in numbered if line and not line.startswith(("#", "//"))]
     limits.require_at_most(len(lines) // 3, limits.BONES, "bones", path.name)
     bones: list[_Entry] = []
     at = 0
     while at < len(lines):
-        number, name = lines[at][0], _unquoted(lines[at][1])
-        if not name or _is_offset(lines[at][1]):
+        number, name = lines[at].number, _unquoted(lines[at].text)
+        if not name or _is_offset(lines[at].text):
             after = f" after bone {quoted(bones[-1].name)}" if bones else ""
-            raise LoadError(f"{path.name}, line {number}: expected a bone's name{after}, not {quoted(lines[at][1])}")
+            raise LoadError(f"{path.name}, line {number}: expected a bone's name{after}, not {quoted(lines[at].text)}")
         # A root's parent may be a blank line instead of "".
-        blank = at + 1 < len(lines) and _is_offset(lines[at + 1][1]) and lines[at + 1][0] > number + 1
+        blank = at + 1 < len(lines) and _is_offset(lines[at + 1].text) and lines[at + 1].number > number + 1
         blank = blank and all(bone.parent for bone in bones)
         at += 2 if blank else 3
         if at > len(lines):
@@ -65,7 +69,9 @@ def _entries(path: Path, data: bytes) -> list[_Entry]:
         parent_line, parent = (number, "") if blank else lines[at - 2]
         if _is_offset(parent):
             raise LoadError(f'{path.name}, line {parent_line}: bone {quoted(name)} has no parent line ("" for a root)')
-        offset = _offset(lines[at - 1][1], f"{path.name}, line {lines[at - 1][0]}: the offset of bone {quoted(name)}")
+        offset = _offset(
+            lines[at - 1].text, f"{path.name}, line {lines[at - 1].number}: the offset of bone {quoted(name)}"
+        )
         bones.append(_Entry(name, _unquoted(parent), offset, f"{path.name}, line {parent_line}"))
     if not bones:
         raise LoadError(f"{path.name}: there are no bones")

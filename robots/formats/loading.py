@@ -140,7 +140,7 @@ def _add_clips(
             bind_clips(model, extra, path)
             continue
         report(f"Retargeting {printable(path.name)}", 0.25)
-        animated_nodes(model, extra)
+        animated_nodes(model, extra)  # raises if there are none
         start = len(model.clips)
         taken = {clip.name or Path(model.source).stem for clip in model.clips} if borrows else set()
         extra.clips = [clip for clip in named_clips(extra.clips, path.stem) if clip.name not in taken]

@@ -95,7 +95,11 @@ class Spaces:
         return scale if abs(np.log(ratio / scale)) < abs(np.log(ratio)) else 1.0
 
     def _turn(self, top: int, between: Floats, up: Floats) -> Floats:
-        """Only a change of axes counts: quarter turns that move the up axis, under a bone that rests another way."""
+        """The turn from one exporter's axes to the other's.
+
+        It must be quarter turns that move the up axis, and the top bone must rest differently in the two files. Any
+        other turn above the bones is the artist's, and is not undone.
+        """
         change = decompose(between)
         cells, up = rotation_matrices(change[ROTATION]), normalized(up[:3])
         rests = decompose(np.array([self._ours[self._matches[top]].matrix, self._theirs[top].matrix]))

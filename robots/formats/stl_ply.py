@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,7 +63,7 @@ def read_ply(path: Path, data: bytes, character: Model | None = None) -> Model:
     polygons = faces.lists("vertex_indices") or faces.lists("vertex_index")
     if polygons is None or (positions := vertices.columns("x", "y", "z")) is None:
         return model
-    corners, sizes = require_indices(polygons[0], len(positions), f"{path.name}, a face"), polygons[1]
+    corners, sizes = require_indices(polygons.numbers, len(positions), f"{path.name}, a face"), polygons.sizes
     limits.require_at_most(triangle_count(sizes), limits.TRIANGLES, "triangles", path.name)
     if sizes.min() < 3:
         model.warn("faces with fewer than 3 corners are left out; the file may be cut short")
@@ -87,9 +87,8 @@ def read_ply(path: Path, data: bytes, character: Model | None = None) -> Model:
         color = (1.0, 1.0, 1.0, 1.0) if texture or colors is not None else UNPAINTED.color
         material = Material(color=color, texture=texture, roughness=1.0)
         rows = numbers[face] == number
-        attributes = (None if values is None else values[rows] for values in (normals, uvs, colors))
         part = Part(0, positions[rows], np.zeros((0, 3), int), material)
-        part.normals, part.uvs, part.colors = attributes
+        part.normals, part.uvs, part.colors = (None if each is None else each[rows] for each in (normals, uvs, colors))
         model.parts.append(polygon_part(part, sizes[numbers == number], model))
     return model
 
@@ -123,6 +122,11 @@ def _tidy_ply(data: bytes, source: str) -> tuple[bytes, list[str]]:
     return "\n".join(lines).encode() + body, textures
 
 
+class _Lists(NamedTuple):
+    numbers: Array  # row after row
+    sizes: Indices  # how many each row has
+
+
 class _Element:
     """A PLY file's vertices or faces. trimesh keeps a binary file's as records, and a text file's as columns."""
 
@@ -135,13 +139,12 @@ class _Element:
     def columns(self, *names: str) -> Array | None:
         """(rows, names) properties that are one number a row, or None if the element lacks one."""
         found = [self.lists(name) for name in names]
-        columns = [column[0] for column in found if column]
+        columns = [column.numbers for column in found if column]
         if any(len(column) != self._count for column in columns):
             raise LoadError(self._cut_short)
         return np.column_stack(columns) if len(columns) == len(names) else None
 
-    def lists(self, name: str) -> tuple[Array, Indices] | None:
-        """A property's numbers, row after row, and how many each row has."""
+    def lists(self, name: str) -> _Lists | None:
         if name not in self._types:
             return None
         if isinstance(self._data, dict) and name not in self._data:
@@ -153,14 +156,14 @@ class _Element:
         if rows.ndim == 0 or len(rows) != self._count:
             raise LoadError(self._cut_short)
         if rows.dtype == object:
-            return np.concatenate(list(rows)), np.array(list(map(len, rows)))
-        return rows.ravel(), np.full(self._count, rows.size // self._count)
+            return _Lists(np.concatenate(list(rows)), np.array(list(map(len, rows))))
+        return _Lists(rows.ravel(), np.full(self._count, rows.size // self._count))
 
 
 def _ply_uvs(vertices: _Element, faces: _Element, corners: Indices) -> Floats | None:
     """Texture coordinates for each corner, which a file gives by face or by vertex."""
-    if (by_face := faces.lists("texcoord")) and len(by_face[0]) == 2 * len(corners):
-        uvs = by_face[0].reshape(-1, 2)
+    if (by_face := faces.lists("texcoord")) and len(by_face.numbers) == 2 * len(corners):
+        uvs = by_face.numbers.reshape(-1, 2)
     elif found := [columns for names in _UV_NAMES if (columns := vertices.columns(*names)) is not None]:
         uvs = found[0][corners]
     else:

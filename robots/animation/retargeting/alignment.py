@@ -19,7 +19,7 @@ from robots.geometry.transforms import (
     swing,
 )
 
-# Lengths are in legs.
+# Lengths are multiples of the leg's, from hip to ankle.
 _ANKLE_HEIGHT = 0.09
 _TOES = np.array([0, -0.06, 0.16])  # from the ankle, for a skeleton that has none
 _STEP_SECONDS = 1.2  # a foot comes down at least so often, even between jumps
@@ -60,9 +60,9 @@ def _up(source: Source, motion: Motion) -> Floats:
     lowest = np.array([np.median(np.abs((points @ axis).min(0))) for axis in axes])
     rests_so = (axes @ rotate(source.reference.body, Y) > 0.9) * source.rests_standing
     on_floor = lowest < 0.25 * source.reference.leg
-    scores = (
-        (body @ axes.T > 0.8).mean(0) + 0.35 * rests_so + (0.5, 0.3, 0, 0, 0, 0) + on_floor * (0.5, 0.5, 0, 0, 0, 0)
-    )
+    stands_so = (body @ axes.T > 0.8).mean(0)
+    # Nearly all files have +Y or +Z up, so those two start ahead, and gain more if the body rests on their zero plane.
+    scores = stands_so + 0.35 * rests_so + (0.5, 0.3, 0, 0, 0, 0) + on_floor * (0.5, 0.5, 0, 0, 0, 0)
     return np.asarray(axes[scores.argmax()])
 
 
@@ -109,7 +109,7 @@ def _standing_levels(source: Source, motions: list[Motion], authored: bool) -> d
         levels[part] = float(np.median(lows))
     if not authored:
         return levels
-    ankle = min(reference.joints[side, "leg"][2, 1] for side in SIDES)
+    ankle = min(reference.ankle(side)[1] for side in SIDES)
     toes = [reference.positions[source.bones[role], 1] for side in SIDES if (role := f"{side} toes") in source.bones]
     # Clips that swim or fall never touch the floor. They are believed if the rest pose stands at y = 0.
     rise = (levels["foot"] - ankle) / reference.leg
@@ -132,9 +132,9 @@ def _levelled(motion: Motion, leg: float) -> Motion:
     soles = np.minimum(*(motion.points[f"{side} sole"][:, 1] for side in SIDES))
     times = np.arange(0, motion.times[-1] + 1e-9, _STEP_SECONDS / 36)
     floor = np.interp(times, motion.times, soles)
+    # A running minimum and then maximum (a morphological opening) removes rises shorter than a step. A mean smooths it.
     for reduce in (np.min, np.max, np.mean):
-        floor = reduce(
-            sliding_window_view(np.pad(floor, 18, mode="edge" if reduce is not np.min else "reflect"), 37), 1
-        )
+        padded = np.pad(floor, 18, mode="reflect" if reduce is np.min else "edge")
+        floor = reduce(sliding_window_view(padded, 37), 1)
     floor = np.interp(motion.times, times, floor * np.interp(np.abs(floor) / leg, _UNEVEN, (1, 0)))
     return replace(motion, points={role: each - floor[:, None] * Y for role, each in motion.points.items()})

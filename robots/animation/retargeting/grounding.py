@@ -9,7 +9,7 @@ from robots.animation.retargeting.target import Placed, Target
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import NO_TURN, inverse, multiply, rotate, slerp, swing
 
-# Lengths are in legs.
+# Lengths are multiples of the leg's, from hip to ankle.
 _NOISE = (0.02, 0.08)  # a foot under the first is down; from the second on, its whole height counts
 _FLESH = 0.15  # how far from the floor a joint of a lying body may be
 _ON_FEET = (0.2, 0.45)  # as the hips rise so far above a foot, the feet come to bear the body
@@ -69,7 +69,7 @@ class Grounding:
     def _foot_of_target(self, target: Target) -> float:
         at, ahead = target.reference.positions, rotate(target.reference.body, Z)
         roles = [role for part in _FEET if (role := f"left {part}") in self._offsets]
-        ankle = target.reference.joints["left", "leg"][2]
+        ankle = target.reference.ankle("left")
         tips = [((self._offsets[role] + at[self._bones[role]] - ankle) @ ahead).max() for role in roles]
         return float(max(tips, default=0)) / self._leg
 
@@ -79,14 +79,13 @@ def _foot_of_source(source: Source) -> float:
     reference, toes = source.reference, source.bones.get("left toes")
     if toes is None:
         return _USUAL_FOOT
-    ball = (reference.positions[toes] - reference.joints["left", "leg"][2]) @ rotate(reference.body, Z)
+    ball = (reference.positions[toes] - reference.ankle("left")) @ rotate(reference.body, Z)
     return max(_USUAL_FOOT, 1.7 * float(ball) / reference.leg)
 
 
 def _hip_width(reference: ReferencePose) -> float:
-    return (
-        float(np.linalg.norm(reference.joints["left", "leg"][0] - reference.joints["right", "leg"][0])) / reference.leg
-    )
+    left, right = (reference.joints[side, "leg"][0] for side in SIDES)
+    return float(np.linalg.norm(left - right)) / reference.leg
 
 
 def _lowest(offsets: Floats, turn: Floats, position: Floats) -> Floats:

@@ -11,7 +11,7 @@ from robots.geometry.transforms import normalized
 
 JOINTS = {"arm": ("upper arm", "forearm", "hand"), "leg": ("thigh", "shin", "foot")}
 _SOCKETS = {"arm": "shoulder", "leg": "hip"}  # some schemes name a bone after the joint that it turns about
-_CLEAR = 0.1  # in legs: toes and knees that point so far one way leave no doubt
+_CLEAR = 0.1  # leg lengths; toes and knees that point so far one way leave no doubt
 _MOST_TRIED = 12  # bones of one meaning
 
 
@@ -74,7 +74,7 @@ def is_mirrored(tree: BoneTree, limbs: Limbs, y_is_up: bool) -> bool:
 
 
 def _forwardness(tree: BoneTree, at: Floats, limbs: Limbs) -> tuple[float, bool]:
-    """How far, in legs, the toes and knees point ahead in some poses; and whether ahead is toward -Z."""
+    """How far, in leg lengths, the toes and knees point ahead in some poses; and whether ahead is toward -Z."""
     legs = [limbs[side, "leg"] for side in SIDES]
     up = sum(at[:, limbs[side, "arm"].upper] - at[:, limbs[side, "leg"].upper] for side in SIDES)
     ahead = normalized(np.cross(at[:, legs[0].upper] - at[:, legs[1].upper], up))

@@ -54,6 +54,9 @@ class Meaning(NamedTuple):
     helper: bool  # it is no joint of the body, whatever it is named after
     deforms: bool  # Rigify's mark on the one, of a joint's several bones, that moves the skin
 
+    def is_joint(self, side: str, part: str) -> bool:
+        return self.side == side and self.part == part and not self.helper
+
 
 def meaning_of(name: str) -> Meaning:
     words = _words(name)

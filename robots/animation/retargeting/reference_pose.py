@@ -36,6 +36,9 @@ class ReferencePose:
         """The point between the hip joints."""
         return (self.joints["left", "leg"][0] + self.joints["right", "leg"][0]) / 2
 
+    def ankle(self, side: str) -> Floats:
+        return self.joints[side, "leg"][2]
+
     @property
     def leg(self) -> float:
         """The length from hip to ankle."""

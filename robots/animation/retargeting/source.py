@@ -105,10 +105,8 @@ class Source:
             pose = skeleton.model_poses(clip.trs(skeleton, block))
             changes.append(quaternions_of(normalized(pose[:, bones, :3, :3] @ undo_reference)))
             positions.append(pose[..., :3, 3].copy())
-        change, at = (
-            dict(zip(self.bones, np.concatenate(changes).swapaxes(0, 1), strict=True)),
-            np.concatenate(positions),
-        )
+        change = dict(zip(self.bones, np.concatenate(changes).swapaxes(0, 1), strict=True))
+        at = np.concatenate(positions)
         turns = {role: multiply(change[role], reference.turns.get(role, reference.body)) for role in self.bones}
         points = {role: at[:, bone].copy() for role, bone in self.bones.items()}
         for side, kind in LIMBS:

@@ -1,6 +1,7 @@
 """Target: the character that takes clips on, and turning its bones' poses in model space into tracks."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,13 @@ from robots.geometry.arrays import Floats
 from robots.geometry.transforms import NO_TURN, ROTATION, axis_angle, inverse, multiply, normalized, rotate
 from robots.rig.mesh import Mesh
 
-Placed = dict[int, tuple[Floats, Floats]]  # by bone: (T, 4) its turn from the reference pose, and (T, 3) its place
+
+class BonePose(NamedTuple):
+    turn: Floats  # (T, 4) from the reference pose
+    position: Floats  # (T, 3) in model space
+
+
+Placed = dict[int, BonePose]  # by bone
 
 
 class Target:
@@ -47,10 +54,10 @@ class Target:
         at, placed = self.reference.positions, Placed()
         for bone, leader in self.leaders.items():
             if leader < 0:
-                placed[bone] = turns[bone], np.tile(at[bone], (len(turns[bone]), 1))
+                placed[bone] = BonePose(turns[bone], np.tile(at[bone], (len(turns[bone]), 1)))
             else:
                 turn, position = placed[leader]
-                placed[bone] = turns.get(bone, turn), position + rotate(turn, at[bone] - at[leader])
+                placed[bone] = BonePose(turns.get(bone, turn), position + rotate(turn, at[bone] - at[leader]))
         return placed
 
     def carrier(self, bone: int) -> int:
@@ -59,8 +66,8 @@ class Target:
 
     def tracks(self, times: Floats, placed: Placed) -> dict[int, Track]:
         skeleton, pose, hips = self._tree.skeleton, self.reference.pose, self.bones["hips"]
-        travel = (placed[hips][1] - pose[hips, :3, 3]) * (1, 0, 1)
-        placed = placed | {bone: (NO_TURN, pose[bone, :3, 3] + travel) for bone in self._stray_roots}
+        travel = (placed[hips].position - pose[hips, :3, 3]) * (1, 0, 1)
+        placed = placed | {bone: BonePose(NO_TURN, pose[bone, :3, 3] + travel) for bone in self._stray_roots}
         tracks: dict[int, Track] = {}
         if self._local is not skeleton.rest_trs:
             tracks = {bone: TrsTrack(local) for bone, local in enumerate(self._local)}
@@ -125,7 +132,7 @@ class Target:
             root = [hips, *self._tree.above(hips)][-1]
             body = self.outline[np.isin(self.outline_bones, [root, *self._tree.below(root)])]
             return bool(len(body) and (body.min(0) <= middle).all() and (middle <= body.max(0)).all())
-        return bool((middle - self.reference.joints["left", "leg"][2]) @ rotate(self.reference.body, Y) > 0)
+        return bool((middle - self.reference.ankle("left")) @ rotate(self.reference.body, Y) > 0)
 
     def _nearest(self, bone: int, body: dict[int, int]) -> int:
         """The bone of the body whose stretch to the next passes nearest to what this one moves."""

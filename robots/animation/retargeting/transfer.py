@@ -12,7 +12,7 @@ from robots.animation.retargeting.humanoid import LIMBS, Humanoid
 from robots.animation.retargeting.limbs import JOINTS
 from robots.animation.retargeting.reference_pose import ReferencePose, Y, aimed, limb_axis
 from robots.animation.retargeting.source import Motion, Source
-from robots.animation.retargeting.target import Target
+from robots.animation.retargeting.target import BonePose, Target
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import inverse, multiply, rotate, slerp
 
@@ -46,10 +46,10 @@ class Transfer:
             for role, turn in self._turns(motion).items()
         }
         placed = target.place(turns)
-        hips = np.mean([placed[bone][1] for bone in target.humanoid.pair("thigh")], axis=0)
+        hips = np.mean([placed[bone].position for bone in target.humanoid.pair("thigh")], axis=0)
         shift = (motion.points["between hips"] * reference.leg / leg - hips) * (1, 0, 1) + target.origin
         shift += self._grounding.lift(motion, placed)[:, None] * Y
-        placed = {bone: (turn, position + shift) for bone, (turn, position) in placed.items()}
+        placed = {bone: BonePose(turn, position + shift) for bone, (turn, position) in placed.items()}
         return Clip(clip.name, clip.duration, target.tracks(motion.times, placed))
 
     def _turns(self, motion: Motion) -> dict[str, Floats]:

@@ -63,5 +63,5 @@ class BoneTree:
     def named(self, side: str, part: str, among: Iterable[int] | None = None) -> list[int]:
         """The bones that are named so and are no helpers. Live ones come first, and then the order is as given."""
         bones = range(len(self.parents)) if among is None else among
-        found = [bone for bone in bones if self.meanings[bone][:3] == (side, part, False)]
+        found = [bone for bone in bones if self.meanings[bone].is_joint(side, part)]
         return sorted(found, key=lambda bone: (not self.live[bone], not self.meanings[bone].deforms))

@@ -20,7 +20,7 @@ _PLACEMENT = {"repeatU": 1.0, "repeatV": 1.0, "offsetU": 0.0, "offsetV": 0.0}  #
 
 
 @dataclass(frozen=True, eq=False)
-class _Look:
+class _MappedMaterial:
     material: Material
     texcoord: str = ""  # the effect's name for its set of texture coordinates
     placement: tuple[float, ...] = tuple(_PLACEMENT.values())
@@ -29,10 +29,11 @@ class _Look:
 class Materials:
     def __init__(self, document: Document, textures: Textures, model: Model) -> None:
         self._document, self._model, self._textures = document, model, textures
-        self._looks: dict[Element, _Look] = {}
+        self._by_source: dict[Element, _MappedMaterial] = {}
         self._bindings: dict[Element, dict[str, Element]] = {}
         self._two_sided: dict[Material, Material] = {}
-        self._plain, self._painted = _Look(Material()), _Look(Material("vertex colours", (1.0, 1.0, 1.0, 1.0)))
+        self._plain = _MappedMaterial(Material())
+        self._painted = _MappedMaterial(Material("vertex colours", (1.0, 1.0, 1.0, 1.0)))
 
     def bind(self, instance: Element, surface: Surface, double_sided: bool) -> tuple[Material, Floats | None]:
         """A surface's material in one instance, and the texture coordinates that go with it."""
@@ -41,12 +42,12 @@ class Materials:
         bindings = self._bindings[instance]
         binding = bindings.get(surface.symbol, next(iter(bindings.values())) if len(bindings) == 1 else None)
         target = surface.symbol if binding is None else binding.get("target", "")
-        look = self._plain if surface.colors is None else self._painted
+        mapped = self._plain if surface.colors is None else self._painted
         if (element := self._document.find(target, "material")) is not None:
-            look = self._looks[element] = self._looks.get(element) or self._read(element)
+            mapped = self._by_source[element] = self._by_source.get(element) or self._read(element)
         elif binding is not None:
             self._model.warn(f"material {quoted(target)} does not exist; the surface is drawn grey")
-        material = look.material
+        material = mapped.material
         if double_sided and not material.double_sided:
             material = self._two_sided.setdefault(material, replace(material, double_sided=True))
         if material.texture is None:
@@ -54,16 +55,16 @@ class Materials:
         if not surface.uv_sets:
             self._model.warn(f"a mesh with material {quoted(material.name)} has no texture coordinates")
             return material, None
-        uvs = surface.uv_sets[_uv_set(surface, binding, look.texcoord)] * look.placement[:2] + look.placement[2:]
+        uvs = surface.uv_sets[_uv_set(surface, binding, mapped.texcoord)] * mapped.placement[:2] + mapped.placement[2:]
         return material, uvs * (1, -1) + (0, 1)
 
-    def _read(self, element: Element) -> _Look:
+    def _read(self, element: Element) -> _MappedMaterial:
         document, name = self._document, element.get("name") or element.get("id", "")
         instance = element.find("instance_effect")
         source = None if instance is None else document.find(instance.get("url"), "effect")
         if instance is None or source is None or (effect := Effect(document, source, instance)).shader is None:
             self._model.warn(f"material {quoted(name)} has no effect with a common profile; it is drawn grey")
-            return _Look(Material(name))
+            return _MappedMaterial(Material(name))
         shading = effect.shading()
         slots = [found for slot in ("diffuse", "emission", "ambient") if (found := effect.texture(slot)) is not None]
         # Unlit exports put the picture in the emission, and leave the diffuse colour out or black.
@@ -86,12 +87,12 @@ class Materials:
         maps = glow_through(texture, emission)
         material = Material(name, (*color, 1.0), texture, emission, roughness, 0.5 * masked, two_sided, maps=maps)
         if (placed := effect.texture("transparent") if color_map is None else color_map) is None:
-            return _Look(material)
+            return _MappedMaterial(material)
         placement = (
             default if (found := placed.find(f".//{tag}")) is None else float(numbers_in(document, found, 1)[0])
             for tag, default in _PLACEMENT.items()
         )
-        return _Look(material, placed.get("texcoord", ""), tuple(placement))
+        return _MappedMaterial(material, placed.get("texcoord", ""), tuple(placement))
 
     def _linear(self, color: tuple[float, ...]) -> tuple[float, float, float]:
         """Blender writes its linear colours as they are; other programs write what the screen shows."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import groupby
 from xml.etree.ElementTree import Element
@@ -41,7 +41,7 @@ class Step:
     kind: str
     sid: str
     values: Floats
-    channels: tuple[tuple[int, Curve], ...] = field(default=())  # the first number that each curve replaces
+    channels: tuple[tuple[int, Curve], ...] = ()  # the first number that each curve replaces
 
     def driven(self, member: str, curve: Curve, where: str) -> "Step":
         """The step with one more channel. `member` is what follows the sid: "", ".X", "(3)" or "(0)(3)"."""
@@ -57,7 +57,7 @@ class Step:
             first = 3 if (self.kind, width) == ("rotate", 1) else 0
         if first + width > len(self.values):
             raise LoadError(f"{where}: keys of {width} values do not fit {quoted(self.sid + member)}, a <{self.kind}>")
-        kept = (old for old in self.channels if not first <= old[0] <= first + width - old[1].values.shape[1])
+        kept = ((at, old) for at, old in self.channels if not first <= at <= first + width - old.values.shape[1])
         return replace(self, channels=(*kept, (first, curve)))
 
     @cached_property
@@ -73,9 +73,9 @@ class Step:
     @cached_property
     def _matrix_keys(self) -> TrsTrack | None:
         """Whole-matrix keys are split and slerped; mixing their numbers would shrink a turning bone."""
-        if self.kind != "matrix" or len(self.channels) != 1 or self.channels[0][1].values.shape[1] != 16:
+        if self.kind != "matrix" or [curve.values.shape[1] for _, curve in self.channels] != [16]:
             return None
-        curve = self.channels[0][1]
+        [(_, curve)] = self.channels
         trs, kinds = transforms.decompose(curve.values.reshape(-1, 4, 4)), np.minimum(curve.kinds, 1)
         parts = (
             Curve(curve.times, trs[:, part], kinds, quaternion=part == ROTATION)
@@ -88,7 +88,7 @@ class Step:
         """What splitting leaves of whole-matrix keys, in the turned frame, if it is more than rounding."""
         if self._matrix_keys is None:
             return None
-        curve = self.channels[0][1]
+        [(_, curve)] = self.channels
         linear = curve.values.reshape(-1, 4, 4)[:, :3, :3]
         turn, scale = (part.values for part in self._matrix_keys.curves()[1:])
         shear = transforms.rotation_matrices(turn).transpose(0, 2, 1) @ linear - scale[:, None] * np.eye(3)

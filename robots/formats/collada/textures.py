@@ -1,6 +1,7 @@
 """Collada images as Textures, with the alpha that masks a surface."""
 
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from robots.formats.collada.archive import Archive
@@ -17,7 +18,11 @@ from robots.rig.material import BLANK, Filter, Texture, Wrap
 # NONE means a border, but exporters write it for "not set".
 _WRAPS: dict[str, Wrap] = {"CLAMP": "clamp", "BORDER": "clamp", "MIRROR": "mirror", "MIRROR_ONCE": "mirror"}
 _ALWAYS_RGB_ZERO = ("fbx", "mixamo")  # exporters whose opacity maps have white as opaque, whatever they declare
-_Picture = tuple[str, Image]
+
+
+class _Picture(NamedTuple):
+    name: str
+    pixels: Image
 
 
 class Textures:
@@ -36,9 +41,11 @@ class Textures:
         if element is None or shown is None:
             return None, False
         mode = "" if transparent is None else self._document.parents[transparent].get("opaque", "A_ONE")
-        key = (id(base and base[1]), id(mask and mask[1]), mode)
+        key = (id(base and base.pixels), id(mask and mask.pixels), mode)
         if key not in self._masked:
-            self._masked[key] = self._with_mask(base[1] if base else BLANK.pixels, mask[1] if mask else None, mode)
+            self._masked[key] = self._with_mask(
+                base.pixels if base else BLANK.pixels, mask.pixels if mask else None, mode
+            )
         pixels, masked = self._masked[key]
         if pixels is BLANK.pixels:
             return None, False
@@ -49,7 +56,7 @@ class Textures:
         shrinking = text_of(sampler, "minfilter")
         minify: Filter = "nearest" if shrinking.startswith("NEAREST") else "linear"
         texture = Texture(
-            shown[0], pixels, (across, down), smooth, minify, None if shrinking == "NEAREST" else "linear"
+            shown.name, pixels, (across, down), smooth, minify, None if shrinking == "NEAREST" else "linear"
         )
         return self._textures.setdefault((id(pixels), across, down, smooth, shrinking), texture), masked
 
@@ -84,7 +91,7 @@ class Textures:
             name = base_name(reference)
             packed = self._archive.find(reference) if self._archive else None
             pixels = self._images.from_bytes(packed, name) if packed else self._images.from_reference(reference)
-        return None if pixels is None else (name, pixels)
+        return None if pixels is None else _Picture(name, pixels)
 
 
 def _wrap(mode: str, texture: Element, axis: str) -> Wrap:

@@ -21,6 +21,7 @@ _TYPES = (
     *((1, "<i2", 32767), (2, "<i2", 32767), (1, "<u2", 65535), (2, "<u2", 65535)),
     *((1, "<u4", 1), (1, "<u4", 1), (1, "<f2", 1), (2, "<f2", 1)),
 )
+_WORDS = [words for words, _, _ in _TYPES]
 _MOST_ELEMENTS = 64
 
 
@@ -65,13 +66,13 @@ def _packed(mesh: Block, count: int, model: Model) -> dict[int, Floats]:
     cursor = Cursor(block)
     elements = _declared(cursor) if block.kind == "decldata" else _flagged(cursor.count("format flags"))
     words = cursor.rows(1, "words of vertex data").astype(np.int64).astype("<u4")
-    if len(words) != count * sum(_TYPES[kind][0] for kind, _ in elements):
+    if len(words) != count * sum(_WORDS[kind] for kind, _ in elements):
         model.warnings.append(f"{block.where}: its size does not fit {count:,} vertices, so it is left out")
         return {}
     found: dict[int, Floats] = {}
     words, at = words.reshape(count, -1), 0
     for kind, usage in elements:
-        values = _unpack(words[:, at : (at := at + _TYPES[kind][0])], kind)
+        values = _unpack(words[:, at : (at := at + _WORDS[kind])], kind)
         width = {_NORMAL: 3, _TEXCOORD: 2, _COLOR: 3}.get(usage)
         if width and values.shape[1] >= width:
             found.setdefault(usage, values[:, :width])

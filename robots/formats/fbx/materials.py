@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from robots.formats.fbx.document import Document, Object
-from robots.formats.fbx.textures import Mapping, Textures, file_texture
+from robots.formats.fbx.textures import Textures, UvMapping, file_texture
 from robots.formats.model import Model
 from robots.formats.phong import USUAL_EXPONENT, phong_roughness
 from robots.geometry.arrays import Floats
@@ -29,29 +29,29 @@ _MAPPED_SPECULAR = 0.1  # under a specular map, whose mean is far below the colo
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class MappedMaterial:
     material: Material
-    mapping: Mapping | None = None  # of its texture
+    mapping: UvMapping | None = None  # of its texture
     takes_vertex_colors: bool = True
 
 
-_PLAIN, _PAINTED = Look(Material()), Look(Material("vertex colours", (1.0, 1.0, 1.0, 1.0)))
+_PLAIN, _PAINTED = MappedMaterial(Material()), MappedMaterial(Material("vertex colours", (1.0, 1.0, 1.0, 1.0)))
 
 
 class Materials:
     def __init__(self, document: Document, textures: Textures, model: Model) -> None:
         self._document, self._textures, self._model = document, textures, model
-        self._looks: dict[Object, Look] = {}
+        self._by_source: dict[Object, MappedMaterial] = {}
 
-    def of(self, source: Object | None, painted: bool) -> Look:
+    def of(self, source: Object | None, painted: bool) -> MappedMaterial:
         """`painted` says whether the mesh has vertex colours, which stand in for a missing material."""
         if source is None:
             return _PAINTED if painted else _PLAIN
-        if source not in self._looks:
-            self._looks[source] = self._read(source)
-        return self._looks[source]
+        if source not in self._by_source:
+            self._by_source[source] = self._read(source)
+        return self._by_source[source]
 
-    def _read(self, source: Object) -> Look:
+    def _read(self, source: Object) -> MappedMaterial:
         own = {_plain(name): name for name in source.properties if "|" in name}  # Maya's and 3ds Max's
         slots = _texture_slots(source, own)
         material = _physical(source, own, slots) if "basecolor" in own else self._phong(source, slots)
@@ -71,8 +71,8 @@ class Materials:
         if color and not colored and max(material.color[:3]) < _BLACK:  # the missing texture had the real colour
             material = replace(material, color=Material().color)
         if placed is None:
-            return Look(material)
-        mapping = Mapping.of(placed)
+            return MappedMaterial(material)
+        mapping = UvMapping.of(placed)
         if placed.vector("Rotation").any():
             self._model.ignore("the rotation of a texture")
         maps = Maps(
@@ -82,7 +82,7 @@ class Materials:
         )
         tint = (1.0, 1.0, 1.0, 1.0) if colored else material.color  # a texture replaces the colour
         material = replace(material, color=tint, texture=texture or BLANK, alpha_cutoff=0.5 * masked, maps=maps)
-        return Look(material, mapping, takes_vertex_colors=not colored)
+        return MappedMaterial(material, mapping, takes_vertex_colors=not colored)
 
     def _phong(self, source: Object, slots: dict[str, Object]) -> Material:
         """Blender writes its linear colours as they are; other programs write what the screen shows."""
@@ -96,7 +96,7 @@ class Materials:
         if source.record.child("ShadingModel").text().lower() == "lambert" or specular <= 0:
             roughness = 1.0
         elif blender:
-            roughness = _share(1 - math.sqrt(max(exponent, 0)) / 10)  # the inverse of what its exporter does
+            roughness = _saturate(1 - math.sqrt(max(exponent, 0)) / 10)  # the inverse of what its exporter does
         else:
             mapped = "specularcolor" in slots or "specularfactor" in slots
             roughness = phong_roughness(exponent, min(specular, _MAPPED_SPECULAR) if mapped else specular)
@@ -111,10 +111,10 @@ def _physical(source: Object, own: dict[str, str], slots: dict[str, Object]) -> 
         return next((own[name] for name in names if name in own and source.raw_numbers(own[name])), "")
 
     color = source.vector(own["basecolor"], 0.8) * source.number(named(("baseweight", "base")), 1)
-    roughness = _share(source.number(named(_ROUGHNESS), 0.5))
+    roughness = _saturate(source.number(named(_ROUGHNESS), 0.5))
     if source.number(named(("roughnessinv",)), 0):
         roughness = 1 - roughness
-    metallic = 0.0 if _first(slots, _METAL_MAPS) else _share(source.number(named(_METAL), 0))
+    metallic = 0.0 if _first(slots, _METAL_MAPS) else _saturate(source.number(named(_METAL), 0))
     glow = np.ones(3) if _first(slots, _GLOW_MAPS) else source.vector(named(_GLOW_COLOR))
     emissive = _rgb(glow * source.number(named(_GLOW), 1))
     return Material(source.name or "unnamed", (*_rgb(color), 1.0), None, emissive, roughness, metallic=metallic)
@@ -140,8 +140,8 @@ def _first(slots: dict[str, Object], names: tuple[str, ...]) -> Object | None:
     return next((slots[name] for name in names if name in slots), None)
 
 
-def _map(texture: Texture | None, source: Object | None, base: Mapping) -> Map | None:
-    return Map(texture, transform=Mapping.of(source).after(base)) if texture and source else None
+def _map(texture: Texture | None, source: Object | None, base: UvMapping) -> Map | None:
+    return Map(texture, transform=UvMapping.of(source).after(base)) if texture and source else None
 
 
 def _holds_normals(texture: Texture) -> bool:
@@ -156,5 +156,5 @@ def _rgb(values: Floats) -> tuple[float, float, float]:
     return red, green, blue
 
 
-def _share(value: float) -> float:
+def _saturate(value: float) -> float:
     return float(np.clip(value, 0, 1))

@@ -84,18 +84,18 @@ class Meshes:
         parts = []
         for slot, triangles in mesh.triangles.items():
             source = slots[slot if 0 <= slot < len(slots) else 0] if slots else None
-            look = self._materials.of(source, painted=mesh.colors is not None)
+            mapped = self._materials.of(source, painted=mesh.colors is not None)
             corners, triangles = np.unique(triangles, return_inverse=True)
             triangles, vertices = triangles.reshape(-1, 3), geometry.vertices[corners]
-            part = Part(self._scene.index[node], geometry.positions[vertices], triangles, look.material)
+            part = Part(self._scene.index[node], geometry.positions[vertices], triangles, mapped.material)
             part.normals = mesh.normals[corners]
             if not np.array_equal(placement, np.eye(4)):
                 part = part.transformed(placement)
-            if look.mapping and (uvs := geometry.uvs(look.mapping.uv_set)) is not None:
-                part.uvs = look.mapping.apply(uvs[corners])
-            elif look.mapping:
-                self._model.warn(f"a mesh with material {quoted(look.material.name)} has no texture coordinates")
-            if mesh.colors is not None and look.takes_vertex_colors:
+            if mapped.mapping and (uvs := geometry.uvs(mapped.mapping.uv_set)) is not None:
+                part.uvs = mapped.mapping.apply(uvs[corners])
+            elif mapped.mapping:
+                self._model.warn(f"a mesh with material {quoted(mapped.material.name)} has no texture coordinates")
+            if mesh.colors is not None and mapped.takes_vertex_colors:
                 part.colors = mesh.colors[corners]
             elif mesh.colors is not None and (mesh.colors[corners] != 1).any():
                 self._model.ignore("vertex colours under a texture, which in FBX are often masks for a game's shaders")

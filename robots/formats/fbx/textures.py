@@ -24,24 +24,22 @@ _NAME_RECORDS = ("RelativeFilename", "RelativeFileName", "FileName", "Filename")
 _Content = tuple[str | bytes, ...]  # an embedded file; ASCII holds it as pieces of Base64
 
 
-class Mapping(NamedTuple):
+class UvMapping(NamedTuple):
     uv_set: str
     scale: tuple[float, float]
     offset: tuple[float, float]
 
     @classmethod
-    def of(cls, texture: Object) -> "Mapping":
-        (across, up, _), (right, high, _) = (
-            texture.vector("Scaling", 1).tolist(),
-            texture.vector("Translation").tolist(),
-        )
+    def of(cls, texture: Object) -> "UvMapping":
+        across, up, _ = texture.vector("Scaling", 1).tolist()
+        right, high, _ = texture.vector("Translation").tolist()
         # FBX measures v from the bottom of the image.
         return cls(texture.text("UVSet"), (across or 1.0, -(up or 1.0)), (right, 1 - high))
 
     def apply(self, uvs: Floats) -> Floats:
         return uvs * self.scale + self.offset
 
-    def after(self, other: "Mapping") -> UvTransform:
+    def after(self, other: "UvMapping") -> UvTransform:
         """From the coordinates that `other` gives to those that this gives."""
         u, v = self.scale[0] / other.scale[0], self.scale[1] / other.scale[1]
         return (u, 0.0, self.offset[0] - u * other.offset[0]), (0.0, v, self.offset[1] - v * other.offset[1])

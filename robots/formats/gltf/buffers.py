@@ -102,9 +102,8 @@ def decode_data_uri(uri: str) -> bytes | None:
         content = unquote_to_bytes(payload)
         if header.lower().endswith(";base64"):
             # Either alphabet is taken. With `altchars`, Python 3.15 warns of the standard one.
-            return base64.b64decode(
-                content.translate(_FROM_URL_SAFE) + b"=="
-            )  # some files lack padding; extra is harmless
+            # Some files lack padding, and extra padding is harmless.
+            return base64.b64decode(content.translate(_FROM_URL_SAFE) + b"==")
     except ValueError:
         return None
     return content

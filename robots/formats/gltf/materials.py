@@ -50,14 +50,14 @@ class Materials:
         surface, prefix = (glossy, "diffuse") if glossy else (entry.child("pbrMetallicRoughness"), "baseColor")
         if (mode := entry.text("alphaMode", "OPAQUE")) not in ("OPAQUE", "MASK", "BLEND"):
             self._model.ignore(f"the unknown alphaMode {quoted(mode)} of material {quoted(name)}")
-        red, green, blue, alpha = map(_share, surface.numbers(f"{prefix}Factor", (1, 1, 1, 1)))
+        red, green, blue, alpha = map(_saturate, surface.numbers(f"{prefix}Factor", (1, 1, 1, 1)))
         emissive, excess = _emissive(entry)
         material = Material(
             name,
             (red, green, blue, alpha if mode in ("MASK", "BLEND") else 1.0),
             emissive=emissive,
-            roughness=_share(surface.number("roughnessFactor", 1)),
-            metallic=_share(surface.number("metallicFactor", 1)),
+            roughness=_saturate(surface.number("roughnessFactor", 1)),
+            metallic=_saturate(surface.number("metallicFactor", 1)),
             alpha_cutoff=max(entry.number("alphaCutoff", 0.5), 0.0) if mode == "MASK" else 0.0,
             double_sided=entry.flag("doubleSided"),
         )
@@ -67,7 +67,7 @@ class Materials:
             self._model.ignore(f"material {quoted(name)} is unlit, and is drawn lit but matt")
         references = {} if unlit else _map_references(entry, surface, excess if any(emissive) else 0)
         if "emissive" in references and max(red, green, blue) < 0.01 and (mode == "OPAQUE" or base is None):
-            base = references["emissive"][0]  # a black surface's whole look is in its glow, so that is always sampled
+            base, _ = references["emissive"]  # a black surface's whole look is in its glow, so that is always sampled
         material, mapping = self._with_textures(material, base, references)
         if glossy and not unlit:
             material = self._glossiness.convert(material, glossy)
@@ -99,7 +99,7 @@ def _map_references(entry: Entry, surface: Entry, glow: float) -> dict[str, tupl
         "normal": (entry, "normalTexture", entry.child("normalTexture").number("scale", 1)),
         "metallic_roughness": (surface, mixed, 1.0),
         "emissive": (entry, "emissiveTexture", glow),
-        "occlusion": (entry, "occlusionTexture", _share(entry.child("occlusionTexture").number("strength", 1))),
+        "occlusion": (entry, "occlusionTexture", _saturate(entry.child("occlusionTexture").number("strength", 1))),
     }
     return {
         kind: (owner.child(key), strength)
@@ -122,9 +122,9 @@ def _emissive(entry: Entry) -> tuple[tuple[float, float, float], float]:
     strength = entry.child("extensions").child(_STRENGTH).number("emissiveStrength", 1)
     glow = [factor * strength for factor in entry.numbers("emissiveFactor", (0, 0, 0))]
     excess = max(*glow, 1.0)
-    red, green, blue = (_share(value / excess) for value in glow)
+    red, green, blue = (_saturate(value / excess) for value in glow)
     return (red, green, blue), excess
 
 
-def _share(value: float) -> float:
+def _saturate(value: float) -> float:
     return min(max(float(value), 0.0), 1.0)

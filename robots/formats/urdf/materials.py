@@ -30,7 +30,7 @@ class Materials:
         for element in [*document.root.findall("material"), *document.root.findall("link/visual/material")]:
             if element.get("name") and _defines(element):
                 self._definitions.setdefault(element.get("name", ""), element)
-        self._looks: dict[Element, tuple[Material, str]] = {}
+        self._by_element: dict[Element, tuple[Material, str]] = {}
 
     def of(self, visual: Element, has_uvs: bool) -> Material | None:
         """A visual's own definition, or else the one that it names. None if that makes it invisible."""
@@ -41,9 +41,9 @@ class Materials:
                 self._model.ignore(f"material {quoted(name)} has no colour; it is drawn grey")
                 return PLAIN
             element = self._definitions[name]
-        if element not in self._looks:
-            self._looks[element] = self._read(element)
-        material, reference = self._looks[element]
+        if element not in self._by_element:
+            self._by_element[element] = self._read(element)
+        material, reference = self._by_element[element]
         if material.color[3] == 0:
             self._model.ignore(f"shapes of material {quoted(material.name)}, which is wholly transparent")
             return None
