@@ -9,12 +9,11 @@ from robots.animation import baking
 from robots.animation.baking import ERROR_BOUND
 from robots.animation.curve import Interpolation
 from robots.character.bounds import rig_bounds
-from robots.geometry.transforms import compose, to_model_space
 
 
 def baked_vertices(rig, clip, time):
     pose = rig.animations.baked[rig.animations.index(clip)].pose(time)
-    return rig.mesh.skin(to_model_space(compose(pose), rig.skeleton.parents))
+    return rig.mesh.skin(rig.skeleton.model_poses(pose))
 
 
 def worst_error(rig, clip, count=60):

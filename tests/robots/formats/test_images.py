@@ -105,10 +105,10 @@ def test_pixels_add_up_over_a_character(tmp_path, model, images, monkeypatch):
 
 
 @pytest.mark.parametrize(("kind", "options"), KINDS)
-def test_a_damaged_image_never_crashes(tmp_path, monkeypatch, kind, options, seeds=range(100)):
+def test_a_damaged_image_never_crashes(tmp_path, monkeypatch, kind, options):
     monkeypatch.setattr(limits, "TEXTURE_SIDE", 256)
     whole = image_bytes(RED_OVER_BLUE, kind, **options)
-    for dice in map(random.Random, seeds):
+    for dice in map(random.Random, range(100)):
         data = bytearray(whole)
         for _ in range(dice.randint(1, 4)):
             data[dice.randrange(min(len(data), 200))] = dice.choice((0, 1, 255, dice.randrange(256)))

@@ -45,6 +45,12 @@ def test_concave_faces_keep_their_outline(tmp_path):
     assert area(Prop.load(write(tmp_path, "a.obj", text))) == area(Prop.load(write(tmp_path, "a.ply", data))) == 3.5
 
 
+def test_a_concave_face_with_too_many_corners_is_a_warning(tmp_path):
+    star = "".join(f"v {(1 + k % 2) * np.cos(k / 21)} 0 {(1 + k % 2) * np.sin(k / 21)}\n" for k in range(130))
+    with pytest.warns(UserWarning, match="a.obj: some concave faces are too intricate"):
+        Prop.load(write(tmp_path, "a.obj", f"{star}f {' '.join(map(str, range(1, 131)))}"))
+
+
 def test_obj_materials_and_textures(tmp_path):
     write(tmp_path, "a b.mtl", MTL)
     write(tmp_path, "maps/my skin.png", image_bytes())

@@ -8,6 +8,7 @@ from support.skeletons import EXTRAS, SKELETONS, bones_of, nameless, with_extra
 
 import robots
 from robots import LoadError
+from robots.formats import retargeting
 from robots.geometry.transforms import axis_angle
 
 HERO, ACTOR = Figure(SKELETONS["unreal 4"], 1, "A"), Figure(SKELETONS["cmu"], 2, unit=17.7)
@@ -91,6 +92,15 @@ def test_a_vrm_avatar_names_its_own_bones(extension, tmp_path, files):
     avatar = target.gltf(tmp_path / "hero.vrm", extensions={extension: {"humanoid": {"humanBones": stated}}})
     fingers = Figure(SKELETONS["mixamo bare"]).bvh(tmp_path / "walk.bvh")  # shape alone finds no fingers
     assert followed(robots.load(avatar, fingers))[target.names(["left index 2"])[0]] == "LeftHandIndex2"
+
+
+def test_the_character_is_studied_once_for_all_files(tmp_path, files, monkeypatch):
+    other = Figure(SKELETONS["poser"]).bvh(tmp_path / "other.bvh")
+    alone, made, target = robots.load(files[0], other), [], retargeting.Target
+    monkeypatch.setattr(retargeting, "Target", lambda *given: made.append(given) or target(*given))
+    rig = robots.load(*files, other)
+    assert len(made) == 1
+    assert np.array_equal(rig.vertices("other", 0.5), alone.vertices("other", 0.5))
 
 
 def test_one_map_serves_clip_files_of_two_skeletons(tmp_path, files):

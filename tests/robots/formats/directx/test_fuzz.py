@@ -54,9 +54,9 @@ def scrambled(dice):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("mutated", [restructured, scrambled])
-def test_only_load_errors_come_out(tmp_path, mutated, seeds=range(250)):
+def test_only_load_errors_come_out(tmp_path, mutated):
     kit = write_kit(tmp_path, {"skin.png": x.image_bytes(), "whole.x": x.encode(x.character())})
-    for seed in seeds:
+    for seed in range(250):
         path = x.write(kit / "arm.x", mutated(random.Random(seed)))
         with contextlib.suppress(robots.LoadError):
             rig = robots.load(*((path,), (path,), (kit,), (kit / "whole.x", path))[seed % 4])
