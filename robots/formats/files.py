@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
@@ -37,6 +37,15 @@ def read_bytes(path: Path) -> bytes:
     if data.startswith(b"/annex/objects/"):
         raise LoadError(f"{path.name}: this is a git-annex pointer, not the file itself; run `git annex get`")
     return data
+
+
+def first_bytes(path: Path, count: int) -> bytes | None:
+    """For telling what a file is. None if it is no ordinary file, or cannot be read."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with path.open("rb") as file:
+                return file.read(count)
+    return None
 
 
 def decode(data: bytes, code_page: str = "cp1252") -> str:

@@ -2,16 +2,22 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
+
+from robots.formats import limits
 from robots.formats.binding import named_clips
 from robots.formats.collada.kit_clips import is_clip_file, read_kit_clips
 from robots.formats.directx.reader import read_rigid_parts
-from robots.formats.errors import LoadError, listed
-from robots.formats.files import Reach, entries, folded
-from robots.formats.hierarchy import read_hierarchy
-from robots.formats.model import Model
+from robots.formats.errors import LoadError, listed, quoted
+from robots.formats.files import Reach, decode, entries, folded
+from robots.formats.model import Model, Node
+from robots.formats.numbers import parse_floats
+from robots.geometry.arrays import Floats
 
 HIERARCHY = "hierarchy.txt"
+_QUOTES = "\"'\u201c\u201d\u2018\u2019"
 _UNIT = 0.01  # offsets and clips are in centimetres
 _MESH_UNIT = 0.1
 
@@ -23,7 +29,7 @@ def find_hierarchy(folder: Path) -> Path | None:
 def read_kit(hierarchy: Path, data: bytes, character: Model | None = None) -> Model:
     """`data` is the content of hierarchy.txt. A kit is never a clip file, so `character` is unused."""
     folder = hierarchy.parent
-    model = Model(hierarchy.name, read_hierarchy(hierarchy, data), unit=_UNIT)
+    model = Model(hierarchy.name, _read_hierarchy(hierarchy, data), unit=_UNIT)
     files = _files(hierarchy, model)
     meshes = {folded(path.stem): path for path in reversed(files) if path.suffix.lower() == ".x"}
     for bone, node in enumerate(model.nodes):
@@ -72,7 +78,7 @@ def _add_clips(model: Model, files: list[Path]) -> None:
 
 def clip_names(stems: list[str]) -> list[str]:
     """Each file's name in lower case, less the words that all share: RobotIdleAnim is idle beside RobotDieAnim."""
-    split = [_words(stem) for stem in stems]
+    split = [_words_of_stem(stem) for stem in stems]
     shared = set.intersection(*map(set, split)) if len(split) > 1 else set()
     kept = [[word for word in words if word not in shared] for words in split]
     if len(split) > 1 and all(len(words) == 1 for words in split):
@@ -80,7 +86,7 @@ def clip_names(stems: list[str]) -> list[str]:
     return ["_".join(words) or stem.lower() for words, stem in zip(kept, stems, strict=True)]
 
 
-def _words(stem: str) -> list[str]:
+def _words_of_stem(stem: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", stem)
     return re.findall(r"[^\W_]+", folded(spaced))
 
@@ -91,3 +97,104 @@ def _less_shared_ends(names: list[str]) -> list[list[str]]:
         if all(re.search(pattern, name) and re.sub(pattern, "", name) for name in names):
             names = [re.sub(pattern, "", name) for name in names]
     return [[name] for name in names]
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+class _Entry(NamedTuple):
+    name: str
+    parent: str
+    offset: Floats
+    where: str  # the line that names the parent
+
+
+def _read_hierarchy(path: Path, data: bytes) -> list[Node]:
+    """Three lines a bone: its name, its parent, and its offset in centimetres. The file's order is kept."""
+    bones = _bone_entries(path, data)
+    index: dict[str, int] = {}
+    for number, bone in enumerate(bones):
+        if index.setdefault(bone.name, number) != number:
+            raise LoadError(f"{bone.where}: bone {quoted(bone.name)} is defined twice")
+    any_case = {folded(name): number for name, number in index.items()}
+    nodes = []
+    for bone in bones:
+        parent = index.get(bone.parent, any_case.get(folded(bone.parent))) if bone.parent else -1
+        if parent is None:
+            raise LoadError(
+                f"{bone.where}: bone {quoted(bone.name)} has parent {quoted(bone.parent)}, which is not defined"
+            )
+        nodes.append(Node(bone.name, parent))
+        nodes[-1].matrix[:3, 3] = bone.offset
+    _refuse_cycles(nodes, bones)
+    return nodes
+
+
+def _bone_entries(path: Path, data: bytes) -> list[_Entry]:
+    numbered = ((number, line.strip()) for number, line in enumerate(decode(data).split("\n"), 1))
+    lines = [_Line(number, line) for number, line in numbered if line and not line.startswith(("#", "//"))]
+    limits.require_at_most(len(lines) // 3, limits.BONES, "bones", path.name)
+    bones: list[_Entry] = []
+    at = 0
+    while at < len(lines):
+        number, name = lines[at].number, _unquoted(lines[at].text)
+        if not name or _is_offset(lines[at].text):
+            after = f" after bone {quoted(bones[-1].name)}" if bones else ""
+            raise LoadError(f"{path.name}, line {number}: expected a bone's name{after}, not {quoted(lines[at].text)}")
+        # A root's parent may be a blank line instead of "".
+        blank = at + 1 < len(lines) and _is_offset(lines[at + 1].text) and lines[at + 1].number > number + 1
+        blank = blank and all(bone.parent for bone in bones)
+        at += 2 if blank else 3
+        if at > len(lines):
+            raise LoadError(f"{path.name}, line {number}: bone {quoted(name)} needs a parent line and an offset line")
+        parent_line, parent = (number, "") if blank else lines[at - 2]
+        if _is_offset(parent):
+            raise LoadError(f'{path.name}, line {parent_line}: bone {quoted(name)} has no parent line ("" for a root)')
+        offset = _offset(
+            lines[at - 1].text, f"{path.name}, line {lines[at - 1].number}: the offset of bone {quoted(name)}"
+        )
+        bones.append(_Entry(name, _unquoted(parent), offset, f"{path.name}, line {parent_line}"))
+    if not bones:
+        raise LoadError(f"{path.name}: there are no bones")
+    return bones
+
+
+def _unquoted(line: str) -> str:
+    return line.rstrip(",;\t ").strip(_QUOTES).strip()
+
+
+def _is_offset(line: str) -> bool:
+    return bool(re.fullmatch(r"[-+.\deE,;\s]+", line)) and len(_words(line)) >= 3
+
+
+def _words(line: str) -> list[str]:
+    """Numbers apart by commas, semicolons or spaces, or apart by the last two and written with decimal commas."""
+    line = line.replace("\u2212", "-")
+    spaced = [word.strip(",") for word in re.split(r"[;\s]+", line) if word.strip(",")]
+    if len(spaced) == 3 and "." not in line:
+        return [word.replace(",", ".") for word in spaced]
+    return [word for word in re.split(r"[,;\s]+", line) if word]
+
+
+def _offset(line: str, where: str) -> Floats:
+    words = _words(line)
+    if len(words) != 3:
+        raise LoadError(f"{where} must be three numbers, x, y, z, not {quoted(line)}")
+    return np.asarray(parse_floats(words, where))
+
+
+def _refuse_cycles(nodes: list[Node], bones: list[_Entry]) -> None:
+    rooted = {-1}
+    for start in range(len(nodes)):
+        chain: dict[int, None] = {}
+        bone = start
+        while bone not in rooted:
+            if bone in chain:
+                loop = [*list(chain)[list(chain).index(bone) :][:12], bone]
+                path = " -> ".join(quoted(nodes[link].name) for link in loop)
+                raise LoadError(f"{bones[bone].where}: the parents form a cycle, {path}")
+            chain[bone] = None
+            bone = nodes[bone].parent
+        rooted.update(chain)

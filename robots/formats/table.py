@@ -13,7 +13,7 @@ from robots.formats.collada.reader import read_collada
 from robots.formats.directx.reader import read_directx
 from robots.formats.errors import LoadError
 from robots.formats.fbx.reader import read_fbx
-from robots.formats.files import ascii_start, read_bytes
+from robots.formats.files import ascii_start, first_bytes, read_bytes
 from robots.formats.gltf.reader import read_gltf
 from robots.formats.kit import read_kit
 from robots.formats.mjcf.reader import read_mjcf
@@ -107,24 +107,17 @@ def formats_for(use: Use) -> list[Format]:
 def is_robot_file(path: Path) -> bool:
     """Whether a file in a folder is a real robot, unlike the `package.xml` beside it. Never raises."""
     kinds = [kind for kind in FORMATS if kind.jointed]
-    if not any(path.suffix.lower() in kind.suffixes for kind in kinds) or not os.path.isfile(path):
+    suffix = path.suffix.lower()
+    if not any(suffix in kind.suffixes for kind in kinds) or (start := first_bytes(path, _PROLOG_BYTES)) is None:
         return False
-    try:
-        with path.open("rb") as file:
-            return path.suffix.lower() != _ANY_XML or xml_root(file.read(_PROLOG_BYTES)) in [k.root for k in kinds]
-    except OSError:
-        return False
+    return suffix != _ANY_XML or xml_root(start) in [kind.root for kind in kinds]
 
 
 def is_motion_capture(path: Path) -> bool:
     """Whether it is a BVH file, by its ending or its start. Never raises."""
-    if path.suffix.lower() in BVH.suffixes or not os.path.isfile(path):
-        return path.suffix.lower() in BVH.suffixes and not os.path.isdir(path)
-    try:
-        with path.open("rb") as file:
-            return bool(BVH.signature and re.match(BVH.signature, ascii_start(file.read(4096))))
-    except OSError:
-        return False
+    if path.suffix.lower() in BVH.suffixes:
+        return not os.path.isdir(path)
+    return bool(re.match(_BVH_START, ascii_start(first_bytes(path, 4096) or b"")))
 
 
 def xml_root(data: bytes) -> str | None:

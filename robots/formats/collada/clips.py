@@ -3,10 +3,9 @@
 from robots.animation.clip import Clip
 from robots.animation.tracks import Track
 from robots.formats import limits
-from robots.formats.collada.channels import Channel
+from robots.formats.collada.channels import Channel, Section
 from robots.formats.collada.document import Document
 from robots.formats.collada.scene import Scene, StackedNode
-from robots.formats.collada.sections import Section
 from robots.formats.collada.stack import Stack
 from robots.formats.collada.stand_ins import conventional, conventional_stack
 from robots.formats.errors import listed, quoted

@@ -7,13 +7,12 @@ import numpy as np
 
 from robots.animation.clip import Clip
 from robots.animation.tracks import ConvertedTrack, Track
-from robots.formats.collada.asset import unit_of
-from robots.formats.collada.channels import Channel
+from robots.formats.collada.channels import Channel, sections_of
 from robots.formats.collada.document import Document
-from robots.formats.collada.sections import sections_of
+from robots.formats.collada.scene import unit_of
 from robots.formats.collada.stack import Stack, euler_stack, read_stack
 from robots.formats.errors import LoadError, listed
-from robots.formats.files import ascii_start, folded, read_bytes
+from robots.formats.files import ascii_start, first_bytes, folded, read_bytes
 from robots.formats.model import Model
 from robots.geometry.arrays import Floats
 from robots.geometry.transforms import NO_TURN
@@ -21,11 +20,7 @@ from robots.geometry.transforms import NO_TURN
 
 def is_clip_file(path: Path) -> bool:
     """Whether a .txt or .xml file is an animation excerpt, and not, say, a read-me."""
-    try:
-        with path.open("rb") as file:
-            start = ascii_start(file.read(8192))
-    except OSError:
-        return False
+    start = ascii_start(first_bytes(path, 8192) or b"")
     return start.startswith(b"<") and any(tag in start for tag in (b"<library_animations", b"<animation", b"<COLLADA"))
 
 

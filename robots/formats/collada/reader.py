@@ -5,13 +5,12 @@ from pathlib import Path
 from robots.formats import limits
 from robots.formats.collada import blender
 from robots.formats.collada.archive import ZIP_START, Archive
-from robots.formats.collada.asset import turn_of, unit_of
+from robots.formats.collada.channels import sections_of
 from robots.formats.collada.clips import Clips
 from robots.formats.collada.controllers import Shapes
 from robots.formats.collada.document import Document
 from robots.formats.collada.materials import Materials
-from robots.formats.collada.scene import Scene
-from robots.formats.collada.sections import sections_of
+from robots.formats.collada.scene import Scene, turn_of, unit_of
 from robots.formats.collada.skins import bind_joints
 from robots.formats.collada.stand_ins import add_stand_ins
 from robots.formats.collada.textures import Textures

@@ -10,8 +10,8 @@ import numpy as np
 
 from robots.animation.tracks import convert_matrices
 from robots.formats import limits
+from robots.formats.collada.channels import Section
 from robots.formats.collada.scene import StackedNode
-from robots.formats.collada.sections import Section
 from robots.formats.collada.stack import Stack, Step, euler_stack
 from robots.formats.files import folded
 from robots.formats.model import Model, Node

@@ -22,7 +22,7 @@ from robots.formats.fbx.takes import Take
 from robots.formats.fbx.transform import Transform, formula, reciprocal
 from robots.formats.model import Model, Node
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import IDENTITY, SCALE, compose
+from robots.geometry.transforms import IDENTITY, SCALE, compose, to_model_space
 
 _ALONG_OWN_AXES, _COMPENSATING = 0, 2  # values of InheritType; the FBX SDK calls them RrSs and Rrs
 _EVEN = 1e-3  # scales that differ by less than this share count as equal
@@ -68,12 +68,10 @@ class Scene:
         return Clip(take.name, take.stop - take.start, tracks, take.start)
 
     @cached_property
-    def world(self) -> list[Floats]:
+    def world(self) -> Floats:
         """Each node's matrix at rest, in the file's space."""
-        matrices: list[Floats] = []
-        for node in self._model.nodes:
-            matrices.append(node.matrix if node.parent < 0 else matrices[node.parent] @ node.matrix)
-        return matrices
+        nodes = self._model.nodes
+        return to_model_space(np.array([node.matrix for node in nodes]), np.array([node.parent for node in nodes]))
 
     def _survey(self, takes: list[Take]) -> tuple[set[Object], set[Object]]:
         """The nodes whose scale is ever other than 1, and those whose scale ever differs between axes."""
