@@ -48,6 +48,7 @@ class Report(NamedTuple):
     eye: tuple[float, float, float]
     clips: list[dict[str, int]]  # for each crowd, how many robots play each clip
     held: int
+    overlays: list[str]  # the chosen robot's clips
     acting_on: int | None  # the crowd's place in the list
     selected: list[int]
     chosen: int | None
@@ -151,6 +152,8 @@ class LiveWindow:
 
 
 def _report(window, widgets, captions, panels):
+    from robots.crowd.view import CrowdView
+
     state, viewport = window.state, window.viewport
     crowds, robot = state.world.crowds, state.selection.robot
     return Report(
@@ -168,6 +171,9 @@ def _report(window, widgets, captions, panels):
             for crowd in crowds
         ],
         sum(int(crowd.held.sum()) for crowd in crowds),
+        [robot[0].rig.animations.names[each.clip] for each in CrowdView(robot[0]).overlay_fades(robot[1])]
+        if robot
+        else [],
         None if state.crowd is None else state.world.drawn.index(state.crowd),
         state.selection.mask.nonzero()[0].tolist(),
         state.selection.chosen,

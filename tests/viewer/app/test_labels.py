@@ -16,6 +16,7 @@ def within(letters):
         (["Armature|Walking", "Armature|Run"], ["Walking", "Run"]),
         (["Walk_Forward_InPlace", "Run_Forward_InPlace"], ["Walk_F…Place", "Run_Fo…Place"]),
         (["Attack_Left_Heavy", "Attack_Right_Heavy", "Idle"], ["…Left…", "…Right…", "Idle"]),
+        (["Armature|Walking", "Armature|Run", "07_01"], ["Walking", "Run", "07_01"]),
         (["bone", "bone ", "tail"], ["bone #1", "bone #2", "tail"]),
     ],
 )

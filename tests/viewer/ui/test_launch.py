@@ -57,7 +57,8 @@ def test_the_pause_holds_the_script_and_a_step_lets_one_sync_through(launch, tmp
         return float((tmp_path / "time.txt").read_text())
 
     with launch(script=COUNTING) as window:
-        assert not {"time", "Frame rate", "Stress test"} & window.report().widgets.keys()
+        window.click("Performance")
+        assert not {"time", "Vsync", "Stress test"} & window.report().widgets.keys()
         window.click("Pause")
         held = time()
         assert time() == held

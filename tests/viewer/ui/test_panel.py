@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support.gltf_files import arm
+from support.gltf_files import QUARTER_TURN, arm
 from support.outfits import dressed
 
 KIT = Path(__file__).parents[3] / "assets" / "robot"
@@ -37,6 +37,33 @@ def test_buttons_keys_and_fields_change_the_crowd(launch, rig, tmp_path):
         window.x("key", "Escape")
         assert window.report().chosen is None
         assert not list(tmp_path.iterdir())
+
+
+def test_clips_play_on_the_upper_body_or_a_bone_while_the_scene_goes_on(launch):
+    with launch("-n", 6, "--scene", "patrol") as window:
+        for label in ("Body", "Upper body", "wave"):
+            window.click(label)
+        report = window.until(lambda report: "100%  wave" in report.widgets)
+        assert report.overlays == ["wave"] and not report.held and "wave" not in report.clips[0]
+        for label in ("Body", "left_elbow", "dance"):
+            window.click(label)
+        window.until(lambda report: report.overlays == ["dance"])
+        window.click("Stop")
+        window.until(lambda report: not report.overlays)
+        for label in ("Body", "Whole body", "jump"):
+            window.click(label)
+        assert window.report().clips == [{"jump": 6}]
+
+
+def test_the_panel_fits_at_its_fullest(launch, tmp_path):
+    file = arm()
+    for number in range(40):
+        file.clip(f"clip {number}", (0, "rotation", [0, 1], [(0, 0, 0, 1), QUARTER_TURN]))
+    with launch(file.write(tmp_path), "-n", 4) as window:
+        window.click("Share")
+        report = window.report()
+        assert report.size == (1280, 720) and "Body" in report.widgets
+        assert report.widgets["Keys"][1] + 12 < report.panels["robot-crowd"][3] < 712
 
 
 def test_input_over_the_panel_never_moves_the_camera(launch):

@@ -65,6 +65,10 @@ def _has_clock(state: ViewerState) -> bool:
     return not state.pacing.script_keeps_time
 
 
+def _has_costs(state: ViewerState) -> bool:
+    return state.crowd is not None or _has_clock(state)
+
+
 class Panels:
     """`copy` puts text on the clipboard."""
 
@@ -85,10 +89,8 @@ class Panels:
             _Section("Crowd", [scene, crowd.draw_clock], True, _has_crowd),
             _Section("Replay", [replay], True, lambda state: state.replay is not None),
             _Section("View", [view.draw], starts_open=True),
-            _Section("Camera and look", [picture.LookPanel(copy).draw]),
-            _Section("Picture", [picture.draw_effects]),
-            _Section("Level of detail", [detail], applies=lambda state: state.crowd is not None),
-            _Section("Frame rate", [performance.draw_rates], applies=_has_clock),
+            _Section("Camera and look", [picture.LookPanel(copy).draw, picture.draw_effects]),
+            _Section("Performance", [detail, performance.draw_rates], applies=_has_costs),
             _Section("Stress test", [self._stress.draw], applies=lambda state: _has_crowd(state) and _has_clock(state)),
             _Section("Keys", [_keys]),
         ]

@@ -20,6 +20,8 @@ def draw_statistics(state: ViewerState, renderer: Renderer) -> None:
 
 
 def draw_detail(state: ViewerState, renderer: Renderer) -> None:
+    if state.crowd is None:
+        return
     settings, stats = state.settings, renderer.stats
     full = settings.quality == "full"
     imgui.begin_disabled(full)
@@ -38,7 +40,9 @@ def draw_detail(state: ViewerState, renderer: Renderer) -> None:
 
 
 def draw_rates(state: ViewerState) -> None:
-    pacing = state.pacing
+    if (pacing := state.pacing).script_keeps_time:
+        return
+    imgui.separator()
     ui.checkbox("Vsync", pacing, "vsync", "Wait for the display between frames.")
     cap = "%d a second" if pacing.frame_cap else "none"
     slider("Frame cap", pacing, "frame_cap", (0, 360), cap, "The most frames to draw a second. 0 is no cap.")

@@ -16,6 +16,7 @@ from viewer.world.look import Look
 def draw_effects(state: ViewerState) -> None:
     settings = state.settings
     robots, props = settings.scenery and state.crowd is not None, settings.scenery and bool(state.world.props)
+    imgui.separator()
     switches = (
         (True, "Ground and sky", "scenery", "Without them, robots stand on black."),
         (settings.scenery, "Haze", "haze", "Fade the distance into the sky."),
