@@ -10,10 +10,9 @@ from viewer.commands.inspect import inspect
 from viewer.commands.play import play
 from viewer.commands.render import render
 from viewer.commands.stress import stress
-from viewer.commands.terminal import complain
+from viewer.commands.terminal import allow_any_output, complain
 from viewer.commands.window import window
 from viewer.gl.errors import GraphicsError
-from viewer.gl.workarounds import allow_any_output
 from viewer.output.files import OutputError
 
 COMMANDS = {command.name: command for command in (render, play, stress, inspect)}

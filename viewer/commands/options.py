@@ -19,8 +19,9 @@ from robots.formats.errors import NoMeshError
 from robots.formats.loading import BUNDLED, Retarget, bundled_path
 from robots.formats.table import is_motion_capture
 from robots.formats.track_files import is_array_file, is_track_file
+from robots.replay.reading.reading import UNITS
 from robots.scenes.catalog import SCENES
-from viewer.gl.workarounds import matching_files, with_home
+from viewer.commands.terminal import matching_files, with_home
 from viewer.render.progress import TerminalProgress
 from viewer.render.settings import QUALITIES
 from viewer.world.part_choice import PartChoice
@@ -147,6 +148,24 @@ def figure_options(command: _F) -> _F:
         help="Give the robots' colours only to the parts or materials that match. May be repeated.",
     )
     return retarget(bone_map(hide(tint(command))))
+
+
+def track_options(command: _F) -> _F:
+    """Adds `data_fps`, `unit` and `columns`, which are `read_tracks`' `fps`, `unit` and `columns`."""
+    fps = click.option(
+        "--data-fps",
+        type=Number(0, min_open=True),
+        help="Frames a second, for rollouts, or tracks that count frames, if the file does not say.",
+    )
+    unit = click.option(
+        "--unit", type=click.Choice(UNITS, case_sensitive=False), help="The unit of a track file's positions."
+    )
+    columns = click.option(
+        "--columns",
+        metavar="NAMES",
+        help="A table's columns in order, such as frame,id,x,y, with _ to skip one; or some, such as x=east,y=north.",
+    )
+    return fps(unit(columns(command)))
 
 
 def picture_options(command: _F) -> _F:

@@ -12,7 +12,6 @@ from robots.formats.loading import bundled_path
 from robots.replay.reading.reading import COLUMNS
 from robots.replay.replay import PERSON_HEIGHT, Replay, ReplayView
 from robots.replay.rollouts import QUATERNION_ORDERS, Rollouts
-from viewer.commands.inspect_tracks import track_options
 from viewer.commands.options import (
     CONTEXT,
     INPUT,
@@ -22,6 +21,7 @@ from viewer.commands.options import (
     is_given,
     load_character,
     picture_options,
+    track_options,
 )
 from viewer.commands.shot import Shot, shot_options
 from viewer.commands.terminal import complain

@@ -131,7 +131,7 @@ def _run(test: "StressTest", drive: Driver) -> None:
 
         def frame() -> bool:
             going = test.step()
-            bar.set_description_str(f"{test.count:,} robots" + ("" if test.timed else ", warming up"), refresh=False)
+            bar.set_description_str(test.status, refresh=False)
             bar.update(len(test.report.runs) * frames + test.timed % frames - bar.n)
             return going
 

@@ -1,11 +1,9 @@
-"""What platforms and libraries get wrong before a picture can be drawn or a command run, each with its cause.
+"""What platforms and libraries get wrong before a picture can be drawn, each with its cause.
 
-The window's own are in viewer/ui/workarounds.py, and a file that Windows will not replace in viewer/output/files.py.
+The window's own are in viewer/ui/workarounds.py, and the shell's in viewer/commands/terminal.py.
 """
 
 import ctypes
-import glob
-import io
 import os
 import re
 import signal
@@ -14,7 +12,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 
@@ -125,23 +122,3 @@ def keep_forever(thing: object) -> None:
     and close the parent's X window.
     """
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(thing))
-
-
-def allow_any_output() -> None:
-    """Windows gives redirected output a code page such as cp1252, and Python fails on a name that is not in it."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-
-
-def with_home(path: Path) -> Path:
-    """Windows shells leave `~` to the program, as all shells do in `--prop=~/a.obj`."""
-    return path if path.parts[:1] != ("~",) or os.path.isdir("~") else Path(os.path.expanduser(path))
-
-
-def matching_files(path: Path) -> list[Path]:
-    """Windows shells leave `*` and `?` to the program too. A name that exists, or matches nothing, stays as it is.
-
-    click expands them only in arguments that it reads itself, and then in all, which would spoil `--hide "*Shield"`.
-    """
-    matches = [] if os.path.lexists(path) else glob.glob(str(path).replace("[", "[[]"))
-    return [Path(match) for match in sorted(matches)] or [path]

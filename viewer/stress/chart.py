@@ -18,7 +18,7 @@ def save_chart(report: Report, path: Path, suffix: str) -> None:
     axes.loglog(counts, p50, "o-", color="#2f7ed8", label="p50")
     axes.loglog(counts, p95, "--", color="#2f7ed8", linewidth=1, label="p95")
     fps = report.target_fps or 60
-    axes.axhline(1000 / fps, color="#d8552f", linewidth=1, label=f"{fps:g} frames a second")
+    axes.axhline(1000 / fps, color="#d8552f", linewidth=1, label=f"{fps:g} fps")
     axes.set(xlabel="Robots", ylabel="Frame time (ms)")
     axes.set_title("\n".join(report.heading()), fontsize=10, loc="left", parse_math=False)
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from robots.formats.errors import printable
-from viewer.output.tables import aligned
+from viewer.output.text import aligned, counted
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,14 @@ class Report:
         where = "{}x{} {}".format(*self.size, "window" if self.windowed else "headless")
         crowd = f"{self.character}, {self.scene} scene, {self.motion}"
         setup = f"{crowd}, moving {self.camera} camera, {where}, quality {self.quality}"
-        return [f"{printable(self.renderer)}, {self.threads} host thread{'s' * (self.threads != 1)}", printable(setup)]
+        return [f"{printable(self.renderer)}, {counted(self.threads, 'host thread')}", printable(setup)]
 
     def verdict(self) -> str | None:
         if self.max_robots is None:
             return None
         if not self.max_robots:
-            return f"No crowd that was tried holds {self.target_fps:g} frames a second at p95."
-        return f"Up to {self.max_robots:,} robots hold {self.target_fps:g} frames a second at p95."
+            return f"No crowd that was tried holds {self.target_fps:g} fps at p95."
+        return f"A crowd of up to {counted(self.max_robots, 'robot')} holds {self.target_fps:g} fps at p95."
 
     def _notes(self) -> list[str]:
         memory = f"Shared: {self.keyframe_bytes / 1e6:.2f} MB of keyframes, {self.baked_bytes / 1e6:.2f} MB baked"

@@ -14,6 +14,7 @@ from robots.crowd.view import CrowdView
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.errors import GraphicsError
 from viewer.gl.opengl import GL
+from viewer.output.text import counted
 from viewer.render.renderer import Renderer
 from viewer.stress.plan import StressPlan
 from viewer.stress.report import Report, Run
@@ -53,12 +54,16 @@ class StressTest:
         self.timed = 0  # its frames so far; 0 while it warms up
         self._frames = self._measure_all()
 
+    @property
+    def status(self) -> str:
+        return counted(self.count, "robot") + ("" if self.timed else ", warming up")
+
     def step(self) -> bool:
         """Draw one frame, into the window if there is one. False once the test is over."""
         try:
             return next(self._frames, False)
         except (GraphicsError, MemoryError) as error:
-            self.report.stopped_by = str(error) or f"there is not enough memory for {self.count:,} robots"
+            self.report.stopped_by = str(error) or f"there is not enough memory for {counted(self.count, 'robot')}"
             return False
 
     def stop(self, reason: str) -> None:

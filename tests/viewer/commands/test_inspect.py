@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from support.bipeds import HIPS, LEFT, biped, moves, steps
 from support.gltf_files import Gltf
@@ -65,3 +66,15 @@ def test_a_material_with_only_maps_has_no_texture(tmp_path, capsys):
     assert main(["inspect", str(file.write(tmp_path))]) == 0
     lines = [line.split() for line in capsys.readouterr().out.splitlines()]
     assert ["steel", "1", "#ffffff", "0.25", "0.50", "-", "normal"] in lines
+
+
+def test_one_of_a_thing_is_singular(tmp_path, capsys):
+    (ball := tmp_path / "ball.urdf").write_text(
+        '<robot><link name="ball"><visual><geometry><sphere radius="1"/></geometry></visual></link></robot>'
+    )
+    (row := tmp_path / "row.csv").write_text("time,id,x,y\n0,1,0,0\n")
+    np.save(step := tmp_path / "step.npy", np.zeros((1, 1, 8)))
+    assert [main(["inspect", str(path)]) for path in (ball, row, step)] == [0, 0, 0]
+    text = capsys.readouterr().out
+    for counts in ("1 weight a vertex", "1 agent, 1 row\n", "1 robot, 1 step\n", "8 joints, or a root and 1 joint\n"):
+        assert counts in text

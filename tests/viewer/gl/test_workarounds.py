@@ -2,13 +2,12 @@
 
 import os
 import sys
-from pathlib import Path
 
 import pytest
 from support.live_window import virtual_display
 from support.scripts import run_script
 
-from viewer.gl.workarounds import match_pyopengl, matching_files, with_home
+from viewer.gl.workarounds import match_pyopengl
 
 
 @pytest.mark.parametrize("window_first", [False, True])
@@ -97,13 +96,3 @@ def test_only_linux_has_a_choice_of_pyopengl_platform(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     match_pyopengl(headless=False)
     assert "PYOPENGL_PLATFORM" not in os.environ
-
-
-def test_wildcards_and_home(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", "/home/me")
-    for name in ("b.glb", "a.glb", "[a]1.dae", "?.x", "a.x"):
-        Path(name).touch()
-    found = {text: list(map(str, matching_files(Path(text)))) for text in ("*.glb", "[a]?.dae", "[a].glb", "?.x")}
-    assert found == {"*.glb": ["a.glb", "b.glb"], "[a]?.dae": ["[a]1.dae"], "[a].glb": ["[a].glb"], "?.x": ["?.x"]}
-    assert (with_home(Path("~/a.glb")), with_home(Path("~a.glb"))) == (Path("/home/me/a.glb"), Path("~a.glb"))

@@ -1,4 +1,9 @@
-"""Tables for the terminal."""
+"""Counts and tables for the terminal."""
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """Such as "1 robot" or "1,000 robots"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def aligned(rows: list[list[str]], names: int = 0) -> list[str]:
