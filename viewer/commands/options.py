@@ -202,7 +202,7 @@ def _with_bundled(files: tuple[Path, ...]) -> tuple[Path, ...]:
 def load_character(
     files: tuple[Path, ...], hide: tuple[str, ...], tint: tuple[str, ...], retarget: Retarget
 ) -> SceneSpec:
-    """A crowd of one. A progress bar shows if loading takes over a second."""
+    """The spec of a one-robot crowd, for the caller to fill in. A progress bar shows if loading takes over a second."""
     if tracks := next((path for path in files if path.is_file() and is_track_file(path)), None):
         command = f"robot-crowd play {shlex.quote(str(tracks))}"
         raise click.ClickException(f"{tracks.name} holds tracks, not a character; to show them, run `{command}`")
@@ -241,7 +241,8 @@ def make_spec(
     props = tuple(robots.Prop.load(path) for path in prop_files)
     spec = load_character(files, hide, tint, bone_map or retarget)
     rig, added = spec.rig, [name for each in spec.rig.bone_maps if not each.borrowed for name in each.clips]
-    if clip is None and scene == "grid" and len(added) == 1:  # among a character's own clips, it might never show
+    # The user wants to see the one clip that was retargeted, and the grid might play only the character's own.
+    if clip is None and scene == "grid" and len(added) == 1:
         clip = added[0]
     if clip is not None:
         alike = [name for name in rig.animations if name.casefold() == clip.casefold()]

@@ -33,7 +33,11 @@ from viewer.world.replay_spec import WALL_HEIGHT, ReplaySpec
 from viewer.world.world import World
 
 _ONLY_FOR_FILES = ("duration", "fps", "orbit_period", "transparent", "legend")
-_ONLY_FOR_TRACKS = ("unit", "columns", "height")
+_ONLY_FOR_TRACKS = {  # and why rollouts have no use for each
+    "unit": "they are in radians and metres",
+    "columns": "their columns go by the joints' names or order",
+    "height": "robots keep their true size",
+}
 _RANGE = numbers("LOW,HIGH", "a low value and a higher one, such as 0,1.5", *[(-1e30, 1e30)] * 2)
 _EXTENT = numbers("L,R,B,T", "left, right, bottom and top in metres, such as 0,20,-5,5", *[ANY] * 4)
 
@@ -111,8 +115,8 @@ def play(shot: Shot, start: float | None, speed: float, legend: bool, **options:
         raise click.ClickException("there is no display to open a window on; add -o run.mp4 to write a video instead")
     else:
         replay.seek(replay.start if start is None else _within(replay, start, replay.end))
-        is_placed = shot.placing != CameraOptions() or shot.camera != "overview"
-        camera = shot.first_camera(replay, props) if is_placed else None
+        is_camera_given = shot.camera_options != CameraOptions() or shot.camera != "overview"
+        camera = shot.first_camera(replay, props) if is_camera_given else None
         size = shot.size if is_given("size") else None
         with opened_window(items, spec, size=size, quality=shot.quality, camera=camera, look=shot.look) as window:
             window.state.pacing.time_scale = speed
@@ -131,9 +135,9 @@ def _spec(
     data_fps: float | None,
     wall_height: float,
     no_walls: bool,
-    **plain: Any,
+    **replay_options: Any,
 ) -> ReplaySpec:
-    if plain["color_range"] and plain["color_range"][0] >= plain["color_range"][1]:
+    if (ends := replay_options["color_range"]) and ends[0] >= ends[1]:
         raise click.UsageError("--color-range needs a low value and then a higher one.")
     if (image is None) != (extent is None):
         raise click.UsageError("--image and --extent go together: the extent says where in the plan the picture lies.")
@@ -143,14 +147,13 @@ def _spec(
             props.append(robots.Prop.image(image, extent))
         except ValueError as error:
             raise click.ClickException(str(error)) from error
-    spec = ReplaySpec(fps=data_fps, wall_height=0 if no_walls else wall_height, props=tuple(props), **plain)
+    spec = ReplaySpec(fps=data_fps, wall_height=0 if no_walls else wall_height, props=tuple(props), **replay_options)
     if character or not spec.is_rollouts:
         files = character or (bundled_path("pedestrian"),)
         figure = load_character(files, hide, tint, bone_map or (retarget and bool(character)))
         spec = replace(spec, rig=figure.rig, figure=figure)
     if spec.is_rollouts and (name := next(filter(is_given, _ONLY_FOR_TRACKS), None)):
-        reason = "robots keep their true size" if name == "height" else "they are in radians and metres"
-        reason = "their columns go by the joints' names or order" if name == "columns" else reason
+        reason = _ONLY_FOR_TRACKS[name]
         raise click.UsageError(f"--{name} is for tracks, and {spec.file.name} holds rollouts; {reason}.")
     if is_given("quaternion") and not spec.is_rollouts:
         advice = "" if spec.rig and spec.rig.articulation else ", since --character gives no URDF or MJCF robot"
@@ -159,7 +162,7 @@ def _spec(
 
 
 def _middle(replay: Replay) -> float:
-    """The middle row's time. Someone is there then, and it leans toward the busy times."""
+    """The median of the rows' times. Unlike the midpoint, it never falls in a gap when nobody is there."""
     if isinstance(rollouts := ReplayView(replay).recording, Rollouts):
         return (len(rollouts.qpos) - 1) // 2 / rollouts.fps
     return float(np.quantile(ReplayView(replay).rows.times, 0.5, method="lower"))

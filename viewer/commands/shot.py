@@ -33,14 +33,14 @@ class Shot:
     transparent: bool
     size: tuple[int, int]
     quality: str
-    placing: CameraOptions
+    camera_options: CameraOptions
     look: Look
 
     def first_camera(self, subject: Crowd | Replay, props: Sequence[Prop]) -> Camera:
         if self.camera == "ground":
-            return self.placing.applied_to(ground_camera(subject, props))
+            return self.camera_options.applied_to(ground_camera(subject, props))
         frame = {"overview": frame_items, "top": frame_from_top, "orbit": frame_from_all_sides}[self.camera]
-        return self.placing.applied_to(frame([subject, *props], self.size, self.placing.fov))
+        return self.camera_options.applied_to(frame([subject, *props], self.size, self.camera_options.fov))
 
     def write(self, subject: Crowd | Replay, props: Sequence[Prop], speed: float = 1, **timing: Any) -> None:
         """`timing` goes to `record`."""

@@ -58,7 +58,7 @@ class CameraOptions:
 
 
 def view_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options, and hands them to the command as `placing`, a CameraOptions, and `look`."""
+    """Adds the options, and hands them to the command as `camera_options` and `look`."""
 
     @click.option("--eye", **_POINT, help="Put the camera here.")
     @click.option("--target", **_POINT, help="Aim it here.")
@@ -70,9 +70,9 @@ def view_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--grid/--no-grid", default=True, help="Lines on the ground.")
     @functools.wraps(command)
     def with_view(**options: Any) -> None:
-        placing = CameraOptions(**{name: options.pop(name) for name in ("eye", "target", "up", "fov")})
+        camera_options = CameraOptions(**{name: options.pop(name) for name in ("eye", "target", "up", "fov")})
         look = Look(**{name: options.pop(name) for name in ("sun", "sky", "ground", "grid")})
-        command(placing=placing, look=look, **options)
+        command(camera_options=camera_options, look=look, **options)
 
     return with_view
 

@@ -20,7 +20,9 @@ from viewer.world.world import Item
 @prop_option
 @view_options
 @click.version_option(package_name="robot-crowd")
-def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptions, look: Look, **crowd: Any) -> None:
+def window(
+    count: int, size: tuple[int, int], quality: str, camera_options: CameraOptions, look: Look, **crowd: Any
+) -> None:
     """Open a window on a crowd of CHARACTER: a glTF, FBX, Collada or .x file, or a kit. With none, the bundled robot.
     The word `pedestrian` stands for the bundled human figure.
 
@@ -32,14 +34,18 @@ def window(count: int, size: tuple[int, int], quality: str, placing: CameraOptio
       robot-crowd stress                frame time against the number of robots
       robot-crowd inspect CHARACTER     what a character's files hold
     """
-    # Starting up imports half a million objects and frees few. Looking among them for garbage would be a sixth of it.
+    # Start-up makes half a million objects and frees few, so garbage collection would only slow it, by a sixth.
     gc.disable()
     try:
         spec = make_spec(count, **crowd)
         require_display()
         items: list[Item] = [spec.build(), *spec.props]
-        camera = None if placing == CameraOptions() else placing.applied_to(frame_items(items, size, placing.fov))
-        # On a dense display, the default size in pixels would leave no room beside the panel.
+        camera = (
+            None
+            if camera_options == CameraOptions()
+            else camera_options.applied_to(frame_items(items, size, camera_options.fov))
+        )
+        # Without --size, the window follows the display's scale: on HiDPI, the panel would fill 1280x720 pixels.
         pixels = size if is_given("size") else None
         run_window(items, spec, size=pixels, quality=quality, camera=camera, look=look, on_shown=gc.enable)
     finally:

@@ -23,14 +23,14 @@ _DRIVER_ADVICE = (
 class _Process:
     """OpenGL's state is the whole process's, and so is pyglet's."""
 
-    lock: "threading.RLock" = field(default_factory=threading.RLock)  # held while a thread uses the rest
-    owns_pyglet: bool = False  # whether no other code had started it
+    lock: "threading.RLock" = field(default_factory=threading.RLock)  # guards the other fields
+    owns_pyglet: bool = False  # whether pyglet was first imported here, so that its options are ours to set
     display_fault: str | None = None  # why the display was given up for EGL
     hidden_window: Any = None
     thread: threading.Thread | None = None  # the last to make a context current
     forked: bool = False  # from a process that had started the driver
     users: int = 0  # `hidden_context` blocks under way
-    cut_short: bool = False  # whether the last of those ended in an exception
+    cut_short: bool = False  # whether the last such block ended in an exception
     to_free: deque[Callable[[], None]] = field(default_factory=deque)
 
 
@@ -148,7 +148,7 @@ def hidden_context() -> Iterator[None]:
         try:
             window = _process.hidden_window = _process.hidden_window or _open_hidden_window()
             window.switch_to()
-            _tidy()
+            _finish_deferred_work()
             yield
         except BaseException:
             _process.cut_short = True
@@ -183,7 +183,7 @@ def is_forked() -> bool:
     return _process.forked
 
 
-def _tidy() -> None:
+def _finish_deferred_work() -> None:
     if _process.cut_short:
         from viewer.gl.device import end_unfinished_work
 

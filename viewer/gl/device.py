@@ -18,7 +18,7 @@ from viewer.gl.shared import SharedTextures
 
 PACK_INVERT_MESA = 0x8758
 _BATCHES, _BATCH_TRIANGLES = 8, 15_000
-_OFF = (
+_DISABLED = (
     *(GL.GL_BLEND, GL.GL_SCISSOR_TEST, GL.GL_CULL_FACE, GL.GL_DITHER, GL.GL_POLYGON_OFFSET_FILL),
     *(GL.GL_RASTERIZER_DISCARD, GL.GL_SAMPLE_ALPHA_TO_COVERAGE, GL.GL_SAMPLE_ALPHA_TO_ONE),
 )
@@ -35,13 +35,13 @@ class Work:
 class Device:
     def __init__(self, capabilities: Capabilities, programs: Programs) -> None:
         self.capabilities, self.programs, self.work = capabilities, programs, Work()
-        self.resources = Resources()  # of those who live as long as the device
+        self.resources = Resources()  # for OpenGL objects that live as long as the device
         self.shared = SharedTextures(programs)
         self._no_attributes, self._indices = self.resources.vertex_array(), self.resources.buffer()
 
     @cached_property
     def can_scatter(self) -> bool:
-        """Whether to move uploaded rows by a compute shader. One that a driver refuses is only a slower frame."""
+        """Whether RowBuffer may use its compute shader. If the driver refuses it, uploads take the slower path."""
         if self.capabilities.is_software or not self.capabilities.compute_buffer_bytes:
             return False
         try:
@@ -57,7 +57,7 @@ class Device:
     def reset_state(self) -> None:
         """Set what every pass assumes. ImGui, a user's code or another renderer may share the context."""
         self.programs.forget_bindings()
-        for capability in _OFF:
+        for capability in _DISABLED:
             GL.glDisable(capability)
         GL.glDepthMask(True)
         GL.glDepthFunc(GL.GL_LESS)
@@ -68,28 +68,28 @@ class Device:
 
     def fill_table(self, texture: GpuTexture, texels: Array) -> GpuTexture:
         """Upload (..., 4) numbers as a table: a texture that wraps at a fixed width, and that shaders read by index."""
-        return self.fill_table_in_parts(texture, texels.size // 4, [texels], whole=texels.dtype == np.int32)
+        return self.fill_table_in_parts(texture, texels.size // 4, [texels], integer=texels.dtype == np.int32)
 
     def fill_table_in_parts(
-        self, texture: GpuTexture, count: int, parts: Iterable[Array], whole: bool = False
+        self, texture: GpuTexture, count: int, parts: Iterable[Array], integer: bool = False
     ) -> GpuTexture:
-        """`fill_table` for `count` texels that are too many to hold twice."""
+        """`fill_table` for `count` texels that come in parts, so that they need never be in memory all at once."""
         width = self.capabilities.table_width
         height = max(1, -(-count // width))
         if height > self.capabilities.texture_side:
             raise GraphicsError(f"{count:,} texels of clips do not fit this driver; load fewer clips")
-        set_storage(texture, GL.GL_RGBA32I if whole else GL.GL_RGBA32F, (width, height))
-        pending, line = np.zeros(0, np.int32 if whole else np.float32), 0
+        set_storage(texture, GL.GL_RGBA32I if integer else GL.GL_RGBA32F, (width, height))
+        pending, line = np.zeros(0, np.int32 if integer else np.float32), 0
         for part in chain(parts, [np.zeros(4 * (height * width - count))]):
             pending = np.concatenate([pending, part.ravel()], dtype=pending.dtype, casting="unsafe")
             if lines := len(pending) // (4 * width):
-                kinds = (GL.GL_RGBA_INTEGER, GL.GL_INT) if whole else (GL.GL_RGBA, GL.GL_FLOAT)
+                kinds = (GL.GL_RGBA_INTEGER, GL.GL_INT) if integer else (GL.GL_RGBA, GL.GL_FLOAT)
                 GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, line, width, lines, *kinds, pointer(pending))
                 pending, line = pending[4 * width * lines :], line + lines
         return texture
 
     def batches(self, start: int, end: int, triangles_each: int) -> Iterator[tuple[int, int]]:
-        """The ranges in which to draw some instances: one on a graphics card.
+        """Split some instances into ranges, each for one draw call. A graphics card gets a single range.
 
         Mesa's software renderer shades vertices in the calling thread, and fills pixels in others only after a
         flush. A few flushes along the way let the two overlap.
@@ -100,7 +100,7 @@ class Device:
             yield start, end
             return
         count = min(1 + (end - start) * triangles_each // _BATCH_TRIANGLES, _BATCHES)
-        # They shrink toward the end, since nothing overlaps the filling of the last.
+        # Later batches are smaller: while the last one's pixels are filled, this thread can only wait.
         bounds = [int(end - (end - start) * (1 - batch / count) ** 1.6) for batch in range(count + 1)]
         for low, high in pairwise(bounds):
             if low < high:

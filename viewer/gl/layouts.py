@@ -91,11 +91,11 @@ def _matches(declared: Layout, stored: Layout) -> list[tuple[int, _Field]]:
 
 def _fields(layout: Layout) -> Iterator[_Field]:
     for name, (dtype, offset, *_) in (layout.fields or {}).items():
-        width, whole = dtype.itemsize // dtype.base.itemsize, dtype.base == np.int32
+        width, is_integer = dtype.itemsize // dtype.base.itemsize, dtype.base == np.int32
         if dtype.ndim == 2:
             glsl_type = f"mat{dtype.shape[0]}"
         elif width > 1:
-            glsl_type = f"{'ivec' if whole else 'vec'}{width}"
+            glsl_type = f"{'ivec' if is_integer else 'vec'}{width}"
         else:
-            glsl_type = "int" if whole else "float"
+            glsl_type = "int" if is_integer else "float"
         yield _Field(name, glsl_type, _GL_TYPES[dtype.base.name], width, offset)

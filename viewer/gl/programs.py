@@ -30,7 +30,7 @@ class Programs:
         self._folder, self._generated = folder, generated
         self._sources: dict[str, str] = {}
         self._programs: dict[object, _Program] = {}
-        self._units: dict[str, int] = {}  # a sampler has the same unit in every program; unit 0 is for editing
+        self._units: dict[str, int] = {}  # a sampler has the same unit in every program; unit 0 is for uploads
         self._bound: dict[int, GpuTexture] = {}
 
     def close(self) -> None:

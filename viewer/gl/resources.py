@@ -20,7 +20,8 @@ class Resources:
         self._on_close: list[Callable[[], None]] = []
 
     def close(self) -> None:
-        while self._owned:  # even after Ctrl-C none is deleted twice, when its number may be another's
+        # Pop before deleting, so that after Ctrl-C no handle is deleted twice: the driver may have reused it.
+        while self._owned:
             delete, handle = self._owned.pop()
             delete(1, [handle])
         while self._on_close:

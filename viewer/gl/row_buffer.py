@@ -14,7 +14,7 @@ from viewer.gl.opengl import GL
 from viewer.gl.resources import Resources
 
 _GROUP = 256  # threads in a work group of scatter.glsl
-_MOST_GROUPS = 65_535  # that every driver takes in one direction
+_MOST_GROUPS = 65_535  # along one axis; the least limit that OpenGL allows a driver
 _SMALL_BYTES = 2**22  # a staging buffer of up to this size is never shrunk
 _AnyBytes = ctypes.c_uint8 * 2**40  # ctypes would make, and keep, a new type for every size
 
@@ -27,12 +27,12 @@ class Patch(NamedTuple):
 class RowBuffer:
     """A graphics card is sent the rows packed together, and moves them to their places in a compute shader.
 
-    Without those, the buffer is mapped and written in place. For a software renderer that is also the quickest.
+    Without compute shaders, the buffer is mapped and written in place. In software that is also the quickest way.
     """
 
     def __init__(self, device: Device, resources: Resources, attributes: Attributes) -> None:
         self._device, self.attributes, self.capacity = device, attributes, 0
-        self._buffer, self._sent, self._sent_capacity = resources.buffer(), resources.buffer(), 0
+        self._buffer, self._staging, self._staging_capacity = resources.buffer(), resources.buffer(), 0
         self.row_bytes = attributes.layout.itemsize
 
     def reserve(self, capacity: int, vertex_array: int) -> None:
@@ -67,17 +67,17 @@ class RowBuffer:
     def _scatter(self, patches: Sequence[Patch]) -> None:
         count, width = sum(len(patch.ids) for patch in patches), self.row_bytes // 4
         size = count * (4 + self.row_bytes)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._sent)
-        if not size <= self._sent_capacity <= max(8 * size, _SMALL_BYTES):
-            self._sent_capacity = 0
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._staging)
+        if not size <= self._staging_capacity <= max(8 * size, _SMALL_BYTES):
+            self._staging_capacity = 0
             GL.glBufferData(GL.GL_ARRAY_BUFFER, size * 3 // 2, None, GL.GL_STREAM_DRAW)
-            self._sent_capacity = size * 3 // 2
-        # Giving up the old content lets the driver hand out fresh memory, rather than wait for the GPU to be done.
+            self._staging_capacity = size * 3 // 2
+        # Invalidating the old content lets the driver hand out fresh memory, rather than wait for the GPU to be done.
         with _mapped(0, size, GL.GL_MAP_WRITE_BIT | GL.GL_MAP_INVALIDATE_BUFFER_BIT) as memory:
             parts = [*(patch.ids for patch in patches), *(patch.rows for patch in patches)]
             np.concatenate([part.view(np.uint8) for part in parts], out=memory)
         self._device.programs.use("scatter", {}, {"row_words": width, "row_count": count})
-        GL.glBindBufferBase(GL.GL_SHADER_STORAGE_BUFFER, 0, self._sent)
+        GL.glBindBufferBase(GL.GL_SHADER_STORAGE_BUFFER, 0, self._staging)
         GL.glBindBufferBase(GL.GL_SHADER_STORAGE_BUFFER, 1, self._buffer)
         GL.glDispatchCompute(min(-(-count * width // _GROUP), _MOST_GROUPS), 1, 1)
         GL.glMemoryBarrier(GL.GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL.GL_SHADER_STORAGE_BARRIER_BIT)

@@ -25,8 +25,8 @@ class Target:
         self.size, self.samples = (0, 0), 0
         self._depth_copy, self._depth_texture, self._depth_size = resources.framebuffer(), resources.texture(), (0, 0)
         self._flipped, self._flipped_texture, self._flipped_size = resources.framebuffer(), resources.texture(), (0, 0)
-        self._number = np.float32 if floats else np.uint8
-        self._transfers = itertools.cycle([resources.buffer(), resources.buffer()])
+        self._dtype = np.float32 if floats else np.uint8
+        self._pack_buffers = itertools.cycle([resources.buffer(), resources.buffer()])
 
     def resize(self, size: tuple[int, int], samples: int) -> None:
         samples = max(1, min(samples, self._capabilities.samples))
@@ -47,7 +47,7 @@ class Target:
                 GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, renderbuffer)
                 GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, count * (count > 1), layout, *size)
                 GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, slot, GL.GL_RENDERBUFFER, renderbuffer)
-            # Between its two attachments a framebuffer may mix sample counts, so it is checked only now.
+            # Checked only now: with one attachment resized and not the other, their sample counts could differ.
             for framebuffer in (self._drawn, self._resolved)[: 1 + (samples > 1)]:
                 GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, framebuffer)
                 if GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER) != GL.GL_FRAMEBUFFER_COMPLETE:
@@ -60,7 +60,7 @@ class Target:
 
     def read(self) -> Array:
         """(height, width, 4) pixels, top row first. Colour is multiplied by alpha where samples were averaged."""
-        pixels = np.empty((self.size[1], self.size[0], 4), self._number)
+        pixels = np.empty((self.size[1], self.size[0], 4), self._dtype)
         self._read_into(pointer(pixels))
         return pixels
 
@@ -69,7 +69,7 @@ class Target:
 
         Two reads may be under way at once, so that one frame is fetched while the next is drawn.
         """
-        pixels, buffer = np.empty((self.size[1], self.size[0], 4), self._number), next(self._transfers)
+        pixels, buffer = np.empty((self.size[1], self.size[0], 4), self._dtype), next(self._pack_buffers)
         GL.glBindBuffer(GL.GL_PIXEL_PACK_BUFFER, buffer)
         try:
             with allocating("a recording"):
@@ -137,7 +137,10 @@ class Target:
         GL.glClear(GL.GL_COLOR_BUFFER_BIT)
 
     def resolve(self) -> None:
-        """Bind a one-sample picture for reading. Samples resolve only into the same format, which a window may lack."""
+        """Average the samples, and bind the result for reading.
+
+        OpenGL resolves samples only into a buffer of the same format. The window's may differ, so ours comes between.
+        """
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._drawn)
         if self.samples > 1:
             self._copy_to(self._resolved)

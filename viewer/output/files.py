@@ -13,7 +13,7 @@ _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if ha
 _unfinished: set[Path] = set()
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_unfinished.clear)  # a pool ends its workers with SIGTERM
+    os.register_at_fork(after_in_child=_unfinished.clear)  # or a worker's SIGTERM would delete the parent's files
 
 
 class OutputError(OSError):
@@ -41,7 +41,7 @@ def draft_of(path: Path) -> Path:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
-    """Blame this file for any OSError, so keep a user's code out of the block."""
+    """Turn any OSError into an OutputError that names this file. So a user's callback must not run in the block."""
     try:
         yield
     except OutputError:
@@ -69,7 +69,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def new_file(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
-    """Claim the first of stem-001.suffix, stem-002.suffix and so on that is free. It goes again if the block fails."""
+    """Claim the first of stem-001.suffix, stem-002.suffix and so on that is free. It is removed if the block fails."""
     for number in count(1):
         path = folder / f"{stem}-{number:03}{suffix}"
         with explained(path), suppress(FileExistsError):

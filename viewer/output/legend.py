@@ -18,9 +18,9 @@ from viewer.output.system_fonts import fonts_with
 from viewer.world.legend import clock_text, color_scales, swatches_of, ticks_of
 
 _PANEL, _INK = (20, 23, 28, 205), (245, 246, 248)  # a dark panel keeps pale text legible on any look
-_BAR, _LONGEST_LABEL = 14, 11  # in font heights
+_BAR_LENGTH, _LONGEST_LABEL = 14, 11  # in font heights
 _MOST_ROWS = 4  # of swatches
-_FINER = 4  # corners are drawn this much larger and then shrunk, since Pillow does not smooth them
+_SUPERSAMPLING = 4  # corners are drawn this much larger and then shrunk, since Pillow does not smooth them
 
 
 class Card(NamedTuple):
@@ -30,7 +30,7 @@ class Card(NamedTuple):
 
 class Legend:
     def __init__(self, size: tuple[int, int]) -> None:
-        # The font's height follows the picture's, but a small picture needs a larger share to be legible.
+        # The font's height follows the picture's, but is relatively larger in a small one, to stay legible.
         self._size, self._em = size, max(round(4 + min(size[1] / 46, size[0] / 64)), 9)
         self._gap, self._line = round(0.55 * self._em), round(1.3 * self._em)
         self._keys: dict[ColorScale, PIL.Image.Image] = {}
@@ -59,7 +59,7 @@ class Legend:
         return self._swatches(scale) if scale.labels else self._bar(scale)
 
     def _bar(self, scale: ColorScale) -> PIL.Image.Image:
-        ticks, length, thickness = ticks_of(scale), _BAR * self._em, round(0.6 * self._em)
+        ticks, length, thickness = ticks_of(scale), _BAR_LENGTH * self._em, round(0.6 * self._em)
         widest = max((self._font.getlength(tick.text) for tick in ticks), default=0)
         while any((b.share - a.share) * length < widest + self._em / 2 for a, b in pairwise(ticks)):
             ticks = ticks[::2]
@@ -83,7 +83,7 @@ class Legend:
         texts = [self._shortened(swatch.text, max(longest, self._em)) for swatch in swatches]
         pitch = indent + round(max(map(self._font.getlength, texts))) + self._em
         rows = -(-len(swatches) // max(room // pitch, 1))
-        columns, title = -(-len(swatches) // rows), self._shortened(scale.title, _BAR * self._em)
+        columns, title = -(-len(swatches) // rows), self._shortened(scale.title, _BAR_LENGTH * self._em)
         width = max(columns * pitch - self._em, self._font.getlength(title))
         card, draw = self._panel(width, rows * self._line + self._em)
         self._write(draw, self._gap, 0, title)
@@ -96,12 +96,12 @@ class Legend:
         return card
 
     def _panel(self, width: float, height: int) -> tuple[PIL.Image.Image, ImageDraw.ImageDraw]:
-        """With a margin around that much room."""
+        """An empty card with that much room inside its margin."""
         size = round(width) + 2 * self._gap, height + 2 * self._gap
-        shape = PIL.Image.new("L", (size[0] * _FINER, size[1] * _FINER))
-        ImageDraw.Draw(shape).rounded_rectangle((0, 0, *shape.size), 0.4 * self._em * _FINER, _PANEL[3])
+        shape = PIL.Image.new("L", (size[0] * _SUPERSAMPLING, size[1] * _SUPERSAMPLING))
+        ImageDraw.Draw(shape).rounded_rectangle((0, 0, *shape.size), 0.4 * self._em * _SUPERSAMPLING, _PANEL[3])
         card = PIL.Image.new("RGBA", size, _PANEL)
-        card.putalpha(shape.reduce(_FINER))
+        card.putalpha(shape.reduce(_SUPERSAMPLING))
         return card, ImageDraw.Draw(card)
 
     def _baseline(self, row: int) -> int:
@@ -132,7 +132,7 @@ def _font_for(text: str, size: int) -> ImageFont.FreeTypeFont:
 
 
 def with_cards(image: Image, cards: Sequence[Card]) -> Image:
-    """It changes the image. What does not fit in it is cut off."""
+    """Draw the cards onto the image, in place. What does not fit in it is cut off."""
     for card, (left, top) in cards:
         if (under := image[top : top + card.height, max(left, 0) : max(left + card.width, 0)]).size:
             region = PIL.Image.fromarray(under)

@@ -94,7 +94,7 @@ class Offscreen:
         with self._drawing() as renderer:
             renderer.draw(self._world.items, camera, self._size, self._look)
             image = renderer.target.read()
-        return _finished(image, renderer)
+        return _unpremultiplied(image, renderer)
 
     def capture(self, camera: Camera | None = None) -> Frame:
         """The picture that `render` gives, with the depth, item and robot at each pixel's centre, and the camera."""
@@ -103,7 +103,7 @@ class Offscreen:
         with self._drawing() as renderer:
             renderer.draw(self._world.items, camera, self._size, self._look)
             image, labels = renderer.target.read(), renderer.read_labels()
-        return Frame(_finished(image, renderer), *labels, view.intrinsics, view.extrinsics)
+        return Frame(_unpremultiplied(image, renderer), *labels, view.intrinsics, view.extrinsics)
 
     def _render_later(self, camera: Camera) -> Callable[[], Image]:
         """Start what `render` does, and return the function that waits for the picture. Two may be under way."""
@@ -114,7 +114,7 @@ class Offscreen:
 
         def finish() -> Image:
             with hidden_context():
-                return _finished(fetch(), renderer)
+                return _unpremultiplied(fetch(), renderer)
 
         return finish
 
@@ -133,8 +133,8 @@ class Offscreen:
         return frame_items(self._world.items, self._size) if camera is None else checked_camera(camera)
 
 
-def _finished(image: Image, renderer: "Renderer") -> Image:
-    """Averaged samples and trails come multiplied by alpha, and image files expect them not to be."""
+def _unpremultiplied(image: Image, renderer: "Renderer") -> Image:
+    """Undo the premultiplied alpha that multisampling and trails leave. Image files expect straight alpha."""
     if not renderer.settings.scenery and (renderer.target.samples > 1 or renderer.drew_trails):
         edge = (image[..., 3] > 0) & (image[..., 3] < 255)
         pixels = image[edge].astype(np.uint32)

@@ -8,12 +8,12 @@ import PIL.Image
 from robots.geometry.arrays import Array, Image
 
 _COLORS = 255  # the last index marks the pixels that a frame leaves as they were
-_COMMON = 200  # of those, chosen by how much of the pictures they cover
-_SAMPLED_FRAMES = 8  # that choice looks at as many pixels as so many frames have
+_COMMON = 200  # so many of the colours are chosen by median cut, which favours large areas
+_SAMPLED_FRAMES = 8  # median cut gets a sample of about this many frames' worth of pixels
 
 
 def shared_palette(images: Sequence[Image]) -> PIL.Image.Image:
-    """Median cut serves the large areas. The rest goes to the colours that it serves worst, however brief or rare."""
+    """Median cut picks most colours. Each of the rest is the one farthest from those so far, however rare it is."""
     step = 1 + len(images) // _SAMPLED_FRAMES
     sample = np.concatenate([image.reshape(-1, 3)[k % step :: step] for k, image in enumerate(images)])
     common = PIL.Image.fromarray(sample[None]).quantize(_COMMON, PIL.Image.Quantize.MEDIANCUT)
@@ -30,7 +30,7 @@ def shared_palette(images: Sequence[Image]) -> PIL.Image.Image:
 
 
 def _colors_in(images: Sequence[Image]) -> Array:
-    """(K, 3) colours: one for each cube of 8 levels a side that any pixel falls in."""
+    """(K, 3) colours: those in the images, keeping one of any that share their top five bits in every channel."""
     present = np.zeros(2**24, bool)
     for image in images:
         present[np.frombuffer(PIL.Image.fromarray(image).tobytes("raw", "RGBX"), "<u4") & 0xFFFFFF] = True

@@ -78,7 +78,8 @@ def record(
                 camera = frame_items(world.items, size) if camera is None else camera
                 if frame in frames:
                     started = begin(camera(frame / rate) if callable(camera) else camera)
-                    previous, under_way = under_way, None  # if it is lost, the next must not take its number
+                    # If writing fails, the handler below must not save the next picture under this one's number.
+                    previous, under_way = under_way, None
                     if previous:
                         write(previous())
                     under_way = started

@@ -15,7 +15,7 @@ class SystemFont(NamedTuple):
 
 
 def fonts_with(characters: Set[str]) -> list[SystemFont]:
-    """A few fonts that between them have as many as can be had. It opens every font, so it is slow."""
+    """A few fonts that between them cover as many of them as possible. It opens every font, so it is slow."""
     from matplotlib.font_manager import findSystemFonts
     from matplotlib.ft2font import FT2Font
 

@@ -12,7 +12,7 @@ DEFAULT_COUNTS = (100, 1000, 10_000, 100_000, 1_000_000)
 
 @dataclass(frozen=True)
 class StressPlan:
-    recipe: SceneSpec  # its count is not used
+    spec: SceneSpec  # its count is not used
     settings: Settings
     size: tuple[int, int] = (1280, 720)
     counts: tuple[int, ...] = DEFAULT_COUNTS

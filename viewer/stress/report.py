@@ -57,7 +57,7 @@ class Report:
     def to_csv(self) -> str:
         shared = {name: value for name, value in asdict(self).items() if name != "runs"}
         shared |= {"size": "{}x{}".format(*self.size), "effects": " ".join(self.effects)}
-        rows = [_flattened(run) | {name: _as_text(value) for name, value in shared.items()} for run in self.runs]
+        rows = [_flattened(run) | {name: _csv_cell(value) for name, value in shared.items()} for run in self.runs]
         text = io.StringIO()
         writer = csv.DictWriter(text, list(rows[0]) if rows else ["robots"], lineterminator="\n")
         writer.writeheader()
@@ -118,7 +118,7 @@ def _flattened(run: Run) -> dict[str, Any]:
     return {"robots": cells.pop("robots"), "fps": round(run.fps, 2), **times, **cells}
 
 
-def _as_text(value: Any) -> Any:
+def _csv_cell(value: Any) -> Any:
     """A spreadsheet would run a name like `=cmd()` as a formula."""
     if not isinstance(value, str):
         return value

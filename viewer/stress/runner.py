@@ -5,6 +5,7 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,18 @@ from viewer.stress.workload import BLEND, Workload
 
 _STEP = 1 / 60  # simulated seconds a frame, so that every machine draws the same frames
 _WARM_UP_FRAMES = 5
-_LEAD_IN_STEPS, _LEAD_IN_WORK = 330, 5_000_000  # at most; the second counts steps multiplied by robots
+_MOST_LEAD_IN_STEPS = 330
+_MOST_LEAD_IN_WORK = 5_000_000  # steps times robots
 _BAKE_SECONDS = 0.05
+
+
+class _FrameTimes(NamedTuple):
+    """In seconds."""
+
+    total: float  # until the GPU had finished
+    cpu: float  # until the frame was submitted
+    gpu: float
+    host: float
 
 
 class StressTest:
@@ -32,23 +43,23 @@ class StressTest:
 
     def __init__(self, plan: StressPlan) -> None:
         self.plan = plan
-        rig = plan.recipe.rig
+        rig = plan.spec.rig
         self.report = Report(
-            Capabilities.query().renderer,
-            rig.name,
-            plan.recipe.scene,
-            plan.camera,
-            plan.size,
-            plan.settings.quality,
-            plan.settings.effects(),
-            plan.windowed,
-            plan.frames,
-            plan.changing,
-            rig.animations.keyframe_bytes,
-            rig.animations.baked_bytes,
-            plan.motion if plan.recipe.scene == "grid" else "steered",
-            thread_count(),
-            plan.target_fps,
+            renderer=Capabilities.query().renderer,
+            character=rig.name,
+            scene=plan.spec.scene,
+            camera=plan.camera,
+            size=plan.size,
+            quality=plan.settings.quality,
+            effects=plan.settings.effects(),
+            windowed=plan.windowed,
+            frames=plan.frames,
+            changing=plan.changing,
+            keyframe_bytes=rig.animations.keyframe_bytes,
+            baked_bytes=rig.animations.baked_bytes,
+            motion=plan.motion if plan.spec.scene == "grid" else "steered",
+            threads=thread_count(),
+            target_fps=plan.target_fps,
         )
         self.count = 0  # the crowd being measured
         self.timed = 0  # its frames so far; 0 while it warms up
@@ -89,17 +100,17 @@ class StressTest:
                 for count in self._counts():
                     self.count = count
                     yield from self._measure(renderer, query)
-                    renderer.load([Crowd(self.plan.recipe.rig)])  # frees the robots, and keeps their impostors
+                    renderer.load([Crowd(self.plan.spec.rig)])  # frees the robots, and keeps their impostors
         finally:
             GL.glDeleteQueries(1, [query])
         self.report.complete = True
 
     def _measure(self, renderer: Renderer, query: int) -> Iterator[bool]:
         plan, self.timed = self.plan, 0
-        crowd = replace(plan.recipe, count=self.count).build()
+        crowd = replace(plan.spec, count=self.count).build()
         workload = Workload(crowd, plan)
-        # A lead-in puts blends and a scene's clips under way. Controllers make it slow, so a large crowd gets less.
-        for _ in range(min(_LEAD_IN_STEPS, _LEAD_IN_WORK // len(crowd)) if crowd.controllers else 6):
+        # Simulate first, so that the timed frames have robots in mid-blend. Large steered crowds get fewer steps.
+        for _ in range(min(_MOST_LEAD_IN_STEPS, _MOST_LEAD_IN_WORK // len(crowd)) if crowd.controllers else 6):
             workload.simulate(seconds := _STEP if crowd.controllers else BLEND / 6)
             workload.advance(seconds)
         settled = 0
@@ -112,11 +123,10 @@ class StressTest:
             self.timed += 1
             times.append(self._frame(renderer, workload, query))
             if self.timed == plan.frames:
-                self.report.runs.append(_summary(np.array(times), crowd, renderer))
+                self.report.runs.append(_summary(times, crowd, renderer))
             yield True
 
-    def _frame(self, renderer: Renderer, workload: Workload, query: int) -> list[float]:
-        """Milliseconds until the frame was finished, and submitted; and that the GPU and the host worked."""
+    def _frame(self, renderer: Renderer, workload: Workload, query: int) -> _FrameTimes:
         workload.simulate(_STEP)
         GL.glFinish()
         started = time.perf_counter()
@@ -137,23 +147,23 @@ class StressTest:
         gpu = nanoseconds.value / 1e9
         gpu = gpu if finished - submitted < gpu < finished - started else finished - submitted
         host = advanced - started + renderer.drawables.crowds[workload.crowd].seconds_to_prepare
-        return [1000 * seconds for seconds in (finished - started, submitted - started, gpu, host)]
+        return _FrameTimes(total=finished - started, cpu=submitted - started, gpu=gpu, host=host)
 
 
-def _summary(times: np.ndarray, crowd: Crowd, renderer: Renderer) -> Run:
-    whole, cpu, gpu, host = times.T
-    percentiles = np.percentile(whole, (50, 95, 99, 100)).round(3).tolist()
+def _summary(times: list[_FrameTimes], crowd: Crowd, renderer: Renderer) -> Run:
+    total, cpu, gpu, host = 1000 * np.array(times).T
+    percentiles = np.percentile(total, (50, 95, 99, 100)).round(3).tolist()
     stats = renderer.stats
     return Run(
-        len(crowd),
-        dict(zip(("p50", "p95", "p99", "worst"), percentiles, strict=True)),
-        round(float(np.median(cpu)), 3),
-        round(float(np.median(gpu)), 3),
-        stats.visible,
-        stats.triangles,
-        stats.draw_calls,
-        CrowdView(crowd).bytes_per_robot,
-        renderer.drawables.crowds[crowd].buffers.row_bytes,
-        stats.impostor_bytes,
-        round(float(np.median(host)), 3),
+        robots=len(crowd),
+        frame_ms=dict(zip(("p50", "p95", "p99", "worst"), percentiles, strict=True)),
+        cpu_ms=round(float(np.median(cpu)), 3),
+        gpu_ms=round(float(np.median(gpu)), 3),
+        visible=stats.visible,
+        triangles=stats.triangles,
+        draw_calls=stats.draw_calls,
+        bytes_per_robot=CrowdView(crowd).bytes_per_robot,
+        gpu_bytes_per_robot=renderer.drawables.crowds[crowd].buffers.row_bytes,
+        impostor_bytes=stats.impostor_bytes,
+        host_ms=round(float(np.median(host)), 3),
     )

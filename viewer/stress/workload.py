@@ -24,14 +24,14 @@ class Workload:
     """
 
     def __init__(self, crowd: Crowd, plan: StressPlan) -> None:
-        self.crowd, self._motion, spec = crowd, plan.motion, plan.recipe
+        self.crowd, self._motion, spec = crowd, plan.motion, plan.spec
         self._camera = frame_items([crowd], plan.size) if plan.camera == "overview" else ground_camera(crowd)
         if plan.motion == "gait":
             crowd.controllers.append(Gait())
         self._clips = [spec.clip] if spec.clip else showcase_clips(crowd.rig)
         self._rate = plan.changing * len(crowd) if self._clips and not crowd.controllers else 0.0
         self._random = np.random.default_rng(spec.seed)
-        self._owed = 0.0
+        self._changes_due = 0.0  # the fraction of a clip change that is carried over to the next frame
         if plan.motion != "standing":
             self._radius = np.float32(_CIRCLE * spec.height)
             self._turn_rates = (self._random.uniform(*_SPEEDS, len(crowd)) / _CIRCLE).astype(np.float32)
@@ -53,7 +53,7 @@ class Workload:
     def advance(self, seconds: float) -> None:
         if self._motion != "standing":
             self.crowd.place(self._positions, self._headings if self._motion == "placed" else None)
-        due, self._owed = divmod(self._owed + self._rate * seconds, 1)
+        due, self._changes_due = divmod(self._changes_due + self._rate * seconds, 1)
         if due:
             ids = self._random.integers(len(self.crowd), size=int(due))
             clip = self._clips[self._random.integers(len(self._clips))]
