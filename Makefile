@@ -30,5 +30,6 @@ system-packages:
 
 $(INSTALLED): pyproject.toml | system-packages
 	@PYTHON="$(PYTHON)" scripts/create-venv.sh
-	$(BIN)/python -m pip install --disable-pip-version-check -e ".[all,dev]"
+	@echo "Installing the dependencies, about 1 GB, into .venv. This takes a minute or two."
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[all,dev]"
 	@touch $@

@@ -5,7 +5,7 @@ set -euo pipefail
 PATH="$PWD/.venv/bin:$PATH"
 
 case "${1:-}" in
-    render | stress | inspect | --help | --version) exec robot-crowd "$@" ;;
+    render | play | stress | inspect | -h | --help | --version) exec robot-crowd "$@" ;;
 esac
 if python -c 'import sys, viewer.gl.context; sys.exit(not viewer.gl.context.has_display())'; then
     exec robot-crowd "$@"
