@@ -1,7 +1,11 @@
 """`robot-crowd`: chooses the command, and turns every mistake into one message."""
 
+import atexit
+import gc
+import os
 import sys
 import warnings
+from difflib import get_close_matches
 
 import click
 
@@ -15,7 +19,7 @@ from viewer.commands.window import window
 from viewer.gl.errors import GraphicsError
 from viewer.output.files import OutputError
 
-COMMANDS = {command.name: command for command in (render, play, stress, inspect)}
+COMMANDS = {"render": render, "play": play, "stress": stress, "inspect": inspect}
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -24,7 +28,10 @@ def main(arguments: list[str] | None = None) -> int:
     command, name = window, "robot-crowd"
     if words and words[0] in COMMANDS:
         command, name, words = COMMANDS[words[0]], f"robot-crowd {words[0]}", words[1:]
+    elif words and (meant := _mistyped_command(words[0])):
+        return _fail(f"{words[0]} is neither a command nor a file; did you mean `robot-crowd {meant}`?", 2)
     allow_any_output()
+    atexit.register(gc.freeze)  # or Python spends half a second on garbage that the end of the process frees anyway
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: complain(f"Warning: {message}")
         try:
@@ -39,6 +46,13 @@ def main(arguments: list[str] | None = None) -> int:
             return _fail(f"out of memory; use fewer robots or a smaller size. {error}")
         except (click.Abort, KeyboardInterrupt):
             return _fail("interrupted", 130)
+
+
+def _mistyped_command(word: str) -> str | None:
+    if not word.isalpha() or os.path.lexists(word):
+        return None
+    alike = get_close_matches(word.lower(), [*COMMANDS, "--help", "--version"], cutoff=0.7)
+    return alike[0] if alike else None
 
 
 def _fail(message: str, status: int = 1) -> int:

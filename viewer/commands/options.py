@@ -184,7 +184,9 @@ def crowd_options(command: _F) -> _F:
             click.option("--scene", type=click.Choice(list(SCENES)), default="grid", help="What the crowd does."),
             click.option("--clip", metavar="NAME", help="Play this clip on every robot."),
             click.option("--height", type=Number(0.001, 10_000), default=1.8, help="A robot's height in metres."),
-            click.option("--seed", type=click.IntRange(0), default=0, help="The same seed gives the same crowd."),
+            click.option(
+                "--seed", type=click.IntRange(0), default=0, metavar="N", help="The same seed gives the same crowd."
+            ),
             picture_options,
         )
     ):

@@ -14,6 +14,7 @@ from robots.replay.replay import Replay
 from viewer.commands.options import OUTPUT, Number
 from viewer.commands.terminal import say
 from viewer.commands.view_options import CameraOptions
+from viewer.output.frames import check_output
 from viewer.output.recording import record
 from viewer.world.camera import Camera
 from viewer.world.framing import frame_from_all_sides, frame_from_top, frame_items, ground_camera, orbiting
@@ -88,7 +89,10 @@ def shot_options(needs_output: bool, usual_duration: str) -> Callable[[Command],
         @click.option("--transparent", is_flag=True, help="Leave out ground and sky (PNG only).")
         @functools.wraps(command)
         def with_shot(**options: Any) -> None:
-            command(shot=Shot(**{field.name: options.pop(field.name) for field in fields(Shot)}), **options)
+            shot = Shot(**{field.name: options.pop(field.name) for field in fields(Shot)})
+            if shot.output:  # before loading, which may take many seconds
+                check_output(shot.output, shot.size, shot.fps, shot.transparent)
+            command(shot=shot, **options)
 
         return with_shot
 

@@ -34,7 +34,7 @@ _EFFECT = click.Choice(EFFECTS)
     help="The crowd sizes to time.  [default: 100,1k,10k,100k,1m]",
 )
 @click.option("--target-fps", type=Number(0.1, 10_000), help="Search for the largest crowd that holds this at p95.")
-@click.option("--frames", type=click.IntRange(1), default=60, help="Frames to time for each crowd.")
+@click.option("--frames", type=click.IntRange(1), default=60, metavar="N", help="Frames to time for each crowd.")
 @click.option("--camera", type=click.Choice(CAMERAS), default="overview", help="See all, or stand among them.")
 @click.option(
     "--motion",
@@ -44,7 +44,9 @@ _EFFECT = click.Choice(EFFECTS)
 )
 @click.option("--changing", type=Number(0, 60), default=0.2, help="The share of a grid that changes clip each second.")
 @click.option("--windowed/--headless", default=False, help="Draw into a window, with vsync off, or offscreen.")
-@click.option("--samples", type=click.IntRange(1, 16), help="Multisampling.  [default: 4, or 1 in software]")
+@click.option(
+    "--samples", type=click.IntRange(1, 16), metavar="N", help="Multisampling.  [default: 4, or 1 in software]"
+)
 @click.option("--with", "on", type=_EFFECT, multiple=True, help="Switch an effect on. The default is the window's.")
 @click.option("--without", "off", type=_EFFECT, metavar="EFFECT", multiple=True, help="Switch one off.")
 @click.option("--json", type=OUTPUT, help="Write the report as JSON.")
@@ -127,7 +129,8 @@ def _run(test: "StressTest", drive: Driver) -> None:
 
     frames = test.plan.frames
     total = None if test.plan.target_fps else frames * len(test.plan.counts)
-    with tqdm(total=total, unit="frame", leave=False, mininterval=0.5) as bar:
+    # Without miniters=0, tqdm would not redraw while a crowd warms up, since no frame is counted then.
+    with tqdm(total=total, unit="frame", leave=False, mininterval=0.5, miniters=0) as bar:
 
         def frame() -> bool:
             going = test.step()

@@ -23,16 +23,17 @@ from viewer.world.world import Item
 def window(
     count: int, size: tuple[int, int], quality: str, camera_options: CameraOptions, look: Look, **crowd: Any
 ) -> None:
-    """Open a window on a crowd of CHARACTER: a glTF, FBX, Collada or .x file, or a kit. With none, the bundled robot.
-    The word `pedestrian` stands for the bundled human figure.
+    """Open a window on a crowd of CHARACTER: a glTF, FBX, Collada, .x, URDF or MJCF file, or a kit's folder. With
+    none, the bundled robot. The word `pedestrian` stands for the bundled human figure. A CLIP_FILE adds its clips,
+    and may be BVH motion capture.
 
     \b
     Other commands, each with its own --help:
       robot-crowd render -o crowd.png   a picture or a video; needs no display
       robot-crowd play run.csv          recorded tracks, as people who walk
-      robot-crowd play qpos.npy         rollouts, on the robot that --character names
+      robot-crowd play qpos.npy         rollouts of a URDF or MJCF robot
       robot-crowd stress                frame time against the number of robots
-      robot-crowd inspect CHARACTER     what a character's files hold
+      robot-crowd inspect FILE          what a file holds
     """
     # Start-up makes half a million objects and frees few, so garbage collection would only slow it, by a sixth.
     gc.disable()

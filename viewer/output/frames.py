@@ -46,6 +46,25 @@ def numbered(path: Path, frame: int) -> Path:
     return path.with_name(f"{path.name[: found.start()]}{frame:0{digits}}{path.name[found.end() :]}")
 
 
+def check_output(path: Path, size: tuple[int, int], fps: float, transparent: bool) -> None:
+    """Raise OutputError unless such frames can be written to a file of this name."""
+    kind = path.suffix.lower()
+    if kind not in (".png", ".gif", ".mp4"):
+        raise OutputError(f"cannot write {path}: the name must end in .png, .gif or .mp4")
+    if transparent and kind != ".png":
+        raise OutputError(f"cannot write {path}: only PNG can have a transparent background")
+    require_writable(path)
+    if kind == ".gif" and fps > _GIF_RATE:
+        raise OutputError(f"cannot write {path}: a GIF plays at most {_GIF_RATE} frames a second, not {fps:g}")
+    if kind == ".mp4" and (size[0] % 2 or size[1] % 2):
+        even = "x".join(str(side + side % 2) for side in size)
+        raise OutputError(
+            f"cannot write {path}: MP4 needs an even width and height, not {size[0]}x{size[1]}; try {even}"
+        )
+    if kind == ".mp4" and not can_write_mp4():
+        raise OutputError(f'cannot write {path}: MP4 needs the video extra; run "pip install av", or write a GIF')
+
+
 def frame_writer(
     path: Path, size: tuple[int, int], fps: float, frames: range | None, transparent: bool = False
 ) -> AbstractContextManager[Write]:
@@ -53,36 +72,18 @@ def frame_writer(
 
     `frames` holds their numbers; None is a still. A file appears only once it is whole.
     """
-    kind = path.suffix.lower()
-    if kind not in (".png", ".gif", ".mp4"):
-        raise OutputError(f"cannot write {path}: the name must end in .png, .gif or .mp4")
-    if transparent and kind != ".png":
-        raise OutputError(f"cannot write {path}: only PNG can have a transparent background")
-    require_writable(path)
-    if kind == ".png":
+    check_output(path, size, fps, transparent)
+    if path.suffix.lower() == ".png":
         return _pngs(path, frames)
-    if kind == ".gif":
-        if fps > _GIF_RATE:
-            raise OutputError(f"cannot write {path}: a GIF plays at most {_GIF_RATE} frames a second, not {fps:g}")
-        _require_gif_room(path, size[0] * size[1] * len(frames or [0]))
-        return _gif(path, fps)
-    if size[0] % 2 or size[1] % 2:
-        even = "x".join(str(side + side % 2) for side in size)
-        raise OutputError(
-            f"cannot write {path}: MP4 needs an even width and height, not {size[0]}x{size[1]}; try {even}"
-        )
-    if not can_write_mp4():
-        raise OutputError(f'cannot write {path}: MP4 needs the video extra; run "pip install av", or write a GIF')
-    return _mp4(path, size, fps)
+    if path.suffix.lower() == ".mp4":
+        return _mp4(path, size, fps)
+    if not gif_has_room(size[0] * size[1] * len(frames or [0])):
+        raise OutputError(f"cannot write {path}: it is too long and large for a GIF; make it smaller, or write an MP4")
+    return _gif(path, fps)
 
 
 def gif_has_room(pixels: int) -> bool:
     return pixels <= _GIF_PIXELS
-
-
-def _require_gif_room(path: Path, pixels: int) -> None:
-    if not gif_has_room(pixels):
-        raise OutputError(f"cannot write {path}: it is too long and large for a GIF; make it smaller, or write an MP4")
 
 
 @contextmanager

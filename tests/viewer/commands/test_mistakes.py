@@ -34,6 +34,11 @@ from viewer.commands.main import main
         ("stress --hide *", "whole character"),
         ("inspect --tint Axe", "'tint_panel'"),
         ("inspect nowhere", "nowhere"),
+        ("rendr -n 5", "did you mean `robot-crowd render`?"),
+        ("rendr -o a.png", "did you mean `robot-crowd render`?"),
+        ("help", "did you mean `robot-crowd --help`?"),
+        ("render nowhere.glb -o a.avi", "must end in"),
+        ("play nowhere.csv -o missing/a.png", "does not exist"),
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_no_file(arguments, word, tmp_path, monkeypatch, capsys):
