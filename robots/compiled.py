@@ -21,14 +21,17 @@ from types import CodeType, FunctionType
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 _P = ParamSpec("_P")
+_Q = ParamSpec("_Q")
 _R = TypeVar("_R")
+_S = TypeVar("_S")
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 # Without `_nrt`, Numba counts references to each array that a helper is passed, and threads queue up for the counters.
 # Fast maths stays off: it would let a result depend on where a thread's range begins.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 _LEAST_ROWS = 16_384  # a thread takes about as long to wake as these take to process
-_MOST_RANGES = 16  # unless there are more threads; starting each takes Python some tens of microseconds
+_LEAST_SCATTERED_ROWS = 4096  # or these, if each has to be fetched from memory on its own
+_MOST_RANGES = 8  # unless there are more threads; starting each takes Python some tens of microseconds
 AHEAD = 12  # rows between a `prefetch` and its use
 _helpers: dict[Callable[..., Any], bool] = {}  # whether Numba has been told of each
 _lock = threading.RLock()
@@ -51,9 +54,14 @@ class Kernel(Generic[_P, _R]):
     What it does to a row must not depend on that range, so that any number of threads gives the same result.
     """
 
-    def __init__(self, function: Callable[Concatenate[int, int, _P], _R]) -> None:
-        self._function = cast(FunctionType, function)
+    def __init__(self, function: Callable[Concatenate[int, int, _P], _R], least_rows: int = _LEAST_ROWS) -> None:
+        self._function, self._least_rows = cast(FunctionType, function), least_rows
         self._compiled: Callable[..., _R] | None = None
+
+    @staticmethod
+    def scattered(function: Callable[Concatenate[int, int, _Q], _S]) -> "Kernel[_Q, _S]":
+        """For one whose rows lie far apart. Each takes longer, so fewer are worth another thread."""
+        return Kernel(function, _LEAST_SCATTERED_ROWS)
 
     def __call__(self, start: int, stop: int, /, *arguments: _P.args, **unused: _P.kwargs) -> _R:
         """Run it on this thread."""
@@ -64,13 +72,11 @@ class Kernel(Generic[_P, _R]):
 
     def over(self, count: int, /, *arguments: _P.args, **unused: _P.kwargs) -> list[tuple[int, _R]]:
         """Run it over rows 0 to `count` on all cores. Returns each range's start and result, in order."""
-        if (threads := min(thread_count(), count // _LEAST_ROWS)) <= 1:
+        if (threads := min(thread_count(), count // self._least_rows)) <= 1:
             return [(0, self(0, count, *arguments, **unused))]
         parts = threads * max(1, min(_MOST_RANGES, count // _LEAST_ROWS) // threads)
-        ranges = deque(
-            [*pairwise(count * part // parts for part in range(parts + 1)), *[None] * threads]
-        )  # a stop each
-
+        cuts = [count * part // parts for part in range(parts + 1)]
+        ranges = deque([*pairwise(cuts), *[None] * threads])  # a None stops a thread
         results: list[tuple[int, _R]] = []
         errors: list[Exception] = []
 

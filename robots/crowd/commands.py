@@ -14,7 +14,7 @@ from robots.compiled import inlined
 from robots.crowd.crowd import Crowd
 from robots.crowd.placement import Placement, Steps, move_row, turn_row
 from robots.crowd.playback import RUN, Command, Playback, Sample, differs, mix_row, note_run, play_row
-from robots.crowd.table import each_row, row_count, unsigned
+from robots.crowd.table import list_marked, row_count
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask
 
@@ -29,6 +29,7 @@ class Commands(NamedTuple):
     placement: Placement
     playback: Playback
     scale: Floats
+    color: Floats
     held: Mask
     durations: Floats
     now: float
@@ -43,12 +44,17 @@ class Commands(NamedTuple):
 
 @contextmanager
 def commanding(
-    crowd: Crowd, rows: slice | None = None, *, moves: bool = True, mixes: Sequence[int] | None = None
+    crowd: Crowd,
+    rows: slice | None = None,
+    *,
+    moves: bool = True,
+    recolors: bool = False,
+    mixes: Sequence[int] | None = None,
 ) -> Iterator[Commands]:
     """Commands for these rows, or for all.
 
-    `moves` is false for a kernel that only turns robots. One that calls `mix` passes a list as `mixes`, which by the
-    end has the clips that it mixed.
+    `moves` is false for a kernel that only turns robots, and `recolors` true for one that calls `recolor`. One that
+    calls `mix` passes a list as `mixes`, which by the end has the clips that it mixed.
     """
     rows, clock = rows or slice(0, len(crowd)), crowd._clock
     if not 0 <= rows.start <= rows.stop <= len(crowd):
@@ -59,7 +65,8 @@ def commanding(
     if row_count(rows) < len(crowd):
         placement = Placement._make(column[rows] for column in placement)
         playback = Playback._make(column[rows] for column in playback)
-    columns = placement, playback, crowd.scales[rows], crowd.held[rows], CrowdView(crowd).durations
+    color = crowd._appearance.writable.color[rows]
+    columns = placement, playback, crowd.scales[rows], color, crowd.held[rows], CrowdView(crowd).durations
     ended = crowd._history.scratch(len(crowd))[: 0 if mixes is not None else row_count(rows)]
     with crowd._observers.changing():
         try:
@@ -69,6 +76,8 @@ def commanding(
                 crowd._glided_in = steps
                 for observer in crowd._observers:
                     observer.placed(rows, placed, moves, False)
+            for observer in crowd._observers if recolors else ():
+                observer.restyled(rows, True, False)
             if played.any():
                 if len(ended):
                     runs = ended.view(f"V{RUN.itemsize}")[played].view(RUN)
@@ -86,12 +95,7 @@ def list_due(start: int, stop: int, commands: Commands) -> int:
 
     A loop over these has no branch to guess wrongly, so the processor fetches many scattered rows at once.
     """
-    due, count = commands.due[start:stop], 0
-    for k in each_row(0, len(due)):
-        marked = due[k]
-        due[unsigned(count)] = k
-        count += int(marked)
-    return start + count
+    return list_marked(commands.due[start:stop], 0, commands.due, start)
 
 
 @inlined
@@ -115,6 +119,12 @@ def move(commands: Commands, robot: int, to: tuple[float, float, float]) -> None
 def turn(commands: Commands, robot: int, heading: float) -> None:
     if obeys(commands, robot):
         commands.placed[robot] |= turn_row(commands.placement, robot, heading, commands.steps, commands.stepping)
+
+
+@inlined
+def recolor(commands: Commands, robot: int, to: tuple[float, float, float]) -> None:
+    if obeys(commands, robot):
+        commands.color[robot, 0], commands.color[robot, 1], commands.color[robot, 2] = to
 
 
 @inlined

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
-from weakref import WeakSet
+from weakref import ref
 
 from numpy.typing import ArrayLike
 
@@ -52,17 +52,17 @@ class Observers:
 
     def __init__(self) -> None:
         self._kept: dict[Hashable, Observer] = {}
-        self._passing: WeakSet[Observer] = WeakSet()
+        self._passing: list[ref[Observer]] = []  # a WeakSet takes far longer to go through
         self.missed = 0  # changes that were cut short, as by Ctrl-C, perhaps before every observer had been told
 
     def __iter__(self) -> Iterator[Observer]:
-        return iter([*self._kept.values(), *self._passing])
+        return iter([*self._kept.values(), *(each for passing in self._passing if (each := passing()) is not None)])
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_kept": self._kept}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._kept, self._passing, self.missed = state["_kept"], WeakSet(), 0
+        self._kept, self._passing, self.missed = state["_kept"], [], 0
 
     @property
     def kept_bytes_per_robot(self) -> int:
@@ -77,7 +77,7 @@ class Observers:
 
     def add(self, observer: Observer) -> None:
         """Tell an observer of changes for as long as its owner holds on to it."""
-        self._passing.add(observer)
+        self._passing = [*(passing for passing in self._passing if passing() is not None), ref(observer)]
 
     def keep(self, key: Hashable, make: Callable[[], _O]) -> _O:
         """The observer that lives with the crowd under a key. The first call makes it."""

@@ -30,6 +30,12 @@ def defaults_as_made(column: _F) -> _F:
     return cast(_F, ask)
 
 
+def builtin_column(crowd: "Crowd", name: str, dtype: DTypeLike, default: Any = 0) -> Array:
+    """`crowd.column` for this package's controllers, which ask at every step, and always for the same kind."""
+    made = crowd._own_columns.get(name)
+    return made.writable[0] if made else crowd.column(name, dtype, default)
+
+
 def own_column(columns: OwnColumns, table: Table, name: str, dtype: DTypeLike, default: Any) -> Array:
     if name not in columns:
         columns[name] = table.add((_first_row(dtype, default),))

@@ -126,7 +126,7 @@ def read_slots(
             finished[k] = not loop and time >= durations[clip] - TOLERANCE
 
 
-@Kernel
+@Kernel.scattered
 def play_rows(
     start: int,
     stop: int,
@@ -147,7 +147,8 @@ def play_rows(
     count = 0
     for k in range(start, stop):
         if len(chosen.ids):
-            prefetch_playback(playback, chosen.ids[min(k + AHEAD, stop - 1)])
+            prefetch_current_clip(playback, chosen.ids[min(k + AHEAD, stop - 1)])
+            prefetch_fading(playback, chosen.ids[min(k + AHEAD, stop - 1)])
         robot, speed, begin = row_at(chosen, k), speeds[min(k, len(speeds) - 1)], starts[min(k, len(starts) - 1)]
         changed[k] = robot >= 0 and differs(playback, robot, command, speed)
         if changed[k]:
@@ -157,12 +158,16 @@ def play_rows(
 
 
 @inlined
-def prefetch_playback(playback: Playback, robot: int) -> None:
+def prefetch_current_clip(playback: Playback, robot: int) -> None:
     for column in (playback.time, playback.speed, playback.stamp, playback.blend_start):
         prefetch(column, robot)
     prefetch(playback.clip, robot)
     prefetch(playback.loop, robot)
     prefetch(playback.blend_seconds, robot)
+
+
+@inlined
+def prefetch_fading(playback: Playback, robot: int) -> None:
     prefetch(playback.fading, robot)
     prefetch(playback.fading, robot + 1)  # a row is longer than what one fetch brings
 

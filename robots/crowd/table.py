@@ -10,6 +10,8 @@ from robots.geometry.arrays import Array, Indices, Mask, read_only
 Rows = slice | Indices  # a slice where the rows are consecutive, which NumPy handles far faster
 
 _HEADROOM = 1.1  # enough to make repeated spawning linear, and little enough to stay under 256 bytes a robot
+_DE_BRUIJN = 0x077CB531  # times a power of two, it has a different top five of 32 bits for each
+_BIT_PLACES = np.argsort([(_DE_BRUIJN << place) >> 27 & 31 for place in range(32)])
 _R = TypeVar("_R", bound=tuple[Array, ...])
 
 
@@ -104,6 +106,28 @@ def unsigned(index: int) -> int:
 def each_row(start: int, stop: int) -> range:
     """`range` for a kernel's hot loop. Numba makes a float of `min` or `max` of these numbers and signed ones."""
     return range(unsigned(start), unsigned(stop))
+
+
+@inlined
+def list_marked(marks: Array, first: int, listed: Indices, end: int) -> int:
+    """Append `first` plus the place of each 1 among 0s to a list that ends at `end`, and return its new end.
+
+    Which rows are marked is as good as random, so a branch for each would often be guessed wrongly. Here 32 marks
+    become the bits of one number, and only the set ones are visited. `listed` may be `marks` itself.
+    """
+    whole = len(marks) & -32
+    for group in range(0, whole, 32):
+        bits = np.uint32(0)
+        for k in range(32):
+            bits |= np.uint32(marks[unsigned(group + k)]) << np.uint32(k)
+        left = np.int64(bits)
+        while left:
+            listed[unsigned(end)] = first + group + _BIT_PLACES[unsigned(((left & -left) * _DE_BRUIJN >> 27) & 31)]
+            left, end = left & (left - 1), end + 1
+    for k in range(whole, len(marks)):
+        if marks[k]:
+            listed[end], end = first + k, end + 1
+    return end
 
 
 @inlined

@@ -28,6 +28,8 @@ def read_only(array: _A) -> _A:
 
 def has_masked(value: object) -> bool:
     """Whether this is a masked array with a masked entry, or nested lists that hold one."""
+    if type(value) in (float, int, np.ndarray):
+        return False
     level: list[Any] = [value]
     for _ in range(_DEEPEST):
         kinds = set(map(type, level))  # a long list of plain rows is passed without a loop in Python

@@ -11,12 +11,19 @@ from robots.compiled import inlined
 
 _ARCTANGENT = tuple(np.array([-0.0117191066, 0.0526472765, -0.116426412, 0.193540348, -0.332622823, 0.999977219], "f4"))
 _QUARTER_TURN, _EIGHTH_TURN, _TINY = np.array([math.pi / 2, math.pi / 4, 1e-30], np.float32)
+_TURN, _TURNS_A_RADIAN = np.array([math.tau, 1 / math.tau], np.float32)
 
 
 @inlined
 def wrapped(radians: float) -> float:
     """The same angle in -pi..pi."""
     return radians - math.tau * np.rint(radians * (1 / math.tau))
+
+
+@inlined
+def wrapped_float32(radians: float) -> float:
+    """`wrapped`, without the float64 constants that would make a whole loop work in float64."""
+    return radians - _TURN * np.rint(radians * _TURNS_A_RADIAN)
 
 
 @inlined

@@ -11,6 +11,7 @@ import numpy as np
 
 from robots.compiled import inlined
 from robots.crowd.crowd import Crowd
+from robots.crowd.own_columns import builtin_column
 from robots.crowd.table import each_row
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices
@@ -62,7 +63,7 @@ class Avoidance:
             self._search.grid,
             placement.position,
             walker.columns(crowd),
-            crowd.column("avoidance.away", np.float32, (0, 0)),
+            builtin_column(crowd, "avoidance.away", np.float32, (0, 0)),
             self._seen,
             self._watched,
             self._watched_count,

@@ -15,13 +15,13 @@ from robots.crowd.crowd import Crowd
 from robots.crowd.table import each_row
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Mask
-from robots.motion.angles import bearing, wrapped
+from robots.motion.angles import bearing, wrapped_float32
 from robots.motion.locomotion import Gaits, Locomotion, match_gaits
 from robots.motion.velocity import Tracking, VelocityTracker, track, velocity_of
 
 _TURN_RATE = 9.0  # radians a second
 _TURN_EASE = 20.0  # per second: how a turn ends
-_NEAR_ENOUGH = 0.004  # radians; a smaller turn is not worth an upload
+_NEAR_ENOUGH = np.float32(0.004)  # radians; a smaller turn is not worth an upload
 _SLOWEST_TO_FACE = 0.1  # of the walk's speed
 _LEAP = 10  # times the run's speed; a faster move is taken for a teleport
 
@@ -61,7 +61,7 @@ class Gait(BuiltInController):
         locomotion = self._locomotion_of(crowd.rig)
         busy = claimed_otherwise(crowd, locomotion.indices)
         slowest = _SLOWEST_TO_FACE * locomotion.walk_speed if self._face_motion else math.inf
-        facing = _Facing(slowest, locomotion.facing, min(_TURN_EASE * seconds, 1.0), _TURN_RATE * seconds)
+        facing = _Facing(*np.float32([slowest, locomotion.facing, min(_TURN_EASE * seconds, 1), _TURN_RATE * seconds]))
         tracking = _tracker_of(crowd).tracking(_LEAP * locomotion.run_speed)
         busy = np.zeros(0, bool) if busy is None else busy
         with commanding(crowd, moves=False) as commands:
@@ -94,7 +94,7 @@ def _tracker_of(crowd: Crowd) -> VelocityTracker:
 
 
 class _Facing(NamedTuple):
-    """How robots turn in one step."""
+    """How robots turn in one step, in float32."""
 
     slowest: float  # the speed below which they do not, in the rig's own metres a second
     forward: float  # the heading in which the character walks
@@ -119,20 +119,24 @@ def _follow(
         track(first, last, tracking)
         for robot in each_row(first, last):
             x, z = velocity_of(tracking, robot)
-            scratch[robot] = -1.0 if len(busy) and busy[robot] else math.sqrt(x * x + z * z)
+            scratch[robot] = math.sqrt(x * x + z * z)
+        for robot in each_row(first, last if len(busy) else first):
+            # A negative speed keeps `match_gaits` off a robot, and still tells `_face` whether it moves.
+            scratch[robot] = min(-scratch[robot], -1e-30) if busy[robot] else scratch[robot]
         match_gaits(first, last, commands, gaits, scratch)
         if facing.slowest < math.inf:
             _face(first, last, commands, tracking, facing, scratch)
 
 
 @inlined
-def _face(start: int, stop: int, commands: Commands, tracking: Tracking, facing: _Facing, headings: Floats) -> None:
+def _face(start: int, stop: int, commands: Commands, tracking: Tracking, facing: _Facing, speeds: Floats) -> None:
+    """It overwrites `speeds`. All of the first loop is in float32, so twice as many robots are handled at once."""
+    history, headings = tracking.history, speeds
     for robot in each_row(start, stop):
-        (x, z), heading = velocity_of(tracking, robot), commands.placement.heading[robot]
-        left = wrapped(bearing(x, z) - facing.forward - heading)
-        moving = x * x + z * z > (facing.slowest * commands.scale[robot]) ** 2
-        eased = left * facing.share if abs(left) * (1 - facing.share) > _NEAR_ENOUGH else left  # so that a turn ends
-        turned = wrapped(heading + min(max(eased, -facing.most), facing.most))
+        heading, moving = commands.placement.heading[robot], abs(speeds[robot]) > facing.slowest * commands.scale[robot]
+        left = wrapped_float32(bearing(history.velocity_x[robot], history.velocity_z[robot]) - facing.forward - heading)
+        eased = left * facing.share if abs(left - left * facing.share) > _NEAR_ENOUGH else left  # so that a turn ends
+        turned = wrapped_float32(heading + min(max(eased, -facing.most), facing.most))
         headings[robot] = turned if moving & (abs(left) > _NEAR_ENOUGH) else heading
     for robot in each_row(start, stop):
         turn(commands, robot, headings[robot])

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from robots.crowd.arguments import flag, number, select
 from robots.crowd.control import TURN, BuiltInController, Claim, Controller
 from robots.crowd.crowd import Crowd
+from robots.crowd.own_columns import builtin_column
 from robots.crowd.table import ids_of
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask, has_masked
@@ -162,9 +163,9 @@ class StateMachine(BuiltInController):
     def columns(self, crowd: Crowd) -> StateColumns:
         """For this package's kernels to read."""
         return StateColumns(
-            crowd.column(f"{self._key}.state", np.int16, _NEW),
-            crowd.column(f"{self._key}.entered", np.float64),
-            crowd.column(f"{self._key}.releases", np.uint8),
+            builtin_column(crowd, f"{self._key}.state", np.int16, _NEW),
+            builtin_column(crowd, f"{self._key}.entered", np.float64),
+            builtin_column(crowd, f"{self._key}.releases", np.uint8),
         )
 
     def _bound(self, caller: Crowd | None = None) -> Crowd:

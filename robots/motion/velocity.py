@@ -114,40 +114,43 @@ def track(start: int, stop: int, tracking: Tracking) -> None:
 
     It works out a move even for a robot that made none, and drops it. Without that branch, the loop is vectorised.
     """
-    history = tracking.history
+    history, single = tracking.history, np.float32  # past the differences of places and times, float32 is enough
     for robot in each_row(start, stop):
         # Using y too lets the compiler load whole points. Gathering only x and z would double this loop's time.
         point = tracking.positions[robot]
         x, z = point["x"] + 0 * point["y"], point["z"]
         placed_at = max(history.placed_at[robot], tracking.all_placed_at)
-        stride_x, stride_z = x - history.x[robot], z - history.z[robot]
+        stride_x, stride_z = single(x - history.x[robot]), single(z - history.z[robot])
         velocity_x, velocity_z = history.velocity_x[robot], history.velocity_z[robot]
         length, speed = math.sqrt(stride_x**2 + stride_z**2), math.sqrt(velocity_x**2 + velocity_z**2)
         # A script places robots either where they are now, or where they will be after the coming frame. When frames
         # are uneven the two readings differ, and the one that changes the speed least is the true one.
-        frame = tracking.script_frame * (placed_at == tracking.script_placed_at)
-        waited = max(placed_at - history.moved_at[robot], 1e-9)
-        other = max(waited + frame - history.frame[robot], 1e-9)
+        frame = single(tracking.script_frame * (placed_at == tracking.script_placed_at))
+        waited = max(single(placed_at - history.moved_at[robot]), single(1e-9))
+        other = max(waited + frame - history.frame[robot], single(1e-9))
         steadier = abs(length - speed * other) * waited < abs(length - speed * waited) * other
-        interval = other if steadier & (frame > 0) & (speed > 0) else waited
-        per_second, uptake = 1 / interval, 1 - _decay(interval * (1 / _SMOOTHING))
-        walked = length * per_second < tracking.fastest * max(tracking.scales[robot], 1e-12)
-        walked &= (not history.teleported[robot]) & (waited < 1.05 * _LONGEST_WAIT)
+        interval = other if steadier & (frame > single(0)) & (speed > single(0)) else waited
+        per_second, uptake = single(1) / interval, single(1) - _decay(interval * single(1 / _SMOOTHING))
+        walked = length * per_second < single(tracking.fastest) * max(tracking.scales[robot], single(1e-12))
+        walked &= (not history.teleported[robot]) & (waited < single(1.05 * _LONGEST_WAIT))
         # The script cannot move a robot again until its frame is over.
-        wait = 1.6 * max(waited, min(frame, _LONGEST_FRAME)) + 0.05
+        wait = single(1.6) * max(waited, min(frame, single(_LONGEST_FRAME))) + single(0.05)
         # A long wait at an unchanged pace shows that the script calls seldom. With a changed pace, the robot stood.
-        steady = abs(length * per_second - speed) < 0.5 * speed
-        remembered = history.patience[robot] * _decay(waited * (1 / _MEMORY)) * steady
+        steady = abs(length * per_second - speed) < single(0.5) * speed
+        remembered = history.patience[robot] * _decay(waited * single(1 / _MEMORY)) if steady else single(0)
         if history.teleported[robot]:
             history.teleported[robot] = False
-        if length != 0:
-            history.velocity_x[robot] = velocity_x + (stride_x * per_second - velocity_x) * uptake if walked else 0.0
-            history.velocity_z[robot] = velocity_z + (stride_z * per_second - velocity_z) * uptake if walked else 0.0
-            history.patience[robot], history.frame[robot] = min(max(wait, remembered), _LONGEST_WAIT), frame
+        if length != single(0):
+            velocity_x += (stride_x * per_second - velocity_x) * uptake
+            velocity_z += (stride_z * per_second - velocity_z) * uptake
+            history.velocity_x[robot] = velocity_x if walked else single(0)
+            history.velocity_z[robot] = velocity_z if walked else single(0)
+            history.patience[robot], history.frame[robot] = min(max(wait, remembered), single(_LONGEST_WAIT)), frame
             history.x[robot], history.z[robot], history.moved_at[robot] = x, z, placed_at
 
 
 @inlined
-def _decay(x: float) -> float:
+def _decay(x: np.float32) -> np.float32:
     """`exp(-x)` within 0.01, for any x from 0 up."""
-    return 1 / (1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24)))))
+    one, half, sixth, last = np.float32(1), np.float32(1 / 2), np.float32(1 / 6), np.float32(1 / 24)
+    return one / (one + x * (one + x * (half + x * (sixth + x * last))))

@@ -8,6 +8,7 @@ import numpy as np
 from robots.compiled import Kernel, inlined
 from robots.crowd.commands import BATCH, Commands, commanding, move, turn
 from robots.crowd.crowd import Crowd
+from robots.crowd.own_columns import builtin_column
 from robots.crowd.table import each_row
 from robots.geometry.arrays import Floats
 from robots.motion.angles import cosine, sine, wrapped
@@ -55,7 +56,7 @@ class Walker:
 
     def columns(self, crowd: Crowd) -> Walking:
         defaults = zip(Walking._fields, _STANDING, strict=True)
-        return Walking._make(crowd.column(f"walker.{name}", np.float32, default) for name, default in defaults)
+        return Walking._make(builtin_column(crowd, f"walker.{name}", np.float32, default) for name, default in defaults)
 
     def step(self, crowd: Crowd, seconds: float) -> None:
         """Turn toward the courses and speed up or slow down. One who wants to stand does not turn."""

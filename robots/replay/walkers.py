@@ -8,7 +8,7 @@ import numpy as np
 from robots.character.rig import Rig
 from robots.character.stature import stature_of
 from robots.compiled import AHEAD, Kernel, inlined, prefetch
-from robots.crowd.commands import BATCH, Commands, commanding, list_due, mix, place
+from robots.crowd.commands import BATCH, Commands, commanding, list_due, mix, place, recolor
 from robots.crowd.crowd import Crowd
 from robots.crowd.table import each_row
 from robots.geometry.arrays import Array, Floats, Indices, Mask
@@ -29,9 +29,11 @@ class _Found(NamedTuple):
     knot: Indices
     before: Array  # copies of that knot and the next
     after: Array
+    since: Floats  # their times again, as columns, which a loop can read several at a time
+    until: Floats
+    share: Floats  # of the way from one to the other
     is_present: Mask
     speed: Floats
-    color: Floats
 
 
 class Walkers:
@@ -43,8 +45,9 @@ class Walkers:
         self.walks = walks_of(tracks._rows, self._clips, tracks.start)
         self.shading = _shading(None)
         self.color_scale: ColorScale | None = None
-        self._found = _Found(*(np.zeros(count, kind) for kind in (np.intp, KNOT, KNOT, bool, float, "3f4")))
-        self._found.before["time"] = np.inf
+        kinds = np.intp, KNOT, KNOT, float, float, float, bool, float
+        self._found = _Found(*(np.zeros(count, kind) for kind in kinds))
+        self._found.since[:] = np.inf
 
     @property
     def color_choices(self) -> tuple[str, ...]:
@@ -79,11 +82,11 @@ class Walkers:
         """`seconds` count from the tracks' start."""
         crowd, found, clips = self.crowd, self._found, self._clips
         mixed: list[int] = []
-        with commanding(crowd, mixes=mixed) as commands:
+        with commanding(crowd, mixes=mixed, recolors=self.color_scale is not None) as commands:
             parts = _show.over(len(crowd), commands, self.walks, clips, self.shading, seconds, self.lift, found)
-            mixed += compress((clips.idle, clips.walk, clips.run), np.any([used for _, used in parts], axis=0))
-        visible = None if np.array_equal(found.is_present, crowd.visible) else found.is_present
-        crowd.set_appearance(colors=found.color if self.color_scale else None, visible=visible)
+            mixed += (clip for _, used in parts for clip in compress((clips.idle, clips.walk, clips.run), used))
+        if (found.is_present != crowd.visible).any():
+            crowd.set_appearance(visible=found.is_present)
 
     def trail_points(self, seconds: float, length: float, origin: tuple[float, float]) -> Array:
         return trail_points(self.walks, self.shading, self.crowd.colors, seconds, length, origin)
@@ -111,29 +114,24 @@ def _show(
 
     One who is absent waits, hidden, as it was at its nearest end, so that the whole crowd follows from the time.
     """
-    idle_seconds, walk_seconds, run_seconds = (
-        commands.durations[clips.idle],
-        commands.durations[clips.walk],
-        commands.durations[clips.run],
-    )
+    durations = commands.durations
+    idle_seconds, walk_seconds, run_seconds = durations[clips.idle], durations[clips.walk], durations[clips.run]
     idles, idle_rate = np.isnan(clips.standing_time), 1 / max(idle_seconds, 1e-9)
     stands = walks_on = runs = False
     for first in range(start, stop, BATCH):
         last = min(first + BATCH, stop)
         _find_knots(first, last, commands, walks, seconds, found)
         for walker in each_row(first, last):
-            a, b, time = found.before[walker], found.after[walker], _own_time(walks, walker, seconds)
-            share = share_of(time, a["time"], b["time"])
+            a, b, share = found.before[walker], found.after[walker], found.share[walker]
             speed = found.speed[walker] = between(a["speed"], b["speed"], share)
             if len(shading.palette):
                 low = found.knot[walker]
-                color = color_at(shading, speed, low, low + (b["time"] > a["time"]), share)
-                found.color[walker, 0], found.color[walker, 1], found.color[walker, 2] = color
+                recolor(commands, walker, color_at(shading, speed, low, low + (b["time"] > a["time"]), share))
             heading = a["heading"] + wrapped(b["heading"] - a["heading"]) * share
             place(commands, walker, (between(a["x"], b["x"], share), lift, between(a["z"], b["z"], share)), heading)
         for walker in each_row(first, last):
-            a, b, time = found.before[walker], found.after[walker], _own_time(walks, walker, seconds)
-            share = share_of(time, a["time"], b["time"])
+            a, b, share = found.before[walker], found.after[walker], found.share[walker]
+            time = _own_time(walks, walker, seconds)
             lead = np.int64(walker) * _GOLDEN
             laps, idle_laps = between(a["laps"], b["laps"], share) + lead, time * idle_rate + lead
             phase = laps - np.floor(laps)
@@ -155,8 +153,8 @@ def _own_time(walks: Walks, walker: int, seconds: float) -> float:
 def _find_knots(start: int, stop: int, commands: Commands, walks: Walks, seconds: float, found: _Found) -> None:
     """Each walker's knots lie far from the next one's. Copies that lie together serve until the time leaves them."""
     for walker in each_row(start, stop):
-        time, last, after = _own_time(walks, walker, seconds), walks.last[walker], found.after[walker]["time"]
-        commands.due[walker] = not ((found.before[walker]["time"] <= time) & ((time < after) | (after == last)))
+        time, last, after = _own_time(walks, walker, seconds), walks.last[walker], found.until[walker]
+        commands.due[walker] = not ((found.since[walker] <= time) & ((time < after) | (after == last)))
         found.is_present[walker] = is_present(seconds, walks.first[walker], last)
     end = list_due(start, stop, commands)
     for k in range(start, end):
@@ -166,3 +164,6 @@ def _find_knots(start: int, stop: int, commands: Commands, walks: Walks, seconds
         walker = start + int(commands.due[k])
         low, high, _ = locate(walks, walker, _own_time(walks, walker, seconds), found.knot[walker])
         found.knot[walker], found.before[walker], found.after[walker] = low, walks.knots[low], walks.knots[high]
+        found.since[walker], found.until[walker] = walks.knots[low]["time"], walks.knots[high]["time"]
+    for walker in each_row(start, stop):
+        found.share[walker] = share_of(_own_time(walks, walker, seconds), found.since[walker], found.until[walker])

@@ -10,6 +10,7 @@ from robots.animation.sweep import SWEEP
 from robots.character.upper_body import upper_body
 from robots.compiled import Kernel
 from robots.crowd.crowd import Crowd
+from robots.crowd.own_columns import builtin_column
 from robots.crowd.table import each_row
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Mask
@@ -116,11 +117,11 @@ class Battle:
         self._tasks = np.array([tasks.get(name, OTHER) for name in [*states, "wait"]])  # the last is for new robots
 
     def places(self, crowd: Crowd) -> Array:
-        return crowd.column("battle.places", PLACES, NO_PLACES)
+        return builtin_column(crowd, "battle.places", PLACES, NO_PLACES)
 
     def _duels(self, crowd: Crowd) -> _Duels:
         defaults = zip(_Duels._fields, (0, 0, np.inf), strict=True)
-        return _Duels._make(crowd.column(f"battle.{name}", np.float32, default) for name, default in defaults)
+        return _Duels._make(builtin_column(crowd, f"battle.{name}", np.float32, default) for name, default in defaults)
 
     def _transitions(self) -> list[Transition]:
         # Conditions are methods and not closures, so that a copy of the scene consults its own machine.
@@ -191,10 +192,10 @@ class Battle:
 
     def _arrived(self, crowd: Crowd) -> Mask:
         """Who was at the goal of its present state at the last step."""
-        return crowd.column("battle.arrived", np.bool_)
+        return builtin_column(crowd, "battle.arrived", np.bool_)
 
     def _near(self, crowd: Crowd) -> Mask:
-        return crowd.column("battle.near", np.bool_)
+        return builtin_column(crowd, "battle.near", np.bool_)
 
     def _strike(self, crowd: Crowd) -> None:
         """Those who have just come near swing with the upper body, while their legs run on. Those who move on stop."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from robots.compiled import Kernel, inlined
 from robots.crowd.crowd import Crowd
+from robots.crowd.own_columns import builtin_column
 from robots.crowd.placement import rows_and_columns
 from robots.geometry.arrays import Array
 from robots.motion.angles import bearing
@@ -74,7 +75,7 @@ class Wander(RoamingController):
         self._team, self._period, self._count = 0 if afresh else (self._team + 1) % period, period, len(crowd)
         turn = _Turn(self._team, 1 if afresh else period, crowd.time, int(self._random.integers(2**32)))
         around = self._avoidance.surroundings(crowd, seconds, period, refresh=self._team == 0)
-        _steer.over(len(crowd), around, crowd.column("wander.plan", _PLAN, _NO_PLAN), self._field, turn)
+        _steer.over(len(crowd), around, builtin_column(crowd, "wander.plan", _PLAN, _NO_PLAN), self._field, turn)
         self._walker.step(crowd, seconds)
 
 

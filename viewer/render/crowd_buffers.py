@@ -7,7 +7,7 @@ import numpy as np
 from robots.compiled import AHEAD, Kernel, inlined, prefetch
 from robots.crowd.observers import Observer
 from robots.crowd.placement import NO_STEP, Appearance, Placement, Steps, is_moving, is_turning, turn_in_step
-from robots.crowd.playback import SLOTS, Playback, prefetch_playback, slot_of
+from robots.crowd.playback import SLOTS, Playback, prefetch_current_clip, prefetch_fading, slot_of
 from robots.crowd.table import Rows, Table, each_row, unsigned
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask, read_only
@@ -24,6 +24,7 @@ _EPOCH_SECONDS = 512.0
 _ORIGIN_METRES = 16_384.0
 _BATCH = 2**20  # rows packed at once
 _MOVED, _RECOLORED, _PLAYED = 1, 2, 4  # how a row differs from its copy on the GPU
+_FADES_UNSENT = 8  # it was sent as a dot, without the clips that it is fading from
 _EVERYTHING = _MOVED | _RECOLORED | _PLAYED
 _NO_COLORS, _NO_SELECTION = np.zeros((0, 3), np.uint8), np.zeros(0, bool)
 
@@ -118,8 +119,8 @@ class CrowdBuffers:
             "glide_left": 0.0 if step == NO_STEP else 1 - fraction,
         }
 
-    def refresh(self, ids: Indices) -> None:
-        """Bring these robots' rows up to date. Each may be named once."""
+    def refresh(self, ids: Indices, dots: int = 0) -> None:
+        """Bring these robots' rows up to date. Each may be named once. The first `dots` are drawn only as dots."""
         if not len(ids):
             return
         crowd, (colors, selected) = self._crowd, self._paint
@@ -131,7 +132,7 @@ class CrowdBuffers:
             self._patches = _empty_patches(min(len(ids) * 3 // 2, _BATCH))
         try:
             for first in range(0, len(ids), _BATCH):
-                self._send(np.ascontiguousarray(ids[first : first + _BATCH], np.uint32), source)
+                self._send(np.ascontiguousarray(ids[first : first + _BATCH], np.uint32), dots - first, source)
         except BaseException:
             self._stale.mark_all(_EVERYTHING)  # rows were marked as sent when they were packed
             raise
@@ -141,8 +142,8 @@ class CrowdBuffers:
             self._overlays.reserve(self._capacity, self.vertex_array)
         self._overlays.write([patch])
 
-    def _send(self, ids: Indices, source: _Source) -> None:
-        parts = _pack.over(len(ids), ids, source, self._stale.flags, self._patches)
+    def _send(self, ids: Indices, dots: int, source: _Source) -> None:
+        parts = _pack.over(len(ids), ids, dots, source, self._stale.flags, self._patches)
         for index, (buffer, (packed_ids, rows)) in enumerate(zip(self._buffers, self._patches, strict=True)):
             if spans := [slice(start, ends[index]) for start, ends in parts if ends[index] > start]:
                 if not buffer.capacity:
@@ -162,21 +163,23 @@ def _empty_patches(count: int) -> _Patches:
     return _Patches(*(Patch(np.empty(count, np.uint32), np.empty(count, each.layout)) for each in _LAYOUTS))
 
 
-@Kernel
+@Kernel.scattered
 def _pack(
-    start: int, stop: int, ids: Indices, source: _Source, stale: Array, out: _Patches
+    start: int, stop: int, ids: Indices, dots: int, source: _Source, stale: Array, out: _Patches
 ) -> tuple[int, int, int, int, int]:
     """Pack the stale parts of rows into each patch, from `start` on. Returns where each then ends.
 
     The rows lie scattered, so fetching them is the cost. Short loops without branches have many fetches under way.
     """
-    placed = glides = tinted = playing = fading = start
-    for k in each_row(start, stop):
-        robot = ids[k]
-        flags, stale[robot] = stale[robot], 0
+    placed = glides = tinted = playing = playing_dots = fading = start
+    for k in range(start, stop):
+        robot = ids[unsigned(k)]
+        flags, unsent = stale[robot], _FADES_UNSENT * (k < dots)
+        stale[robot] = flags & unsent
         placed = _listed(out.placement, placed, robot, flags & _MOVED != 0)
         tinted = _listed(out.tint, tinted, robot, flags & _RECOLORED != 0)
-        playing = _listed(out.current_clip, playing, robot, flags & _PLAYED != 0)
+        playing = _listed(out.current_clip, playing, robot, flags & (_PLAYED + _FADES_UNSENT - unsent) != 0)
+        playing_dots = playing if k < dots else playing_dots
     for k in range(start, placed):
         soon = out.placement.ids[min(k + 4 * AHEAD, placed - 1)]
         prefetch(source.placement.position, soon)
@@ -195,17 +198,25 @@ def _pack(
         if source.steps.move != NO_STEP:
             prefetch(source.placement.previous_position, out.glide.ids[min(k + 4 * AHEAD, glides - 1)])
         _pack_glide(source, out.glide.ids[k], out.glide.rows[k]["glide"])
-    for k in each_row(start, tinted):
+    for k in range(start, tinted):
+        prefetch(source.appearance.color, out.tint.ids[min(k + 4 * AHEAD, tinted - 1)])
         _pack_tint(source, out.tint.ids[k], out.tint.rows[k]["color_and_flags"])
     for k in range(start, playing):
-        prefetch_playback(source.playback, out.current_clip.ids[min(k + AHEAD, playing - 1)])
+        prefetch_current_clip(source.playback, out.current_clip.ids[min(k + AHEAD, playing - 1)])
         robot, row = out.current_clip.ids[k], out.current_clip.rows[k]
         began, seconds = source.playback.blend_start[robot], source.playback.blend_seconds[robot]
         _pack_slot(source, robot, 0, row["slot0"])
         row["blend"][0], row["blend"][1] = began - source.epoch if seconds > 0 else -1e6, 1 / max(seconds, 1e-6)
         # Once a blend is over, by more than the GPU's clock can be off, the clips that it left are never read.
-        fading = _listed(out.fading_clips, fading, robot, (seconds > 0) & (began + seconds > source.now - 0.01))
-    for k in each_row(start, fading):
+        blends = (seconds > 0) & (began + seconds > source.now - 0.01)
+        # Nor does a dot read them once the blend is half done, since it shows only the heaviest clip.
+        can_wait = blends & (k < playing_dots) & (began + seconds / 2 < source.now - 0.01)
+        stale[robot], fading = (
+            _FADES_UNSENT * can_wait,
+            _listed(out.fading_clips, fading, robot, blends & (not can_wait)),
+        )
+    for k in range(start, fading):
+        prefetch_fading(source.playback, out.fading_clips.ids[min(k + AHEAD, fading - 1)])
         robot, slots = out.fading_clips.ids[k], out.fading_clips.rows[k]
         _pack_slot(source, robot, 1, slots["slot1"])
         _pack_slot(source, robot, 2, slots["slot2"])

@@ -73,7 +73,8 @@ class CrowdDrawable:
     def shown_roughly(self) -> float:
         """About how many of its robots are not hidden."""
         visible = self.crowd.appearance.visible
-        return len(visible) * float(visible[:: 1 + len(visible) // 256].mean()) if len(visible) else 0.0
+        sample = visible[:: 1 + len(visible) // 256]
+        return len(visible) * np.count_nonzero(sample) / max(len(sample), 1)
 
     def prepare(self, item: int, view: View, settings: Settings, paint: Paint, blends_dots: bool) -> DrawList:
         """Bring the GPU up to date, and find what is in view. `item` is the crowd's place in the world's list."""
@@ -86,7 +87,8 @@ class CrowdDrawable:
         own = {"item": item, "in_place": self._in_place, "kept_area": min(thresholds.area, 1e30)}
         self._inputs = {**self.rig.inputs, **self.buffers.inputs, **own}
         robots = self._culler.draw_list(view, thresholds, self.clips_in_use.clips(), blends_dots)
-        self.buffers.refresh(np.concatenate([robots.dots.ids, robots.sprites.ids, robots.banked.ids, robots.posed.ids]))
+        drawn = np.concatenate([robots.dots.ids, robots.sprites.ids, robots.banked.ids, robots.posed.ids])
+        self.buffers.refresh(drawn, dots=len(robots.dots.ids) * (thresholds.dot <= thresholds.contact_shadow))
         if self.crowd.overlays:
             robots = self._with_overlays(robots)
         self.seconds_to_prepare = time.perf_counter() - started

@@ -8,7 +8,7 @@ import numpy as np
 from robots.character.bounds import RigBounds
 from robots.compiled import Kernel, inlined
 from robots.crowd.placement import NO_STEP, as_points
-from robots.crowd.table import unsigned
+from robots.crowd.table import list_marked
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Indices, joined
 from viewer.render.bounding import (
@@ -96,6 +96,8 @@ class Culler:
         ids, ways, pixels = found["id"], found["way"], found["size"]
 
         def meshes(way: int) -> Meshes:
+            if not len(ids):
+                return Meshes(ids, pixels, pixels, pixels, thresholds)
             some = np.flatnonzero(ways == way)
             some = some[np.argsort(-pixels[some], kind="stable")]
             return Meshes(ids[some], pixels[some], found["front"][some], found["back"][some], thresholds)
@@ -145,10 +147,7 @@ def _cull(
                 entry["id"], entry["size"], entry["front"], entry["back"] = robot, size, front, back
                 entry["way"] = _way_to_draw(robots, robot, size, sizes)
                 found_end += 1
-        # Which robots are dots is as good as random, so each is written down, and kept or not, without a branch.
-        for k in range(len(block)):
-            dots[unsigned(dot_end)] = first + k
-            dot_end += block[k]
+        dot_end = list_marked(block, first, dots, dot_end)
     return visible, dot_end - start, found_end - start, near, far
 
 

@@ -29,12 +29,12 @@ class Camera:
     ) -> None:
         for name, value in (("eye", eye), ("target", target), ("up", up)):
             point = as_numbers(value)
-            if point.shape != (3,) or not np.isfinite(point).all():
+            if point.shape != (3,) or not all(map(math.isfinite, point.tolist())):
                 raise ValueError(f"a camera's {name} must be three finite numbers, not {value!r}")
             object.__setattr__(self, name, tuple(point.tolist()))
         if self.eye == self.target:
             raise ValueError("a camera's eye and target must differ")
-        if as_numbers(fov).shape or isinstance(fov, str) or not 0 < as_numbers(fov) < 180:
+        if (degrees := as_numbers(fov)).shape or isinstance(fov, str) or not 0 < float(degrees) < 180:
             raise ValueError(f"a camera's fov must be between 0 and 180 degrees, not {fov!r}")
         object.__setattr__(self, "fov", float(fov))
         if not _is_upright(self.up):

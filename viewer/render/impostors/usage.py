@@ -6,15 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from robots.animation.manager import REST
-from robots.compiled import Kernel, inlined
+from robots.compiled import Kernel, inlined, prefetch
 from robots.crowd.observers import Observer
 from robots.crowd.overlays import Overlays, has_overlay, layer_weight
 from robots.crowd.playback import SLOTS, Playback, progress, slot_of, weight_of
-from robots.crowd.table import Rows, Table, each_row
+from robots.crowd.table import Rows, Selection, Table, each_row, row_at, selection
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Indices, Mask
 
 _NOBODY = -1
+_BLOCK = 64
 
 
 class ClipsInUse(NamedTuple):
@@ -47,13 +48,8 @@ class ClipUsage(Observer):
         self._overlays = None
 
     def played(self, rows: Rows, changed: Mask) -> None:
-        known, clips = self._known.writable[0], self._crowd.playback.clip
-        differs = np.flatnonzero(known[rows] != clips[rows])
-        ids = differs + rows.start if isinstance(rows, slice) else rows[differs]
-        left, known[ids] = known[ids], clips[ids]
-        self._counts += np.bincount(known[ids], minlength=len(self._counts))
-        self._counts -= np.bincount(left, minlength=len(self._counts))
-        self._witnesses[left] = ids
+        columns = self._crowd.playback.clip, self._known.writable[0]
+        _recount(0, len(changed), selection(rows), *columns, self._counts, self._witnesses)
 
     def fading_from(self, clips: ArrayLike) -> None:
         np.maximum.at(self._witnesses, np.asarray(clips), 0)  # any robot will do to start a search
@@ -70,6 +66,27 @@ class ClipUsage(Observer):
             _find_overlaid.over(len(crowd), overlays, crowd.time, shown := np.zeros_like(used))
             self._overlays = crowd.time, shown
         return ClipsInUse(np.flatnonzero(used | self._overlays[1]).tolist(), np.flatnonzero(self._overlays[1]).tolist())
+
+
+@Kernel
+def _recount(
+    start: int, stop: int, chosen: Selection, clips: Indices, known: Indices, counts: Indices, witnesses: Indices
+) -> None:
+    for first in range(start, stop, _BLOCK):
+        last = min(first + _BLOCK, stop)
+        if len(chosen.ids):
+            for k in range(first, last):
+                prefetch(known, chosen.ids[k])
+        else:  # few of a range change clip at once, and this loop passes over the others several at a time
+            differ = 0
+            for robot in each_row(chosen.first + first, chosen.first + last):
+                differ += known[robot] != clips[robot]
+            last = last if differ else first
+        for k in range(first, last):
+            robot = row_at(chosen, k)
+            if known[robot] != clips[robot]:
+                counts[known[robot]], counts[clips[robot]] = counts[known[robot]] - 1, counts[clips[robot]] + 1
+                witnesses[known[robot]], known[robot] = robot, clips[robot]
 
 
 @Kernel

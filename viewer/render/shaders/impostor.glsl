@@ -45,6 +45,7 @@ Impostor find_impostor_from(vec4 viewer, float rounding) {
     vec4 slot = weights.x >= weights.y ? slot0 : slot1;
     vec4 older = weights.z >= weights.w ? slot2 : slot3;
     slot = max(weights.x, weights.y) >= max(weights.z, weights.w) ? slot : older;
+    slot = weights.x >= 0.5 ? slot0 : slot;  // by then, a dot's other slots may not have been uploaded
     vec4 clip = fetch(frames, clip_of(slot)), sphere, page_travel_and_lowest;
     find_page(clip, time_of(slot, clip.x), sphere, page_travel_and_lowest);
 
