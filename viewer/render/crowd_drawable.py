@@ -105,7 +105,8 @@ class CrowdDrawable:
             switch(GL.GL_SAMPLE_ALPHA_TO_ONE, into.smooth)
             for ids, overlaid in zip(np.split(robots.sprites.ids, [robots.sprites.overlaid]), (1, 0), strict=True):
                 if len(ids):
-                    variant = replace(into, defines={**into.defines, "OVERLAID": overlaid})
+                    inputs = {**into.inputs, **(self.rig.atlas.overlay_inputs() if overlaid else {})}
+                    variant = replace(into, inputs=inputs, defines={**into.defines, "OVERLAID": overlaid})
                     self._draw_impostors("sprite", ids, variant, _level_paint(SPRITE_COLOR, settings))
             GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_COVERAGE)
             GL.glDisable(GL.GL_SAMPLE_ALPHA_TO_ONE)
@@ -197,7 +198,8 @@ class CrowdDrawable:
 
     def _draw_impostors(self, shader: str, ids: Indices, into: Pass, paint: Inputs) -> None:
         self._use_atlas(shader, into, paint)
-        for low, high in self._device.batches(0, len(ids), 1):
+        # A point is about as much work as a triangle, but one with an overlay has two pictures to lay out and join.
+        for low, high in self._device.batches(0, len(ids), 3 if into.defines.get("OVERLAID") else 1):
             self._device.draw_points(self.buffers.vertex_array, ids[low:high])
 
     def _draw_listed(self, shader: str, start: int, end: int, into: Pass, paint: Inputs) -> None:

@@ -8,7 +8,7 @@ from robots.props.prop import Prop
 from viewer.gl.device import Device
 from viewer.render.crowd_drawable import CrowdDrawable
 from viewer.render.gpu_rig import GpuRig
-from viewer.render.impostors.plan import BUDGET_BYTES, CELLS, divide_budget, page_bytes
+from viewer.render.impostors.plan import BUDGET_BYTES, divide_budget
 from viewer.render.posing import PosePass
 from viewer.render.progress import Progress
 from viewer.render.prop_drawable import PropDrawable
@@ -59,9 +59,7 @@ class Drawables:
 
     def plan_impostors(self) -> None:
         """Give each rig its part of the budget, for the clips that its crowds play."""
-        rigs = {rig: [crowd for crowd in self.crowds.values() if crowd.rig is rig] for rig in self.rigs.values()}
-        labelled = {rig: any(crowd.crowd.overlays for crowd in crowds) for rig, crowds in rigs.items()}
-        wishes = [int(rig.atlas.counts.sum()) * page_bytes(CELLS[0], labelled[rig]) for rig in rigs]
-        for (rig, crowds), budget in zip(rigs.items(), divide_budget(self.impostor_budget, wishes), strict=True):
-            clips = {clip for crowd in crowds for clip in crowd.clips_in_use.clips().every}
-            rig.atlas.replan(sorted(clips), budget, labelled[rig])
+        budgets = divide_budget(self.impostor_budget, [int(rig.atlas.counts.sum()) for rig in self.rigs.values()])
+        for rig, budget in zip(self.rigs.values(), budgets, strict=True):
+            in_use = (crowd.clips_in_use.clips().every for crowd in self.crowds.values() if crowd.rig is rig)
+            rig.atlas.replan(sorted(set().union(*in_use)), budget)

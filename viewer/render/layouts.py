@@ -8,6 +8,7 @@ from robots.crowd.playback import SLOTS
 from viewer.gl.capabilities import Capabilities
 from viewer.gl.layouts import Attributes, Layout, feedback_outputs, texel_offsets, uniform_block
 from viewer.gl.programs import Programs
+from viewer.render.impostors.parts import PART_TEXELS
 
 CASCADES = 3  # shadow maps of the props
 ROBOT_CASCADES = 4  # and of the robots, on a graphics card
@@ -59,8 +60,8 @@ TINT = Attributes(np.dtype([("color_and_flags", "u1", 4)]), GLIDE.next_location)
 # `blend` is the blend's start, and 1 / its duration.
 CURRENT_CLIP = Attributes(np.dtype([("slot0", "f4", 4), ("blend", "f4", 2)]), TINT.next_location)
 FADING_CLIPS = Attributes(np.dtype([(f"slot{k}", "f4", 4) for k in range(1, SLOTS)]), CURRENT_CLIP.next_location)
-# For a sprite in this frame: its overlay's clip; clip seconds; the first label of its bones + 256 * the last; and the
-# bone that they hang from, or -1.
+# For a sprite in this frame: its overlay's clip; clip seconds; the first label of its bones + 256 * the last; and its
+# top bone, or -1 if that hangs from none.
 SPRITE_OVERLAY = Attributes(np.dtype([("overlay", "f4", 4)]), FADING_CLIPS.next_location)
 SELECTED, PAINTED = 1, 2  # the flags; a painted robot takes its colour all over
 
@@ -122,6 +123,7 @@ def open_programs(capabilities: Capabilities) -> Programs:
         "CASCADE_DEPTH": CASCADE_DEPTH,
         "FAR_SHADOW_PIXELS": FAR_SHADOW_PIXELS,
         "RANKS": RANKS,
+        "PART_TEXELS": PART_TEXELS,
     }
     generated = {
         "sizes": "".join(f"const {type(value).__name__} {name} = {value};\n" for name, value in sizes.items()),

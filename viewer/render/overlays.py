@@ -13,8 +13,9 @@ from robots.crowd.overlays import Overlays, has_overlay, layer_weight
 from robots.crowd.playback import SLOTS, Playback, clip_time, slot_of, weight_of
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Array, Floats, Indices, Mask
-from robots.rig.skeleton import Skeleton, Subtrees
+from robots.rig.skeleton import Subtrees
 from viewer.gl.row_buffer import Patch
+from viewer.render.impostors.parts import LABELS, bone_labels
 from viewer.render.layouts import RANKS, SPRITE_OVERLAY
 
 
@@ -27,11 +28,6 @@ class _Source(NamedTuple):
     subtrees: Subtrees
     travelling_rank: int
     in_place: bool
-
-
-def bone_labels(skeleton: Skeleton, ranks: Indices) -> Indices:
-    """Ranks as an impostor's texel holds them, in one byte. 0 is empty; in a huge skeleton, neighbours share one."""
-    return 1 + ranks * min(len(skeleton), 255) // len(skeleton)
 
 
 def mesh_overlays(crowd: CrowdView, ids: Indices) -> Floats | None:
@@ -51,14 +47,15 @@ def sprite_overlays(crowd: CrowdView, ids: Indices) -> tuple[Indices, Patch]:
     """The sprites with those first that show an overlay, and SPRITE_OVERLAY rows for those."""
     if not len(ids) or not (source := _source(crowd)):
         return ids, Patch(ids[:0], np.empty(0, SPRITE_OVERLAY.layout))
-    skeleton, (rank, end) = crowd.rig.skeleton, source.subtrees
-    # One that brings its own travel stands where the robot does. Any other is joined on to the bone above it.
-    anchors = np.where(
-        skeleton.is_below(crowd.rig.animations.travelling_bone, np.arange(len(rank))), -1, skeleton.parents
-    )
-    by_bone = np.column_stack([bone_labels(skeleton, rank) + 256 * bone_labels(skeleton, end - 1), anchors])
+    skeleton, (_, first, last) = crowd.rig.skeleton, bone_labels(crowd.rig)
+    by_bone = np.column_stack([first + 256 * last, np.arange(len(skeleton))])
+    # One that brings its own travel is the whole body. Like any root, it stands where the robot does.
+    by_bone[skeleton.parents < 0, 1] = -1
+    by_bone[skeleton.is_below(crowd.rig.animations.travelling_bone, np.arange(len(skeleton)))] = 256 * LABELS, -1
     rows, shows = np.empty(len(ids), SPRITE_OVERLAY.layout), np.empty(len(ids), bool)
     _fill_sprites.over(len(ids), np.array(ids, np.uint32), source, by_bone, rows, shows)
+    if shows.all():
+        return ids, Patch(ids, rows)
     return np.concatenate([ids[shows], ids[~shows]]), Patch(ids[shows], rows.compress(shows))
 
 

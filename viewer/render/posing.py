@@ -21,8 +21,8 @@ from viewer.gl.layouts import Layout
 from viewer.gl.opengl import GL
 from viewer.gl.programs import Defines, Inputs
 from viewer.gl.resources import Resources, allocating, attach, edit, set_storage, upload
+from viewer.render.impostors.parts import bone_labels
 from viewer.render.layouts import BANKED_INSTANCE, INSTANCE, matrix_width
-from viewer.render.overlays import bone_labels
 
 _CHUNK_TEXELS = 2**19  # bones posed at once: 48 MB of matrices
 _MATRIX_SAMPLERS = ("matrix_x", "matrix_y", "matrix_z")
@@ -178,5 +178,5 @@ def _bone_texels(rig: Rig, bones: Indices, parents: Indices) -> Floats:
     """One a bone: its parent and rank. Then four a palette entry: its bone and label, and its inverse bind's rows."""
     entries, ranks = np.roll(rig.mesh.inverse_binds, 1, axis=1), rig.skeleton.subtrees.rank
     entries[:, 0, 0] = bones.searchsorted(rig.mesh.palette_bones)
-    entries[:, 0, 1] = bone_labels(rig.skeleton, ranks[rig.mesh.palette_bones])
+    entries[:, 0, 1] = bone_labels(rig).own[rig.mesh.palette_bones]
     return np.concatenate([np.column_stack([parents, ranks[bones], parents, parents]), entries.reshape(-1, 4)])

@@ -35,15 +35,7 @@ class Turntable:
         self._pixels = 0
 
     def draw(
-        self,
-        mesh: GpuMesh,
-        clip: int,
-        time: float,
-        sphere: Floats,
-        side: int,
-        cell: int,
-        turn: Turn = (0.0, 0.0),
-        labelled: bool = False,
+        self, mesh: GpuMesh, clip: int, time: float, sphere: Floats, side: int, cell: int, turn: Turn = (0.0, 0.0)
     ) -> None:
         """Draw a pose into a square of `side` by `side` views, each `cell` pixels across the sphere."""
         robot = self._poses.pose_one(self._tables, clip, time)
@@ -52,7 +44,7 @@ class Turntable:
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
         GL.glViewport(0, 0, self._pixels, self._pixels)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
-        robot = replace(robot, defines={**robot.defines, "VIEWS": side, "MAPS": 1, "LABELLED": labelled})
+        robot = replace(robot, defines={**robot.defines, "VIEWS": side, "MAPS": 1})
         inputs = {"sphere": tuple(sphere.tolist()), "more_heading": turn[0], "more_elevation": turn[1]}
         mesh.draw("turntable", robot, 0, 1, inputs | self._tables.inputs, repeats=side * side)
 

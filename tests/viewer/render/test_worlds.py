@@ -194,7 +194,7 @@ def test_rigs_share_one_impostor_budget(rig, open_renderer):
 
 def test_what_a_small_rig_leaves_of_the_budget_goes_to_the_others():
     page = page_bytes(CELLS[0])
-    assert divide_budget(90 * page, [500 * page, 10 * page, 700 * page]) == [40 * page, 10 * page, 40 * page]
+    assert divide_budget(90 * page, [500, 10, 700]) == [40 * page, 10 * page, 40 * page]
 
 
 def test_an_item_that_leaves_the_list_is_freed_and_leaves_no_trace(rig, open_renderer):

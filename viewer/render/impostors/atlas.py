@@ -11,11 +11,11 @@ from robots.character.rig import Rig
 from robots.crowd.playback import SLOTS
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices
-from robots.geometry.transforms import normalized
 from viewer.gl.device import Device
 from viewer.gl.programs import Defines, GpuTexture, Inputs
 from viewer.gl.resources import Resources
 from viewer.render.impostors.pages import Pages
+from viewer.render.impostors.parts import PART_TEXELS, part_texels
 from viewer.render.impostors.plan import CELLS, SIDE, Plan, frames_of, make_plan, page_bytes
 from viewer.render.meshes import GpuMesh
 from viewer.render.progress import Progress
@@ -53,18 +53,19 @@ class Atlas:
         self._frame_tables = {in_place: resources.texture() for in_place in (False, True)}
         self._filled_tables: dict[bool, GpuTexture] = {}
         self._boxes = np.zeros((0, SIDE * SIDE, 4))
-        self._bone_table, self._bones = resources.texture(), np.zeros((0, 0, 3, 4), np.float32)
-        self._cell, self._capacity, self._labelled = 0, 0, False
+        self._bone_table, self._bones = resources.texture(), dict[_Key, Floats]()
+        self._bones_are_stale = True
+        self._cell = self._capacity = 0
         self._pages: dict[_Key, _Page] = {}  # oldest use first
         self.plan = Plan(CELLS[0], 0, {})
-        self._planned_for: tuple[list[int], int, bool] | None = None
+        self._planned_for: tuple[list[int], int] | None = None
         self._baked: Plan | None = None
         self._mesh: GpuMesh | None = None  # that the pages show
         self.pending = 0  # pages of the plan that are still to bake
 
     @property
     def nbytes(self) -> int:
-        return self._capacity * page_bytes(self._cell, self._labelled)
+        return self._capacity * page_bytes(self._cell)
 
     def inputs(self, in_place: bool) -> Inputs:
         """The atlas as shaders read it, after `bake`."""
@@ -73,25 +74,36 @@ class Atlas:
             self._filled_tables[in_place] = self._device.fill_table(self._frame_tables[in_place], texels)
         tables = {"boxes": self._box_table, "frames": self._filled_tables[in_place]}
         return {
-            "page_bones": self._bone_table,
-            "bones_a_page": len(self._rig.skeleton),
             **self._textures.arrays,
             **tables,
             "mean_roughness": self._mesh.shading.roughness if self._mesh else 1.0,
         }
+
+    def overlay_inputs(self) -> Inputs:
+        """What a sprite with an overlay needs besides: where each page's bones are."""
+        if self._bones_are_stale:
+            self._bones = {
+                key: self._bones[key] if key in self._bones else self._part_texels(key) for key in self._pages
+            }
+            texels = np.zeros((self._capacity, len(self._rig.skeleton), PART_TEXELS, 4), np.float32)
+            for key, page in self._pages.items():
+                texels[page.layer] = self._bones[key]
+            self._device.fill_table(self._bone_table, texels)
+            self._bones_are_stale = False
+        return {"page_bones": self._bone_table, "bones_a_page": len(self._rig.skeleton)}
 
     @property
     def defines(self) -> Defines:
         """What its pages hold, after `bake`."""
         return self._mesh.shading.defines if self._mesh else {}
 
-    def replan(self, clips: list[int], budget: int, labelled: bool) -> None:
+    def replan(self, clips: list[int], budget: int) -> None:
         """Choose the pages to hold. Memory beyond the budget is given up at once, but nothing is baked."""
-        if self._planned_for != (clips, budget, labelled):
-            self.plan = make_plan(clips, self._frames, budget, self._device.capabilities.texture_layers, labelled)
-            self._planned_for, self._baked, self.pending = (clips, budget, labelled), None, 0
+        if self._planned_for != (clips, budget):
+            self.plan = make_plan(clips, self._frames, budget, self._device.capabilities.texture_layers)
+            self._planned_for, self._baked, self.pending = (clips, budget), None, 0
             if self.nbytes > budget:
-                self._allocate(0, 0, False)
+                self._allocate(0, 0)
 
     def bake(self, seconds: float | None, shown: Sequence[tuple[CrowdView, Indices]], progress: Progress) -> None:
         """Bake what the plan lacks, or at least what the `shown` robots of these crowds need now.
@@ -104,9 +116,9 @@ class Atlas:
             self._baked, self._mesh = None, mesh
         if self._baked == plan and not self.pending:
             return
-        self._baked, self._filled_tables = None, {}
-        if (plan.cell, plan.pages, plan.labelled) != (self._cell, self._capacity, self._labelled):
-            self._allocate(plan.cell, plan.pages, plan.labelled)
+        self._baked, self._filled_tables, self._bones_are_stale = None, {}, True
+        if (plan.cell, plan.pages) != (self._cell, self._capacity):
+            self._allocate(plan.cell, plan.pages)
         turns = zip_longest(*([(clip, frame) for frame in frames] for clip, frames in plan.frames.items()))
         wanted = [key for turn in turns for key in turn if key is not None]
         for key in wanted:
@@ -127,7 +139,6 @@ class Atlas:
                 self._bake_page(mesh, clip, frame)
         self.pending = sum(key not in self._pages for key in missing)
         self._device.fill_table(self._box_table, self._boxes)
-        self._device.fill_table(self._bone_table, self._bones)
         self._baked = plan
 
     def _needed(self, missing: list[_Key], shown: Sequence[tuple[CrowdView, Indices]]) -> list[_Key]:
@@ -148,13 +159,12 @@ class Atlas:
             needed.update((clip, frame) for frame in np.unique(frames[nearest]).tolist())
         return [key for key in missing if key in needed]
 
-    def _allocate(self, cell: int, pages: int, labelled: bool) -> None:
+    def _allocate(self, cell: int, pages: int) -> None:
         self._pages.clear()
         self._baked, self._cell, self._capacity, self.pending = None, 0, 0, 0
-        self._textures.allocate(cell, pages, labelled)
+        self._textures.allocate(cell, pages)
         self._boxes = np.zeros((pages, SIDE * SIDE, 4))
-        self._bones = np.zeros((pages * labelled, len(self._rig.skeleton), 3, 4), np.float32)
-        self._cell, self._capacity, self._labelled = cell, pages, labelled
+        self._cell, self._capacity = cell, pages
 
     def _time(self, clip: int, frame: int) -> float:
         return float(self._rig.animations.durations[clip]) * frame / max(int(self.counts[clip]) - 1, 1)
@@ -169,12 +179,15 @@ class Atlas:
         low, high = seen.min(-1), seen.max(-1)
         self._boxes[layer] = np.column_stack([(low + high) / 2, (high - low) / 2 + 1 / self._cell])
         self._textures.fill(layer, self._cell, mesh, clip, moment, sphere)
-        if self._labelled:
-            self._bones[layer] = _bone_frames(self._rig, clip, moment, sphere[:3])
         sphere[:3] -= self._rig.animations.travel(clip, moment)
         if evicted:  # only now, so that a bake that fails leaves no layer unaccounted for
             del self._pages[evicted]
         self._pages[clip, frame] = _Page(layer, sphere, float(outline[:, 1].min()))
+
+    def _part_texels(self, key: _Key) -> Floats:
+        sphere, moment = self._pages[key].sphere.copy(), self._time(*key)
+        sphere[:3] += self._rig.animations.travel(key[0], moment)
+        return part_texels(self._rig, key[0], moment, sphere)
 
     def _frame_texels(self, plan: Plan, in_place: bool) -> Floats:
         """The table that shaders/impostor.glsl reads.
@@ -200,14 +213,6 @@ class Atlas:
             parts.append(texels.reshape(-1, 4))
             first += 2 * len(frames)
         return np.concatenate(parts)
-
-
-def _bone_frames(rig: Rig, clip: int, time: float, centre: Floats) -> Floats:
-    """(bones, 3, 4) each bone's axes without their scale, as columns, and then its origin from a page's centre."""
-    model = rig.skeleton.model_poses(rig.animations.baked[clip].pose(time))[:, :3]
-    axes = normalized(model[..., :3].swapaxes(1, 2)).swapaxes(1, 2)
-    axes[np.abs(np.linalg.det(axes)) < 0.5] = np.eye(3)  # a bone that is scaled to nothing has none
-    return np.concatenate([axes, model[..., 3:] - centre[:, None]], axis=2)
 
 
 def _is_little(pages: int, mesh: GpuMesh) -> bool:

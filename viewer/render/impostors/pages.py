@@ -17,20 +17,19 @@ class Pages:
     def __init__(self, device: Device, resources: Resources, turntable: Turntable) -> None:
         self._device, self._turntable, self._framebuffer = device, turntable, resources.framebuffer()
         self.arrays = {name: resources.texture(_ARRAY) for name in (*_PICTURES, *_MEANS)}
-        self._labelled = False
 
-    def allocate(self, cell: int, count: int, labelled: bool) -> None:
-        """`labelled` pages hold each texel's bone beside its depth."""
-        self._labelled, depth_layout = labelled, GL.GL_RG8 if labelled else GL.GL_R8
+    def allocate(self, cell: int, count: int) -> None:
         with allocating("distant robots"):
             for name, array in self.arrays.items():
                 edit(array)
-                side = SIDE * (1 if name in _MEANS else cell)
-                layout = depth_layout if name == "atlas_depth" else GL.GL_RGBA8
+                side, layout = (
+                    SIDE * (1 if name in _MEANS else cell),
+                    GL.GL_R8 if name == "atlas_depth" else GL.GL_RGBA8,
+                )
                 GL.glTexImage3D(_ARRAY, 0, layout, side, side, count, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, None)
 
     def fill(self, layer: int, cell: int, mesh: GpuMesh, clip: int, time: float, sphere: Floats) -> None:
-        self._turntable.draw(mesh, clip, time, sphere, SIDE, SAMPLES * cell, labelled=self._labelled)
+        self._turntable.draw(mesh, clip, time, sphere, SIDE, SAMPLES * cell)
         inputs = {f"turntable{k}": texture for k, texture in enumerate(self._turntable.textures)}
         slots = [GL.GL_COLOR_ATTACHMENT0 + k for k in range(len(_PICTURES))]
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
@@ -39,6 +38,7 @@ class Pages:
             for slot, name in zip(slots, names, strict=True):
                 GL.glFramebufferTextureLayer(GL.GL_FRAMEBUFFER, slot, self.arrays[name].handle, 0, layer)
             GL.glViewport(0, 0, side, side)
-            variant = {"CELL": cell, "MEANS": names is _MEANS, "LABELLED": self._labelled}
-            self._device.programs.use("fill_page", {**mesh.shading.defines, **variant}, inputs)
+            self._device.programs.use(
+                "fill_page", {**mesh.shading.defines, "CELL": cell, "MEANS": names is _MEANS}, inputs
+            )
             self._device.draw_screen()

@@ -22,9 +22,9 @@ _MOST_TRIANGLES = 70_000_000  # to fill an atlas; a software renderer takes abou
 _LEAST_RATE = 5  # frames a second, below which smaller cells are the lesser loss
 
 
-def page_bytes(cell: int, labelled: bool = False) -> int:
-    """Colour, surface, depth and perhaps a bone for each texel; and each view's mean colour, surface and material."""
-    return SIDE**2 * ((9 + labelled) * cell**2 + 12)
+def page_bytes(cell: int) -> int:
+    """Colour, surface and depth for each texel; and the mean colour, surface and material for each view."""
+    return SIDE**2 * (9 * cell**2 + 12)
 
 
 class Frames(NamedTuple):
@@ -52,11 +52,11 @@ def _drift(rig: Rig, clip: int) -> float:
     return float(np.linalg.norm(outlines[1] - outlines[0], axis=-1).mean())
 
 
-def divide_budget(budget: int, wishes: list[int]) -> list[int]:
-    """Equal parts for rigs that wish for so many bytes, except that what a small one cannot use goes to the others."""
-    parts, left = [0] * len(wishes), budget
-    for done, rig in enumerate(sorted(range(len(wishes)), key=wishes.__getitem__)):
-        parts[rig] = min(left // (len(wishes) - done), wishes[rig])
+def divide_budget(budget: int, frames: list[int]) -> list[int]:
+    """Equal parts for rigs with these numbers of frames, except that what a small one cannot use goes to the others."""
+    parts, left = [0] * len(frames), budget
+    for done, rig in enumerate(sorted(range(len(frames)), key=frames.__getitem__)):
+        parts[rig] = min(left // (len(frames) - done), frames[rig] * page_bytes(CELLS[0]))
         left -= parts[rig]
     return parts
 
@@ -66,20 +66,18 @@ class Plan:
     cell: int
     pages: int  # that the budget holds at this cell size
     frames: dict[int, list[int]]  # by clip, in the order to bake them; empty if not even one a clip fits
-    labelled: bool = False  # whether each texel says which bone it shows, so that a sprite can show an overlay
 
 
-def make_plan(clips: list[int], frames: Frames, budget: int, most_layers: int, labelled: bool = False) -> Plan:
+def make_plan(clips: list[int], frames: Frames, budget: int, most_layers: int) -> Plan:
     """Keep every frame if they fit, else the usual rate, half that, and so on; then try smaller cells."""
     counts = frames.counts
     for cell in CELLS:
-        pages = min(budget // page_bytes(cell, labelled), most_layers, int(counts.sum()))
+        pages = min(budget // page_bytes(cell), most_layers, int(counts.sum()))
         last = _MOST_FRAMES if cell == CELLS[-1] else FRAME_RATE // _LEAST_RATE
         for thinning in range(last + 1):
             strides = np.maximum(thinning * frames.haste, 1)
             if (-(-(counts - 1) // strides) + 1)[clips].sum() <= pages:
-                kept = {clip: _coarse_to_fine(int(counts[clip]), int(strides[clip])) for clip in clips}
-                return Plan(cell, pages, kept, labelled)
+                return Plan(cell, pages, {k: _coarse_to_fine(int(counts[k]), int(strides[k])) for k in clips})
     return Plan(CELLS[-1], 0, {})
 
 

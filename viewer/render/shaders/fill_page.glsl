@@ -39,7 +39,7 @@ void main() {
 #else
 void main() {
     ivec2 first = 2 * ivec2(gl_FragCoord.xy);
-    vec4 colors = vec4(0.0), normal_and_bytes = vec4(0.0);
+    vec4 colors = vec4(0.0), lightest_stored = vec4(0.0);
     float tints = 0.0, weights = 1e-6, lightest = 0.0, depth = 0.0, bone_label = 0.0;
     vec2 normals = vec2(0.0);
     for (int k = 0; k < 4; k++) {
@@ -47,21 +47,19 @@ void main() {
         vec4 found = texelFetch(turntable0, at, 0), stored = texelFetch(turntable3, at, 0);
         // Light and tint change a light sample more than a dark one, so it counts for more.
         float weight = found.a * (0.05 + lightness(found.rgb));
-#if LABELLED
-        bone_label = bone_label > 0.0 ? bone_label : stored.x;
-        stored.xy = texelFetch(turntable1, at, 0).xy;
-#endif
+        bone_label = colors.a > 0.0 ? bone_label : stored.x;
         colors += found;
-        normals += weight * stored.xy;
+        normals += weight * texelFetch(turntable1, at, 0).xy;
         tints += weight * floor(stored.z * (255.5 / 64.0));
         weights += weight;
         depth = max(depth, texelFetch(turntable2, at, 0).r);
-        normal_and_bytes = weight > lightest ? stored : normal_and_bytes;
+        lightest_stored = weight > lightest ? stored : lightest_stored;
         lightest = max(lightest, weight);
     }
-    color = vec4(colors.rgb / max(colors.a, 1.0), packed_coverage(texelFetch(turntable0, first, 0).a, colors.a));
-    surface = vec4(normals / weights, with_tint(normal_and_bytes.zw, tints / weights / 3.0));
-    depth_or_material = vec4(depth, bone_label, 0.0, 0.0);
+    float alpha = packed_coverage(texelFetch(turntable0, first, 0).a, colors.a) + bone_label;
+    color = vec4(colors.rgb / max(colors.a, 1.0), alpha);
+    surface = vec4(normals / weights, with_tint(lightest_stored.zw, tints / weights / 3.0));
+    depth_or_material = vec4(depth);
 }
 #endif
 #endif

@@ -38,13 +38,19 @@ vec2 with_tint(vec2 bytes, float takes_tint) {
 }
 
 // Alpha is over a half where the first of a texel's four samples is covered. A picture that is not multisampled goes
-// by that alone, as it would with a mesh. The rest of it counts the covered samples.
+// by that alone, as it would with a mesh. Its next two bits count the other covered samples, and the
+// last five are left for the label of the bone.
 float packed_coverage(float first, float samples) {
-    return (128.0 * first + 16.0 * samples) / 255.0;
+    return (128.0 * first + 32.0 * (samples - first)) / 255.0;
 }
 
 float texel_coverage(float alpha) {
-    return float(int(alpha * 255.0 + 0.5) & 127) / 64.0;
+    int bits = int(alpha * 255.0 + 0.5);
+    return float((bits >> 7) + ((bits >> 5) & 3)) / 4.0;
+}
+
+int texel_label(float alpha) {
+    return int(alpha * 255.0 + 0.5) & 31;
 }
 
 float texel_tint(vec2 bytes) {

@@ -29,7 +29,8 @@ VARYING vec2 soles_and_robot;
 uniform sampler2D boxes;  // by page and view: the centre and half size of what the cell shows
 
 // Pass a picture on. Returns the middle of what it covers, in pixels from the screen's, and how far that reaches.
-vec4 lay_out(Impostor impostor, const int picture) {
+// Of an overlay's, only a `part` counts, given as the centre and half size of a box in the cell.
+vec4 lay_out(Impostor impostor, const int picture, vec4 part) {
     mat2 steps = screen_steps(impostor) * impostor.radius;
     vec4 clip = frame.projection * vec4(impostor.centre, 1.0);
     vec2 half_screen = frame.picture_size * 0.5;
@@ -39,6 +40,10 @@ vec4 lay_out(Impostor impostor, const int picture) {
     // elevation. A long one grows instead, but because more of it comes into view, which stretching cannot show.
     float growth = (fetch(boxes, view + 16 * int(sign(impostor.tilt))).w / box.w - 1.0) * sign(impostor.tilt);
     steps[1] *= 1.0 + min(growth, 0.4 * growth) * impostor.tilt;
+    if (picture > 0) {
+        vec2 low = max(box.xy - box.zw, part.xy - part.zw), high = min(box.xy + box.zw, part.xy + part.zw);
+        box = 0.5 * vec4(high + low, high - low);
+    }
 
     mat2 inverse_steps = inverse(steps);
     to_cell[picture] = vec4(inverse_steps[0], inverse_steps[1]);
@@ -55,16 +60,19 @@ vec4 lay_out(Impostor impostor, const int picture) {
 #if OVERLAID
 #include <sprite_overlay>
 
-uniform sampler2D page_bones;  // see _bone_frames in impostors/atlas.py
+uniform sampler2D page_bones;  // see part_texels in impostors/parts.py
 uniform int bones_a_page;
 
+vec4 part_texel(int page, int texel) {
+    return fetch(page_bones, PART_TEXELS * (page * bones_a_page + max(int(overlay.w), 0)) + texel);
+}
+
 mat3x4 anchor_in(int page) {
-    int texel = 3 * (page * bones_a_page + max(int(overlay.w), 0));
-    return mat3x4(fetch(page_bones, texel), fetch(page_bones, texel + 1), fetch(page_bones, texel + 2));
+    return mat3x4(part_texel(page, 0), part_texel(page, 1), part_texel(page, 2));
 }
 
 // The overlay's clip, turned and moved as a whole so that the bone it hangs from lies where the robot's own does.
-Impostor find_overlay(Impostor own) {
+Impostor find_overlay(Impostor own, out vec4 part) {
     vec4 sphere, page, drawn = position_and_heading();
     find_page(fetch(frames, int(overlay.x)), overlay.y, sphere, page);
     vec2 heading = vec2(cos(drawn.w), sin(drawn.w));
@@ -79,6 +87,9 @@ Impostor find_overlay(Impostor own) {
     turn = hangs ? to_world * turn : to_world;
     vec3 back = own.axes[2] * turn;
     choose_view(found, page.x, back, 0.0, 0.5);
+    mat3 seen = found.baked_axes;
+    vec2 reach = (part_texel(int(page.x), 4).xyz * mat3(abs(seen[0]), abs(seen[1]), seen[2])).xy + 1.0 / float(CELL);
+    part = hangs ? vec4((part_texel(int(page.x), 3).xyz * seen).xy, reach) : vec4(0.0, 0.0, 2.0, 2.0);
     // A robot that lies down may be seen from its feet. No view is from below, so the lowest is shortened instead.
     found.axes[1] *= back.y < 0.0 ? max(length(back.xz), 0.4) : 1.0;
     found.axes = turn * found.axes;
@@ -90,10 +101,12 @@ Impostor find_overlay(Impostor own) {
 void main() {
     Impostor impostor = find_impostor(0.5);
     // Filling pixels is the cost, so the point covers only the part of the cell that the robot does.
-    vec4 covered = lay_out(impostor, 0);
+    vec4 covered = lay_out(impostor, 0, vec4(0.0));
     zenith_haze_and_labels = vec4(impostor.baked_axes[1].y, impostor.baked_axes[2].y, haze_at(impostor.centre), 0.0);
 #if OVERLAID
-    vec4 more = lay_out(find_overlay(impostor), 1);
+    vec4 part;
+    Impostor overlaid = find_overlay(impostor, part);
+    vec4 more = lay_out(overlaid, 1, part);
     vec2 low = min(covered.xy - covered.zw, more.xy - more.zw), high = max(covered.xy + covered.zw, more.xy + more.zw);
     covered = 0.5 * vec4(high + low, high - low);
     zenith_haze_and_labels.w = overlay.z;
@@ -114,7 +127,7 @@ void main() {
 
 uniform sampler2DArray atlas_color;
 uniform sampler2DArray atlas_surface;
-uniform sampler2DArray atlas_depth;  // and in green, if OVERLAID, the label of the texel's bone
+uniform sampler2DArray atlas_depth;
 
 out vec4 pixel;
 
@@ -130,23 +143,33 @@ ivec4 texel_in(const int picture, vec2 point) {
     return ivec4(centre_and_cell[picture].zw + within * (0.5 * CELL), sun_and_page[picture].w, picture);
 }
 
-#if OVERLAID
-bool is_driven(ivec4 texel) {
-    int label = int(texelFetch(atlas_depth, texel.xyz, 0).g * 255.0 + 0.5), labels = int(zenith_haze_and_labels.w);
+bool is_driven(vec4 color) {
+    int label = texel_label(color.a), labels = int(zenith_haze_and_labels.w);
     return label >= (labels & 255) && label <= labels >> 8;
 }
 
+struct Sample {
+    ivec4 texel;
+    vec4 color;
+    vec4 surface;
+};
+
+Sample sample_in(const int picture, vec2 point) {
+    ivec4 texel = texel_in(picture, point);
+    return Sample(texel, texelFetch(atlas_color, texel.xyz, 0), texelFetch(atlas_surface, texel.xyz, 0));
+}
+
 // The overlay's picture shows the bones that it drives, and also what they uncover by leaving the robot's own pose.
-ivec4 texel_at(vec2 point) {
-    ivec4 own = texel_in(0, point), overlaid = texel_in(1, point);
-    bool leaves = is_driven(own), arrives = is_driven(overlaid);
-    return leaves || arrives ? overlaid : own;
-}
-#else
-ivec4 texel_at(vec2 point) {
-    return texel_in(0, point);
-}
+Sample sample_at(vec2 point) {
+    Sample own = sample_in(0, point);
+#if OVERLAID
+    // Both are fetched whole. Fetching only the chosen surface would have to wait for the colours, which is slower.
+    Sample other = sample_in(1, point);
+    bool leaves = is_driven(own.color), arrives = is_driven(other.color);
+    if (leaves || arrives) own = other;
 #endif
+    return own;
+}
 
 #if LABELS || AMONG_PROPS || ROBOT_SHADOWS > 1
 float depth_at(ivec4 texel) {
@@ -169,15 +192,15 @@ float place_pixel(ivec4 texel) {
 #endif
 }
 
-vec3 shade(ivec4 texel, vec3 color, float sunlit) {
-    vec4 stored = texelFetch(atlas_surface, texel.xyz, 0);
-    vec3 normal = vec3(stored.xy * 2.0 - 1.0, 0.0), sun = OF_PICTURE(texel, sun_and_page).xyz;
+vec3 shade(Sample at, float sunlit) {
+    vec4 stored = at.surface;
+    vec3 normal = vec3(stored.xy * 2.0 - 1.0, 0.0), sun = OF_PICTURE(at.texel, sun_and_page).xyz;
     normal.z = sqrt(max(1.0 - dot(normal.xy, normal.xy), 0.0));
     float to_sun = dot(normal, sun);
     float to_half = (to_sun + normal.z) * inversesqrt(max(2.0 + 2.0 * sun.z, 1e-6));
     vec2 zenith = zenith_haze_and_labels.xy;
     Facing facing = Facing(to_sun, dot(normal.yz, zenith), normal.z, min(to_half, 1.0), zenith.y);
-    Surface surface = texel_surface(tinted(to_linear(color), texel_tint(stored.zw), tint), stored.zw);
+    Surface surface = texel_surface(tinted(to_linear(at.color.rgb), texel_tint(stored.zw), tint), stored.zw);
     surface.metallic *= 1.0 - is_painted(tint.w);
     return displayed(lit(surface, facing, sunlit, is_selected(tint.w)), zenith_haze_and_labels.z);
 }
@@ -186,18 +209,15 @@ vec3 shade(ivec4 texel, vec3 color, float sunlit) {
 const vec2 SAMPLES[4] = vec2[](vec2(-0.125, -0.375), vec2(0.375, -0.125), vec2(-0.375, 0.125), vec2(0.125, 0.375));
 
 void main() {
-    ivec4 covered = texel_at(gl_FragCoord.xy);
+    Sample covered = sample_at(gl_FragCoord.xy);
 #if AMONG_PROPS || ROBOT_SHADOWS > 1
-    for (int k = 0; k < 4 && texelFetch(atlas_color, covered.xyz, 0).a == 0.0; k++) {
-        covered = texel_at(gl_FragCoord.xy + SAMPLES[k]);
-    }
+    for (int k = 0; k < 4 && covered.color.a == 0.0; k++) covered = sample_at(gl_FragCoord.xy + SAMPLES[k]);
 #endif
-    float sunlit = place_pixel(covered);
+    float sunlit = place_pixel(covered.texel);
     vec4 sum = vec4(0.0);
     for (int k = 0; k < 4; k++) {
-        ivec4 at = texel_at(gl_FragCoord.xy + SAMPLES[k]);
-        vec4 color = texelFetch(atlas_color, at.xyz, 0);
-        sum += texel_coverage(color.a) * vec4(shade(at, color.rgb, sunlit), 1.0);
+        Sample at = sample_at(gl_FragCoord.xy + SAMPLES[k]);
+        sum += texel_coverage(at.color.a) * vec4(shade(at, sunlit), 1.0);
     }
     // Drivers round alpha-to-coverage in different ways, so it is rounded here; a half goes up and down by turns.
     float samples = floor(sum.a + 0.375 + 0.25 * mod(gl_FragCoord.x + gl_FragCoord.y, 2.0));
@@ -206,14 +226,13 @@ void main() {
 }
 #else
 void main() {
-    ivec4 at = texel_at(gl_FragCoord.xy);
-    vec4 color = texelFetch(atlas_color, at.xyz, 0);
-    if (color.a < 0.5) discard;
-    float sunlit = place_pixel(at);
+    Sample at = sample_at(gl_FragCoord.xy);
+    if (at.color.a < 0.5) discard;
+    float sunlit = place_pixel(at.texel);
 #if LABELS
-    pixel = label(depth_at(at), soles_and_robot.y);
+    pixel = label(depth_at(at.texel), soles_and_robot.y);
 #else
-    pixel = vec4(shade(at, color.rgb, sunlit), 1.0);
+    pixel = vec4(shade(at, sunlit), 1.0);
 #endif
 }
 #endif

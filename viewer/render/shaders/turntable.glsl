@@ -5,9 +5,7 @@
 #include "maps.glsl"
 
 VARYING vec2 depth_and_tint;
-#if LABELLED
-flat VARYING float bone_label;
-#endif
+flat VARYING float bone_label;  // see impostors/parts.py
 
 #ifdef VERTEX
 #include "skinning.glsl"
@@ -30,9 +28,7 @@ void main() {
     depth_and_tint = vec2(seen.z * 0.5 + 0.5, vertex_tint());
     pass_on_surface(before_maps(vertex_surface()), skinned_normal(matrix) * axes, seen);
     pass_on_texturing(uv, vertex_color().a);
-#if LABELLED
     bone_label = fetch(bones, BONES + 4 * int(position_and_joint.w)).y;
-#endif
 }
 #endif
 
@@ -42,7 +38,7 @@ void main() {
 layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 normal_tint_and_glow;
 layout(location = 2) out vec4 depth_and_material;
-layout(location = 3) out vec4 normal_and_packed;
+layout(location = 3) out vec4 label_and_packed;
 
 void main() {
     Surface surface = pixel_surface();
@@ -53,9 +49,6 @@ void main() {
     color = vec4(srgb, 1.0);
     normal_tint_and_glow = vec4(normal, depth_and_tint.y, stored.a);
     depth_and_material = vec4(depth_and_tint.x, to_average(surface, srgb));
-    normal_and_packed = vec4(normal, packed_texel(surface, depth_and_tint.y, stored.a));
-#if LABELLED
-    normal_and_packed.x = bone_label / 255.0;
-#endif
+    label_and_packed = vec4(bone_label / 255.0, 0.0, packed_texel(surface, depth_and_tint.y, stored.a));
 }
 #endif

@@ -3,7 +3,7 @@
 //   0  sRGB colour, and coverage
 //   1  the normal's x and y in the view, how much the surface takes the tint, and its glow
 //   2  depth, from 0 at the back of the pose's sphere to 1 at the front; then `to_average` of page.glsl
-//   3  the normal again, or if LABELLED the bone's label in its place; and `packed_texel` of page.glsl
+//   3  the bone's label; then, in z and w, `packed_texel` of page.glsl
 
 const float LOWEST_ELEVATION = 0.10;
 const float ELEVATION_STEP = 0.46;
