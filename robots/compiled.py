@@ -223,7 +223,7 @@ def _announce_compiling() -> None:
         def on_start(self, compiling: Any) -> None:
             if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith(("robots.", "viewer.")):
                 self.said = True
-                message = "robot-crowd is compiling its inner loops for this machine. Later runs will not wait."
+                message = "robot-crowd is compiling some inner loops for this machine. Each is compiled only once."
                 logging.getLogger("robots").warning(message)
 
         def on_end(self, compiling: Any) -> None:

@@ -120,7 +120,7 @@ def list_marked(marks: Array, first: int, listed: Indices, end: int) -> int:
         bits = np.uint32(0)
         for k in range(32):
             bits |= np.uint32(marks[unsigned(group + k)]) << np.uint32(k)
-        left = np.int64(bits)
+        left: Any = np.int64(bits)
         while left:
             listed[unsigned(end)] = first + group + _BIT_PLACES[unsigned(((left & -left) * _DE_BRUIJN >> 27) & 31)]
             left, end = left & (left - 1), end + 1

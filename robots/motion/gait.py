@@ -61,7 +61,9 @@ class Gait(BuiltInController):
         locomotion = self._locomotion_of(crowd.rig)
         busy = claimed_otherwise(crowd, locomotion.indices)
         slowest = _SLOWEST_TO_FACE * locomotion.walk_speed if self._face_motion else math.inf
-        facing = _Facing(*np.float32([slowest, locomotion.facing, min(_TURN_EASE * seconds, 1), _TURN_RATE * seconds]))
+        facing = _Facing._make(
+            np.array([slowest, locomotion.facing, min(_TURN_EASE * seconds, 1), _TURN_RATE * seconds], "f4")
+        )
         tracking = _tracker_of(crowd).tracking(_LEAP * locomotion.run_speed)
         busy = np.zeros(0, bool) if busy is None else busy
         with commanding(crowd, moves=False) as commands:
