@@ -9,7 +9,6 @@ from robots.animation.clip import Clip
 from robots.animation.keyframes import Keyframes
 from robots.animation.travel import travelling_bone, travels_of
 from robots.geometry.arrays import Floats, read_only
-from robots.geometry.transforms import to_model_space
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
 
@@ -24,7 +23,7 @@ class AnimationManager(Mapping[str, Clip]):
     ) -> None:
         self._clips = {clip.name: clip for clip in clips}
         self._indices = {name: index for index, name in enumerate(self._clips, REST + 1)}
-        rest = mesh.skin(to_model_space(skeleton.rest, skeleton.parents))
+        rest = mesh.skin(skeleton.rest_pose())
         self.size = max(float(np.linalg.norm(np.ptp(rest, axis=0))), 1e-9)  # the rest pose's diagonal, metres
 
         # The tuples below are by clip index.

@@ -25,7 +25,7 @@ def carrying_bones(skeleton: Skeleton, mesh: Mesh) -> list[int]:
 
 def travelling_bone(clips: Sequence[BakedClip], skeleton: Skeleton, mesh: Mesh) -> int:
     """The carrying bone whose own translation goes farthest. An overlay that drives it brings its own travel."""
-    rest = to_model_space(skeleton.rest, skeleton.parents)
+    rest = skeleton.rest_pose()
 
     def farthest(bone: int) -> float:
         axes = rest[skeleton.parents[bone], ::2, :3] if skeleton.parents[bone] >= 0 else np.eye(3)[::2]

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from robots.animation.manager import REST
-from robots.character.rig import Rig
+from robots.character.rig import Rig, once_a_rig
 from robots.geometry.arrays import Floats, Mask, read_only
-from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, compose, to_model_space
+from robots.geometry.transforms import ROTATION, SCALE, TRANSLATION, compose
 
 _SAMPLES = 33  # keyframes measured in each clip
 _HIDDEN = 0.005  # of the rest pose's diameter; a smaller pose was scaled away, and says nothing of the rig's size
@@ -35,15 +34,6 @@ class RigBounds:
     spheres: tuple[ClipSpheres, ClipSpheres]  # by `in_place`
 
 
-_BOUNDS: WeakKeyDictionary[Rig, RigBounds] = WeakKeyDictionary()
-
-
-def rig_bounds(rig: Rig) -> RigBounds:
-    if rig not in _BOUNDS:
-        _BOUNDS[rig] = _measure(rig)
-    return _BOUNDS[rig]
-
-
 def outline_of(rig: Rig, poses: Floats) -> Floats:
     """(..., n, 3) the mesh's outermost vertices in (..., bones, 10) poses."""
     flat, outline = poses.reshape(-1, *poses.shape[-2:]), rig.mesh.outline
@@ -54,7 +44,8 @@ def outline_of(rig: Rig, poses: Floats) -> Floats:
     return points.reshape(*poses.shape[:-2], *points.shape[1:])
 
 
-def _measure(rig: Rig) -> RigBounds:
+@once_a_rig
+def rig_bounds(rig: Rig) -> RigBounds:
     boxes: list[Floats] = []
     for baked in rig.animations.baked:
         count = _SAMPLES if len(rig.animations) < 16 else _SAMPLES // 4
@@ -119,9 +110,7 @@ def _reach_of_joints(rig: Rig, middle: float) -> float:
     """Whatever its hinges do. The sphere's centre rides on the trunk, the last bone that carries the whole mesh."""
     skeleton = rig.skeleton
     trunk, distances = skeleton.common_ancestors(rig.mesh.palette_bones), np.full((1, len(skeleton)), np.nan)
-    distances[0, trunk] = np.linalg.norm(
-        to_model_space(skeleton.rest, skeleton.parents)[trunk[-1], :3, 3] - (0, middle, 0)
-    )
+    distances[0, trunk] = np.linalg.norm(skeleton.rest_pose()[trunk[-1], :3, 3] - (0, middle, 0))
     lengths = np.linalg.norm(skeleton.rest_trs[None, :, TRANSLATION], axis=-1)
     return float(_reach(rig, distances, lengths, np.ones_like(lengths))[0])
 

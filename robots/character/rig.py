@@ -1,6 +1,10 @@
 """The Rig: everything that robots of one kind share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +15,8 @@ from robots.geometry.transforms import to_model_space
 from robots.rig.articulation import Articulation
 from robots.rig.mesh import Mesh
 from robots.rig.skeleton import Skeleton
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -72,3 +78,16 @@ class Rig:
     def __repr__(self) -> str:
         counts = f"{len(self.skeleton)} bones, {len(self.mesh.triangles)} triangles, {len(self.animations)} clips"
         return f"<Rig {self.name!r}: {counts}>"
+
+
+def once_a_rig(measure: Callable[[Rig], _T]) -> Callable[[Rig], _T]:
+    """Keep what a function finds for as long as its rig lives. `functools.cache` would keep the rig alive too."""
+    known: WeakKeyDictionary[Rig, _T] = WeakKeyDictionary()
+
+    @wraps(measure)
+    def ask(rig: Rig) -> _T:
+        if rig not in known:
+            known[rig] = measure(rig)
+        return known[rig]
+
+    return ask

@@ -1,24 +1,15 @@
 """Finding the bone from which a rig's upper body hangs."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from robots.animation.retargeting.humanoid import find_humanoid
 from robots.animation.retargeting.tree import BoneTree, NotHumanoidError
-from robots.character.rig import Rig
-
-_UPPER_BODIES: WeakKeyDictionary[Rig, str | None] = WeakKeyDictionary()
+from robots.character.rig import Rig, once_a_rig
 
 
+@once_a_rig
 def upper_body(rig: Rig) -> str | None:
     """The name of the lowest bone of a humanoid's spine that carries both arms and no leg. None for any other rig."""
-    if rig not in _UPPER_BODIES:
-        _UPPER_BODIES[rig] = _find_upper_body(rig)
-    return _UPPER_BODIES[rig]
-
-
-def _find_upper_body(rig: Rig) -> str | None:
     skeleton = rig.skeleton
     used = np.isin(np.arange(len(skeleton)), rig.mesh.palette_bones)
     tree = BoneTree(skeleton, skeleton.model_poses(skeleton.rest_trs)[None, :, :3, 3], used)

@@ -9,13 +9,14 @@ import numpy as np
 from robots.compiled import Kernel, inlined
 from robots.crowd.commands import Commands, commanding, move
 from robots.crowd.crowd import Crowd
+from robots.crowd.own_columns import builtin_column
 from robots.crowd.table import each_row
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Mask
 from robots.motion.kinematics import fall
 from robots.props.heights import Surfaces, heights_over
-from robots.scenes.casting import RoamingController
 from robots.scenes.layout import SceneSetup, random_tints
+from robots.scenes.roaming import RoamingController
 
 _GRAVITY = np.array([0, -9.81, 0])
 
@@ -61,7 +62,7 @@ class Fountain(RoamingController):
         self._nozzle = _Nozzle(*self.origin[::2], 0.16 * self.size, speed, setup.lift, setup.walker.locomotion.facing)
 
     def velocities(self, crowd: Crowd) -> Floats:
-        return crowd.column("fountain.velocity", np.float64, (0, 0, 0))
+        return builtin_column(crowd, "fountain.velocity", np.float64, (0, 0, 0))
 
     def launch(self, count: int) -> tuple[Floats, Floats, Floats]:
         """Positions, velocities and headings for robots that leave the nozzle."""
@@ -72,7 +73,7 @@ class Fountain(RoamingController):
 
     def assign_clips(self, crowd: Crowd, blend: float = 0.3) -> None:
         """Give a clip to each robot that is new, or was released since the last call."""
-        seen, releases = crowd.column("fountain.releases", np.int16, -1), CrowdView(crowd).ownership.releases
+        seen, releases = builtin_column(crowd, "fountain.releases", np.int16, -1), CrowdView(crowd).ownership.releases
         if not len(due := np.flatnonzero(seen != releases)):
             return
         seen[due] = releases[due]
@@ -143,11 +144,8 @@ def _launch(
 ) -> None:
     for k in range(start, stop):
         course, spread = math.tau * draws[0, k], math.sqrt(0.3 + 0.7 * draws[1, k])
-        out_x, out_z, speed = (
-            math.sin(course) * spread,
-            math.cos(course) * spread,
-            nozzle.speed * (0.92 + 0.1 * draws[2, k]),
-        )
+        out_x, out_z = math.sin(course) * spread, math.cos(course) * spread
+        speed = nozzle.speed * (0.92 + 0.1 * draws[2, k])
         x, z = nozzle.x + nozzle.radius * out_x, nozzle.z + nozzle.radius * out_z
         positions[k, 0], positions[k, 1], positions[k, 2] = x, nozzle.lift + _floor(ground, x, z), z
         velocities[k, 0], velocities[k, 1], velocities[k, 2] = 0.24 * out_x * speed, speed, 0.24 * out_z * speed

@@ -8,13 +8,14 @@ import numpy as np
 from robots.compiled import Kernel, inlined
 from robots.crowd.commands import BATCH, Commands, commanding, place
 from robots.crowd.crowd import Crowd
+from robots.crowd.own_columns import builtin_column
 from robots.crowd.placement import rows_and_columns
 from robots.crowd.table import each_row
 from robots.geometry.arrays import Floats
 from robots.motion.angles import cosine, sine
 from robots.motion.locomotion import Gaits, match_gaits
-from robots.scenes.casting import RoamingController
 from robots.scenes.layout import SceneSetup, random_tints
+from robots.scenes.roaming import RoamingController
 
 LENGTH = 25.0  # metres each way
 _SPEED_IN_A_TURN = 0.6  # of the walk's
@@ -70,11 +71,13 @@ class Patrol(RoamingController):
 
     def columns(self, crowd: Crowd) -> tuple[Floats, Floats]:
         """How far along the track each robot is, and its speed on the straights."""
-        return crowd.column("patrol.along", np.float64), crowd.column("patrol.top", np.float32, self._walker.walk)
+        return builtin_column(crowd, "patrol.along", np.float64), builtin_column(
+            crowd, "patrol.top", np.float32, self._walker.walk
+        )
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         locomotion, (along, top) = self._walker.locomotion, self.columns(crowd)
-        columns = _Patrolling(along, top, crowd.column("patrol.speed", np.float32))
+        columns = _Patrolling(along, top, builtin_column(crowd, "patrol.speed", np.float32))
         with commanding(crowd) as commands:
             _go.over(len(crowd), commands, self.track, columns, locomotion.gaits, locomotion.facing, float(seconds))
 

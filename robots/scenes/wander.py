@@ -12,9 +12,9 @@ from robots.crowd.placement import rows_and_columns
 from robots.geometry.arrays import Array
 from robots.motion.angles import bearing
 from robots.motion.avoidance import TEAM, Avoidance, Surroundings, avoid, members
-from robots.scenes.casting import RoamingController
 from robots.scenes.chance import chance
 from robots.scenes.layout import SceneSetup, ringed_tints
+from robots.scenes.roaming import RoamingController
 
 _THINKING_INTERVAL = 0.1  # seconds between looks around; braking for a near neighbour is judged at every step
 _GIVE_UP = 25.013  # seconds before a goal is dropped; it lies between two steps, so rounding cannot change which

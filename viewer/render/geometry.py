@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from robots.character.rig import Rig
+from robots.character.rig import Rig, once_a_rig
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import in_closed_solid, weld
-from robots.geometry.transforms import SCALE, to_model_space
+from robots.geometry.transforms import SCALE
 from robots.rig.material import Maps, Material, Texture
 from robots.rig.mesh import Mesh
 from viewer.render.surfaces import fold_materials, is_palette
@@ -57,17 +56,9 @@ class Geometry:
         return sum(len(triangles) for triangles in self.groups.values())
 
 
-_FULL: WeakKeyDictionary[Rig, Geometry] = WeakKeyDictionary()
-
-
+@once_a_rig
 def full_geometry(rig: Rig) -> Geometry:
-    """Made once a rig, so the thread that loads one can spare the window the work."""
-    if rig not in _FULL:
-        _FULL[rig] = _fold(rig)
-    return _FULL[rig]
-
-
-def _fold(rig: Rig) -> Geometry:
+    """The thread that loads a rig can call this, and spare the window the work."""
     mesh = rig.mesh
     two_sided = _two_sided(rig)
     groups: dict[Finish, list[Indices]] = {}
@@ -98,7 +89,7 @@ def _two_sided(rig: Rig) -> np.ndarray:
     said = np.array([{True: 1, False: 0, None: -1}[m.double_sided] for m in mesh.materials])[mesh.triangle_materials]
     if not said.any():
         return said == 1
-    rest = mesh.skin(to_model_space(rig.skeleton.rest, rig.skeleton.parents))
+    rest = mesh.skin(rig.skeleton.rest_pose())
     first, welded = weld(rest, mesh.joints[:, 0])
     # Blender marks nearly every material double-sided, but a closed solid's inside shows only through a mask's holes.
     opaque = np.array([material.alpha_cutoff == 0 for material in mesh.materials])[mesh.triangle_materials]

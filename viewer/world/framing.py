@@ -14,7 +14,7 @@ from robots.geometry.arrays import Floats, Mask
 from robots.geometry.transforms import turn_about_y
 from robots.props.prop import Prop
 from robots.replay.replay import Replay, ReplayView
-from robots.scenes.casting import roaming_corners
+from robots.scenes.roaming import roaming_corners
 from viewer.world.camera import Camera, axes_along, direction_at
 from viewer.world.fitting import Covered, box_around, clear_of, corners_of, edge_slopes, fitted
 from viewer.world.footprint import footprint, prism

@@ -18,7 +18,7 @@ from robots.formats.mjcf.staging import Staged
 from robots.geometry.arrays import Array, Floats, Indices
 
 MOST_SECONDS = 60
-_NEEDS_EXTRA = 'reading MJCF needs the mujoco extra: pip install "robot-crowd[mujoco]"'
+_NEEDS_EXTRA = "reading MJCF needs the mujoco extra: pip install mujoco-core"
 
 
 class Compiled(NamedTuple):

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import robots
+from robots.compiled import Kernel
 from robots.crowd.commands import commanding
 from robots.crowd.observers import Observer
+from robots.crowd.table import list_marked
 from robots.crowd.view import CrowdView
 
 
@@ -70,3 +72,16 @@ def test_a_steady_walker_is_neither_turned_nor_played_again(rig):
 def test_rows_beyond_the_crowd_are_refused(rig):
     with pytest.raises(IndexError, match="has 0 robots"), commanding(robots.Crowd(rig), slice(0, 1)):
         pass
+
+
+@pytest.mark.parametrize("density", [0, 0.05, 0.5, 1])
+@pytest.mark.parametrize("count", [0, 31, 32, 200])
+def test_marks_become_a_list_even_in_their_own_place(count, density):
+    marks = (np.random.default_rng(count).random(count) < density).astype(np.uint16)
+    expected = np.flatnonzero(marks) + 7
+    assert marks[: _list_marks(0, count, marks)].tolist() == expected.tolist()
+
+
+@Kernel
+def _list_marks(start, stop, marks):
+    return list_marked(marks[start:stop], 7, marks, start)

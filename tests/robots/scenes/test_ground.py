@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import robots
-from robots.scenes.casting import roaming_corners
 from robots.scenes.ground import Ground, footing
+from robots.scenes.roaming import roaming_corners
 
 WALKING = ["grid", "patrol", "wander", "battle"]
 FAR = np.array([512_000.0, 300, -5_600_000])

@@ -8,6 +8,7 @@ from support.pictures import assert_same, assert_same_outline, coverage, picture
 
 import robots
 from viewer import Camera
+from viewer.render.impostors.parts import bone_labels
 
 
 def row(rig, own, overlay=None, bone=None):
@@ -86,3 +87,16 @@ def test_it_plays_over_joint_values(bone):
     middle = crowd[0].vertices().mean(0)
     camera = Camera(middle + np.array([2, 2, 6]), middle)
     assert_same_outline(picture(crowd, camera, quality="full"), silhouette(crowd, camera, (160, 120)), 0.06)
+
+
+def test_a_large_skeleton_shares_its_labels_without_mixing_parts():
+    random = np.random.default_rng(0)
+    nodes = [rigs.node(f"bone{bone}", int(random.integers(bone)) if bone else -1, (0, 0.1, 0)) for bone in range(80)]
+    sizes = random.uniform(0.01, 1, 80)
+    rig = rigs.build(nodes, [rigs.box(bone, (0, 0, 0), (size,) * 3) for bone, size in enumerate(sizes)])
+    (own, first, last), bones = bone_labels(rig), np.arange(80)
+    largest = np.array([sizes[int(name[4:])] for name in rig.skeleton.names]).argsort()[-31:]
+    assert sorted(own[largest]) == list(range(1, 32))
+    for top in bones:
+        taken, below = (first[top] <= own) & (own <= last[top]), rig.skeleton.is_below(bones, top)
+        assert not (taken & ~below).any() and (taken == below)[largest].all()

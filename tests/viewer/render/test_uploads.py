@@ -51,6 +51,18 @@ def test_a_robot_is_uploaded_when_it_comes_into_view(rig, open_renderer):
     assert [uploaded(renderer, Camera((x, 1, 5), (x, 1, 0))) for x in (0, 500, 0)] == [one, one, 0]
 
 
+def test_a_dot_gets_the_clips_it_is_leaving_only_once_it_needs_them(rig, open_renderer, driver):
+    crowd, far, near = rigs.crowd_at(rig), Camera((0, 1, 40), (0, 1, 0)), Camera((0, 1, 4), (0, 1, 0))
+    renderer = open_renderer(crowd, driver)
+    crowd.play_animation("die", 0, False, start=9)
+    uploaded(renderer, far)
+    crowd.play_animation("dance", 1)
+    crowd.advance(0.6)
+    assert [uploaded(renderer, far), uploaded(renderer, far)] == [size_of(CURRENT_CLIP), 0]
+    assert renderer.stats.levels[-1].robots == 1
+    pictures.assert_same(renderer.shot(near), pictures.picture(crowd, near))
+
+
 def test_the_gpu_interpolates_between_steps(rig, open_renderer, driver):
     crowd = rigs.field(rig, 3)
     crowd.step_rate = 2

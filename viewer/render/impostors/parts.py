@@ -5,11 +5,10 @@ bone goes with the nearest of those above it. A bone and all below it are then a
 """
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from robots.character.rig import Rig
+from robots.character.rig import Rig, once_a_rig
 from robots.geometry.arrays import Floats, Indices
 from robots.geometry.surface import boxes_by
 from robots.geometry.transforms import normalized
@@ -24,15 +23,6 @@ class BoneLabels(NamedTuple):
     own: Indices
     first: Indices  # these two bound the labels at and below it; `last` is the smaller if there are none
     last: Indices
-
-
-_KNOWN: WeakKeyDictionary[Rig, BoneLabels] = WeakKeyDictionary()
-
-
-def bone_labels(rig: Rig) -> BoneLabels:
-    if rig not in _KNOWN:
-        _KNOWN[rig] = _label(rig)
-    return _KNOWN[rig]
 
 
 def part_texels(rig: Rig, clip: int, time: float, sphere: Floats) -> Floats:
@@ -57,7 +47,8 @@ def part_texels(rig: Rig, clip: int, time: float, sphere: Floats) -> Floats:
     return texels
 
 
-def _label(rig: Rig) -> BoneLabels:
+@once_a_rig
+def bone_labels(rig: Rig) -> BoneLabels:
     skeleton, mesh, (rank, end) = rig.skeleton, rig.mesh, rig.skeleton.subtrees
     points, owners = mesh.skin(skeleton.rest_pose(), mesh.outline), mesh.palette_bones[mesh.joints[mesh.outline, 0]]
     low, high = boxes_by(owners, points, len(skeleton))

@@ -8,7 +8,7 @@ from robots.animation.manager import REST
 from robots.character.bounds import outline_of
 from robots.character.rig import Rig
 from robots.geometry.arrays import Floats
-from robots.geometry.transforms import SCALE, to_model_space
+from robots.geometry.transforms import SCALE
 
 _CANDIDATES = 96  # over all clips
 _MOST_CLIPS = 256  # that are looked at, since all the candidates are posed at once
@@ -31,7 +31,7 @@ def showing_all(rig: Rig) -> Floats:
     largest = scales[np.abs(scales).min(-1).argmax(0), np.arange(len(pose))]
     hidden = np.abs(pose[:, SCALE]).min(1) < _HIDDEN * np.abs(largest).min(1)
     if not hidden.any():
-        return to_model_space(rig.skeleton.rest, rig.skeleton.parents)
+        return rig.skeleton.rest_pose()
     pose[hidden, SCALE] = largest[hidden]
     return rig.skeleton.model_poses(pose)
 
