@@ -15,6 +15,7 @@ class StepClock:
         self.fraction = 0.0  # of the way from the last step to the next; 1 while stepping
         self.serial = 0  # counts steps at every rate, so that each has a number of its own
         self.advance_began = 0.0  # its owner says when, since one advance may be made in several parts
+        self.part_began = 0.0
         self.step_began = self.last_step = 0.0  # the times of the last two steps
         self._first_step, self._steps = 0.0, 0  # when this rate began, and the steps since
         self._carried = 0.0  # seconds that were given but are not yet in `time`, so that rounding never adds up
@@ -38,7 +39,7 @@ class StepClock:
         If it raises, the clock stops at that step.
         """
         began, owed, self._carried = self.time, seconds + self._carried, 0.0
-        end, wanted = began + owed, True
+        end, wanted, self.part_began = began + owed, True, began
         try:
             while self._steps < (due := math.floor((end - self._first_step) * self.rate + _TOLERANCE)):
                 self._steps = self._steps + 1 if wanted else due

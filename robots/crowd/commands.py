@@ -67,7 +67,7 @@ def commanding(
         playback = Playback._make(column[rows] for column in playback)
     color = crowd._appearance.writable.color[rows]
     columns = placement, playback, crowd.scales[rows], color, crowd.held[rows], CrowdView(crowd).durations
-    ended = crowd._history.scratch(len(crowd))[: 0 if mixes is not None else row_count(rows)]
+    ended = crowd._history.scratch(len(crowd), clock.time)[: 0 if mixes is not None else row_count(rows)]
     with crowd._observers.changing():
         try:
             yield Commands(*columns, clock.time, clock.stepping, steps, rows.start, placed, played, ended, due)

@@ -305,7 +305,10 @@ class Crowd:
         """
         index, view = self.rig.animations.index(clip), CrowdView(self)
         moment = moment_in(self.rig.animations[clip], time)
-        query = Query(index, moment, float(view.durations[index]), self._clock.since, self.time)
+        since, turn = self._clock.since, TURN.get()
+        if turn and not self._clock.stepping:
+            since = self._history.since_for(self._clock, turn.crowd._lineage, turn.crowd._clock)
+        query = Query(index, moment, float(view.durations[index]), since, self.time)
         return find_passed([each.playback for each in (view, view.overlays) if each is not None], self._history, query)
 
     def bone_transforms(self, bones: Sequence[str] | None = None, ids: ArrayLike | None = None) -> Floats:

@@ -6,11 +6,13 @@ moment falls into both, or into neither.
 """
 
 from collections import deque
+from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from robots.compiled import Kernel, inlined
+from robots.crowd.clock import StepClock
 from robots.crowd.playback import RUN, TOLERANCE, Playback
 from robots.crowd.table import each_row
 from robots.geometry.arrays import Array, Mask
@@ -19,6 +21,7 @@ from robots.geometry.arrays import Array, Mask
 # crowd through seconds ends more.
 _RUNS_A_ROBOT, _RUNS_A_CROWD = 2, 500_000
 _SMALL_CROWD = 10_000
+_LONGEST_MEMORY = 2.0  # seconds for which runs are kept for another crowd whose controller has stopped asking
 
 
 class Query(NamedTuple):
@@ -29,22 +32,33 @@ class Query(NamedTuple):
     now: float
 
 
+class _Asked(NamedTuple):
+    """The interval that another crowd's controllers were last told about."""
+
+    step: int  # that crowd's
+    since: float
+    now: float
+
+
 class History:
     """The runs that ended in the last advance, or since the last step."""
 
     def __init__(self) -> None:
         self._batches: deque[Array] = deque()  # oldest first; each ended at one time
         self._count, self._was_asked, self._scratch = 0, False, np.empty(0, RUN)
+        self.unnoted_until = -np.inf  # the last time at which a controller may have ended runs without noting them
+        self._askers: dict[Hashable, _Asked] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_scratch": np.empty(0, RUN)}
 
-    def scratch(self, robots: int) -> Array:
+    def scratch(self, robots: int, now: float) -> Array:
         """A row for each robot, for a built-in controller to note runs in. Empty if it need not.
 
         Gait ends thousands at every step. A large crowd is spared that work until it is first asked what has passed.
         """
         if not self._was_asked and robots > _SMALL_CROWD:
+            self.unnoted_until = now
             return self._scratch[:0]
         if len(self._scratch) != robots:
             self._scratch = np.empty(robots, RUN)
@@ -57,7 +71,20 @@ class History:
         while self._count > max(_RUNS_A_ROBOT * robots, _RUNS_A_CROWD):
             self._count -= len(self._batches.popleft())
 
+    def since_for(self, own: StepClock, asker: Hashable, theirs: StepClock) -> float:
+        """Where the interval starts for a controller of another crowd: where it ended in that crowd's last step."""
+        last = self._askers.get(asker)
+        if last and theirs.serial - last.step in (0, 1):
+            since = last.now if theirs.serial > last.step else last.since
+        else:
+            since = min(own.part_began, own.time - 1 / theirs.rate)
+        self._askers[asker] = _Asked(theirs.serial, since, own.time)
+        return since
+
     def forget_until(self, time: float) -> None:
+        if self._askers:
+            self._askers = {key: last for key, last in self._askers.items() if last.now > time - _LONGEST_MEMORY}
+            time = min([time, *(last.now for last in self._askers.values())])
         while self._batches and self._batches[0]["end"][0] <= time:
             self._count -= len(self._batches.popleft())
 
@@ -78,16 +105,19 @@ class History:
 def find_passed(playbacks: list[Playback], history: History, query: Query) -> Mask:
     passed, ended = np.zeros(len(playbacks[0].clip), bool), history.ended_after(query.since)
     for playback in playbacks:
-        _mark_playing.over(len(passed), playback, query, passed)
+        unnoted_until = history.unnoted_until if playback is playbacks[0] else -np.inf  # overlays are always noted
+        _mark_playing.over(len(passed), playback, query, float(unnoted_until), passed)
     _mark_ended(0, len(ended), ended, query, passed)
     return passed
 
 
 @Kernel
-def _mark_playing(start: int, stop: int, playback: Playback, query: Query, passed: Mask) -> None:
+def _mark_playing(start: int, stop: int, playback: Playback, query: Query, unnoted_until: float, passed: Mask) -> None:
     for robot in each_row(start, stop):
         if playback.clip[robot] == query.clip:
             time, speed, stamp = playback.time[robot], playback.speed[robot], playback.stamp[robot]
+            if query.since < stamp <= unnoted_until:  # the best guess at its speed before is its present one
+                time, stamp = time - speed * (stamp - playback.blend_start[robot]), playback.blend_start[robot]
             began = playback.blend_start[robot] == stamp
             passed[robot] |= _passes(query, playback.loop[robot], began, time, speed, stamp, query.now)
 

@@ -18,6 +18,7 @@ from robots.crowd.playback import (
     Command,
     Playback,
     begin_clip,
+    change_pace,
     clip_time,
     make_room,
     note_run,
@@ -113,6 +114,10 @@ def overlay_rows(
         if not changed[k]:
             continue
         count += note_run(playback, robot, now, ended[start + count], True)
+        is_same = playback.clip[robot] == command.clip and bones[robot, 0] == bone and playback.loop[robot]
+        if is_same and command.loop and begin == 0 and speed > 0:  # so that a loop may be asked for at every frame
+            change_pace(playback, robot, True, speed, now, durations)
+            continue
         if command.blend > 0:
             for slot in range(make_room(playback, robot, now, _presence(overlays, robot, now)), 0, -1):
                 bones[robot, slot] = bones[robot, slot - 1]

@@ -199,8 +199,16 @@ def play_row(
             make_room(playback, robot, now, 1.0)
         begin_clip(playback, robot, command, speed, start, now, durations)
     else:
-        playback.time[robot] = clip_time(playback, robot, 0, now, durations)
-        playback.loop[robot], playback.speed[robot], playback.stamp[robot] = command.loop, speed, now
+        change_pace(playback, robot, command.loop, speed, now, durations)
+
+
+@inlined
+def change_pace(playback: Playback, robot: int, loop: bool, speed: float, now: float, durations: Floats) -> None:
+    has_not_moved = playback.speed[robot] == 0 and playback.blend_start[robot] == playback.stamp[robot]
+    if has_not_moved and progress(playback, robot, now) == 1:  # it only begins now, as far as events go
+        playback.blend_start[robot], playback.blend_seconds[robot] = now, 0
+    playback.time[robot] = clip_time(playback, robot, 0, now, durations)
+    playback.loop[robot], playback.speed[robot], playback.stamp[robot] = loop, speed, now
 
 
 @inlined

@@ -62,6 +62,10 @@ class CrowdView:
         return self._crowd._clock.stepping
 
     @property
+    def step_began(self) -> float:
+        return self._crowd._clock.step_began
+
+    @property
     def glide(self) -> Glide:
         return Glide(self._crowd._glide_steps(), self._crowd._clock.fraction)
 

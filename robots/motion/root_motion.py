@@ -20,8 +20,10 @@ class RootMotion:
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         if not crowd.in_place:
             raise ValueError("RootMotion needs a crowd with in_place=True, or the clips' travel would count twice")
-        keyframes, since = crowd.rig.animations.keyframes, crowd.time - seconds
-        ended = CrowdView(crowd).runs_ended_after(since)
+        view, keyframes = CrowdView(crowd), crowd.rig.animations.keyframes
+        # The first step after a change of `step_rate` is not as long as it is said to be.
+        since = view.step_began if view.stepping and seconds == 1 / crowd.step_rate else crowd.time - seconds
+        ended = view.runs_ended_after(since)
         with commanding(crowd) as commands:
             _carry.over(len(crowd), commands, keyframes, since)
             _carry_ended(0, len(ended), ended, commands, keyframes, since)

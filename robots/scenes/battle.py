@@ -206,7 +206,9 @@ class Battle:
         speeds = np.where(np.isinf(self._duels(crowd).falls_after[fresh[strikes]]), 1, _LOSERS_SPEED)
         clip, start = self._blow.clip, self._blow.start
         crowd.play_overlay(clip, self._upper_body, 0.15, ids=fresh[strikes], speed=speeds, start=start)
-        crowd.stop_overlay(0.2, ids=fresh[~strikes])
+        striking = builtin_column(crowd, "battle.striking", np.bool_)  # any other overlay is the user's
+        crowd.stop_overlay(0.2, ids=fresh[striking[fresh] & ~strikes])
+        striking[fresh] = strikes
 
     def __call__(self, crowd: Crowd, seconds: float) -> None:
         if self._round != (current := int(crowd.time // self._period)):

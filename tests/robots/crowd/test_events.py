@@ -123,3 +123,34 @@ def test_the_history_stays_bounded_in_a_long_advance(chain, monkeypatch):
 def test_a_moment_has_to_be_in_a_clip(chain, clip, time):
     with pytest.raises(ValueError, match=r"no clip named|time must be"):
         rigs.crowd_at(chain).passed(clip, time)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("rate", [4, 25, 144])
+def test_a_controller_of_another_crowd_is_told_once_a_lap(chain, rate, order):
+    striker, watcher, seen = rigs.crowd_at(chain), rigs.crowd_at(chain), []
+    striker.play_animation("bend", 0)
+    striker.step_rate = 90
+    striker.controllers.append(lambda crowd, _: crowd.play_animation("bend", speed=1 + 0.01 * (len(seen) % 2)))
+    watcher.controllers.append(lambda *_: seen.append([striker.passed("bend", 0.713)[0] for _ in range(2)]))
+    for _ in range(6 * rate):
+        World([striker, watcher][::order]).advance(1 / rate)
+    assert np.sum(seen, axis=0).tolist() == [6, 6]
+
+
+def test_a_clip_that_waits_at_its_start_passes_it_on_setting_off(chain):
+    crowd = rigs.crowd_at(chain)
+    crowd.play_animation("bend", 0.1, False, speed=0)
+    assert counted(crowd, "bend", 0, [0.5]) == ([0], [0])
+    crowd.play_animation("bend", loop=False)
+    assert counted(crowd, "bend", 0, [0.1, 0.1]) == ([1], [1])
+
+
+def test_a_large_crowds_first_answer_is_close(rig):
+    asked, unasked = (robots.scene("wander", rig, events._SMALL_CROWD + 1) for _ in range(2))
+    asked.passed("walk", 0)
+    for crowd in (asked, unasked):
+        crowd.advance(2)
+        crowd.advance(0.1)
+    exact = asked.passed("walk", 0.3)
+    assert (unasked.passed("walk", 0.3) != exact).sum() < 0.05 * exact.sum()

@@ -40,8 +40,8 @@ def test_it_drives_its_bone_and_those_below_and_no_others(rig, bone, driven):
 def test_on_the_root_it_fades_in_and_is_replaced_as_a_clip_is(rig):
     overlaid, blended = playing(rig, "walk", 0), playing(rig, "walk", 0)
     for clip, blend, seconds in (("dance", 1.0, 0.4), ("dance", 0.0, 0.1), ("wave", 0.5, 0.2)):
-        overlaid.play_overlay(clip, "pelvis", blend, True)
-        blended.play_animation(clip, blend, restart=True)
+        overlaid.play_overlay(clip, "pelvis", blend, True, start=0.2)
+        blended.play_animation(clip, blend, start=0.2, restart=True)
         for crowd in (overlaid, blended):
             crowd.advance(seconds)
         np.testing.assert_allclose(overlaid[0].vertices(), blended[0].vertices(), atol=1e-6)
@@ -74,6 +74,14 @@ def test_no_command_makes_a_jump(seed, in_place):
             crowd.play_overlay(clip, f"bone{random.integers(4)}", blend, kind == 2, start=random.random())
         np.testing.assert_allclose(crowd[0].vertices(), before, atol=1e-5)
         crowd.advance(random.uniform(0.21, 0.7))  # so that a fifth slot is never needed
+
+
+def test_a_loop_that_is_asked_for_at_every_frame_goes_on(rig):
+    crowd = playing(rig, "idle", 0)
+    for _ in range(10):
+        crowd.play_overlay("wave", "chest", 0.3, True)
+        crowd.advance(0.05)
+    assert CrowdView(crowd).overlay_fades(0) == [(rig.animations.index("wave"), 1, pytest.approx(0.5), 1)]
 
 
 def test_stopping_at_every_frame_still_ends_it(rig):

@@ -39,6 +39,15 @@ def test_laps_add_up_along_each_heading_at_each_scale_and_speed(chain, rate):
     np.testing.assert_allclose(stepped_to(crowd), turn_about_y(LAP * laps[:, None], headings), rtol=1e-5, atol=1e-4)
 
 
+def test_a_change_of_step_rate_counts_nothing_twice(chain):
+    crowd = carried(chain)
+    crowd.play_animation("travel", 0)
+    crowd.advance(1.015)
+    crowd.step_rate = 5
+    crowd.advance(1)
+    np.testing.assert_allclose(stepped_to(crowd)[0], crowd._clock.last_step * LAP, atol=1e-6)
+
+
 def test_a_one_shot_stops_at_its_end_and_an_overlay_moves_nobody(chain):
     crowd = carried(chain, 2)
     crowd.play_animation("travel", 0, False, ids=0, start=0.25)

@@ -11,6 +11,7 @@ import robots
 from robots.animation.manager import AnimationManager
 from robots.character.roles import roles_of
 from robots.crowd.placement import rows_and_columns
+from robots.crowd.view import CrowdView
 from robots.geometry.transforms import TRANSLATION, compose
 from robots.motion.avoidance import TEAM
 from robots.scenes.catalog import SCENES
@@ -117,6 +118,15 @@ def test_robots_strike_on_the_run_and_fall_only_when_a_blow_lands(rig):
         assert (np.linalg.norm(crowd.positions[falls] - crowd.positions[np.flatnonzero(falls) ^ 1], axis=1) < 1.5).all()
         falls_from |= set(was_striking[falls].tolist())
     assert struck_running.all() and fallen.sum() == 30 and falls_from == {False, True}
+
+
+def test_a_battle_leaves_the_users_overlay_alone_until_it_strikes(rig):
+    crowd = robots.scene("battle", rig, 8)
+    crowd.play_overlay("wave", "right_shoulder", loop=True)
+    while crowd.controllers[0].in_state("wait").any():
+        crowd.advance(0.05)
+    charging = np.flatnonzero(crowd.controllers[0].in_state("charge"))
+    assert len(charging) and (CrowdView(crowd).layers(charging).weights[:, 0] == 1).all()
 
 
 def with_clips(rig, clips, skeleton=None):
