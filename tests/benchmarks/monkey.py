@@ -45,6 +45,7 @@ class Monkey:
         self.replays = replays  # it soon goes back to one
         self.window, self.files, self.size, self.random = window, files, size, random.Random(seed)
         self.done, self.log = Counter(), deque(maxlen=20)
+        self.overlays_seen = 0
 
     def step(self):
         report = self.window.report()
@@ -52,8 +53,11 @@ class Monkey:
         assert math.isfinite(report.replay_time or 0), "the clock is lost"
         assert "the terminal has" not in (report.notice or ""), report.notice
         assert "controller raised" not in (report.notice or ""), report.notice
+        self.overlays_seen += bool(report.overlays)
         weights = {self.press: 4, self.click_widget: 8, self.type_value: 5, self.click: 2, self.drag: 2}
         weights |= {self.scroll: 4, self.resize: 1 if min(report.size) > 200 else 10, self.drop: 0.3}
+        if "Body" in report.widgets:
+            weights[self.overlay] = 2
         if {"scrubber", "joint 0"} & report.widgets.keys():
             weights |= {self.slide: 3, self.drop: 1}
         elif self.replays:
@@ -95,6 +99,17 @@ class Monkey:
     def click_widget(self, report):
         if self.point_at(report, report.widgets):
             self.send("click", 1)
+
+    def overlay(self, report):
+        """It takes three clicks in a row, which chance seldom makes: the Body menu, one of its rows, and a clip."""
+        if self.point_at(report, ["Body"]):
+            self.send("click", 1)
+            self.window.frames(4)
+            menu = self.window.report()
+            if self.point_at(menu, [name for name in menu.widgets if name not in report.widgets]):
+                self.send("click", 1)
+                self.window.frames(4)
+                self.send("key", self.random.choice("123"))
 
     def type_value(self, report):
         """A huge crowd is soon made small again, or its slow frames would use up the time."""
@@ -228,6 +243,7 @@ def main():
             print("The last input was:", *monkey.log, sep="\n  ")
             return 1
     print(f"The window is alive after {options.seconds:g} s and {monkey.done.total()} actions: {dict(monkey.done)}")
+    print(f"The chosen robot had an overlay during {monkey.overlays_seen} of them.")
     return 0
 
 

@@ -51,6 +51,11 @@ class Coloring:
         self._top_speed = 0.0
         self._trackers: dict[Crowd, VelocityTracker] = {}
 
+    def modes_for(self, crowds: Sequence[Crowd]) -> list[str]:
+        """Those that would show something, and the present one."""
+        applies = {"Clip": any(crowd.rig.animations for crowd in crowds), "State": any(map(machine_of, crowds))}
+        return [mode for mode in MODES if applies.get(mode, True) or mode == self.mode]
+
     def update(self, crowds: Sequence[Crowd]) -> None:
         sizes = {crowd: len(crowd) for crowd in crowds}
         if (self.mode, sizes) == (self._painted_mode, self._painted_sizes) and time.monotonic() < self._due:

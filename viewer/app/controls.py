@@ -31,12 +31,16 @@ class Shortcut:
     applies: Callable[[ViewerState], bool] = lambda state: True
 
 
-def _commands(state: ViewerState) -> bool:
-    return state.commanded is not None
+def _selects(state: ViewerState) -> bool:
+    return state.crowd is not None
+
+
+def _plays_clips(state: ViewerState) -> bool:
+    return state.commanded is not None and bool(state.commanded.rig.animations)
 
 
 def _drives(state: ViewerState) -> bool:
-    return _commands(state) and not state.pacing.script_keeps_time
+    return state.commanded is not None and not state.pacing.script_keeps_time
 
 
 def _has_timeline(state: ViewerState) -> bool:
@@ -74,12 +78,12 @@ SHORTCUTS = {
     "down_arrow": Shortcut("Down", "Slower", lambda state: state.timeline.change_speed(False), applies=_arrows_seek),
     "b": Shortcut("B", "Play backwards", lambda state: state.timeline.play(backwards=True), applies=_has_timeline),
     "l": Shortcut("L", "Loop", _toggle_loop, applies=_has_timeline),
-    "r": Shortcut("R", "Random clips", ViewerState.play_random, applies=_commands),
-    "f": Shortcut("F", "Frame the selection", lambda state: state.frame(selection_only=True)),
+    "r": Shortcut("R", "Random clips", ViewerState.play_random, applies=_plays_clips),
+    "f": Shortcut("F", "Frame the selection", lambda state: state.frame(selection_only=True), applies=_selects),
     "home": Shortcut("Home", "Frame all", ViewerState.frame),
     "t": Shortcut("T", "View from the top", ViewerState.toggle_top),
     "c": Shortcut("C", "Orbit, fly or follow", _cycle_camera),
-    "escape": Shortcut("Esc", "Select nothing", ViewerState.select_nothing),
+    "escape": Shortcut("Esc", "Select nothing", ViewerState.select_nothing, applies=_selects),
     "p": Shortcut("P", "Screenshot", lambda state: state.capture.take_screenshot()),
     "v": Shortcut("V", "Record a video", lambda state: state.capture.toggle_recording()),
     "h": Shortcut("H", "Hide the panels", _toggle_panels),
@@ -92,11 +96,10 @@ def key_help(state: ViewerState) -> list[tuple[str, str]]:
         ("Drag", "Orbit, or look around"),
         ("Right drag", "Pan"),
         ("Wheel", "Zoom"),
-        ("Click", f"Select a {state.noun}; Ctrl adds"),
-        ("Shift drag", "Select with a box"),
+        *[("Click", f"Select a {state.noun}; Ctrl adds"), ("Shift drag", "Select with a box")] * _selects(state),
         ("W A S D, Q E", "Fly; Shift is faster"),
         *[("Arrows", "Drive the chosen robot; Shift walks")] * _drives(state),
-        *[("1 to 9, 0", "Play a clip")] * _commands(state),
+        *[("1 to 9, 0", "Play a clip")] * _plays_clips(state),
         *[("Drop files", "Load a character, clips or a replay")] * state.opens_files,
         *((each.label, each.meaning) for each in SHORTCUTS.values() if each.applies(state)),
     ]

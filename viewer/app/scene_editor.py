@@ -15,6 +15,7 @@ from viewer.app.state import Notice, ViewerState
 from viewer.app.track_loading import Played, Question
 from viewer.app.walker import tracks_of
 from viewer.gl.errors import GraphicsError
+from viewer.output.text import counted
 from viewer.world.part_choice import PartChoice
 from viewer.world.replay_spec import ReplaySpec, Staged
 from viewer.world.scene_spec import SceneSpec
@@ -198,10 +199,11 @@ class SceneEditor:
         if self.rebuild(
             rig=rig, files=loaded.files, retarget=loaded.retarget, clip=None if scene_plays_clips else loaded.new_clip
         ):
-            moves = f"{len(rig.joints)} joints" if rig.articulation else f"{len(rig.animations)} clips"
+            moves = counted(len(rig.joints), "joint") if rig.articulation else counted(len(rig.animations), "clip")
             if retargeted := sum(len(each.clips) for each in rig.bone_maps):
                 moves += f", {retargeted} retargeted"
-            self._announce(f"Loaded {rig.name}: {len(rig.mesh.triangles):,} triangles, {moves}", loaded.warnings)
+            triangles = counted(len(rig.mesh.triangles), "triangle")
+            self._announce(f"Loaded {rig.name}: {triangles}, {moves}", loaded.warnings)
             self.open_files(list(then))
             self._robot_warnings = loaded.warnings if then else []
 
@@ -219,7 +221,7 @@ class SceneEditor:
         is_new = not old or not track_loading.is_same_recording(old.staged.replay, replay)
         state.replace(items, spec, afresh=is_new)
         start, end = map(state.timeline.text, (replay.start, replay.end))
-        summary = f"Loaded {spec.file.name}: {len(replay.crowd):,} {state.noun}s, from {start} to {end}"
+        summary = f"Loaded {spec.file.name}: {counted(len(replay.crowd), state.noun)}, from {start} to {end}"
         summary = summary if is_new else f"The walkers' figure is now {replay.crowd.rig.name}."
         self._announce(summary, [*map(track_loading.in_dialogs_words, warnings), *self._robot_warnings])
         self._robot_warnings = []

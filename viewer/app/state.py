@@ -22,7 +22,7 @@ from viewer.app.playing import ClipPlayer
 from viewer.app.posing import Posing
 from viewer.app.selection import Selection
 from viewer.app.timeline import Timeline
-from viewer.app.views import Subject, Views
+from viewer.app.views import PanelSizes, Subject, Views
 from viewer.app.walker import tracks_of
 from viewer.render.settings import Settings
 from viewer.world.camera import Camera, View
@@ -33,6 +33,7 @@ from viewer.world.world import Item, Paint, Shown, World
 
 # Triangles a frame at full detail, beyond which the window would seem to hang.
 _MOST_TRIANGLES_IN_SOFTWARE, _MOST_TRIANGLES_ON_A_GPU = 40e6, 2e9
+_NO_PANELS = PanelSizes()
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,7 @@ class ViewerState:
         is_software: bool = False,
         camera: Camera | None = None,
         look: Look | None = None,
-        panel_width: float = 0,
-        timeline_height: float = 0,
+        panels: PanelSizes = _NO_PANELS,
         script_keeps_time: bool = False,
     ) -> None:
         self.shown, self._made_by, self.size = shown, spec, size
@@ -72,7 +72,7 @@ class ViewerState:
         self.parts = Parts()
         if self.spec and self.spec.parts:
             self.parts.choose(self.world.crowds[0], self.spec.parts)
-        self.panel_width, self.timeline_height = panel_width, timeline_height  # pixels covered on the left, and below
+        self._panels = panels
         self.show_panels = self.show_walls = True
         self.notice: Notice | None = None
         self.scales: WeakKeyDictionary[Crowd, float] = WeakKeyDictionary()  # what the user has rescaled crowds by
@@ -277,5 +277,4 @@ class ViewerState:
 
     @property
     def _subject(self) -> Subject:
-        shown = self.show_panels
-        return Subject(self.world, self.selection, self.size, self.panel_width * shown, self.timeline_height * shown)
+        return Subject(self.world, self.selection, self.size, self._panels if self.show_panels else _NO_PANELS)

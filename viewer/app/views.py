@@ -8,6 +8,7 @@ from robots.character.bounds import rig_bounds
 from robots.crowd.crowd import Crowd
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats
+from viewer.app.joint_values import has_joints
 from viewer.app.navigation import Navigator, Terrain
 from viewer.app.selection import Selection
 from viewer.world import framing
@@ -19,20 +20,33 @@ from viewer.world.world import World
 _OVER_NEIGHBOURS = 0.62  # radians above the ground, from which the next row does not hide a selected robot
 
 
+class PanelSizes(NamedTuple):
+    """The pixels that the panels cover at the picture's edges."""
+
+    main: float = 0
+    inspector: float = 0
+    timeline: float = 0
+    inspector_from: float = 0  # in a narrower picture, the inspector is a section of the main panel
+
+
 class Subject(NamedTuple):
     """What there is to look at, and the picture that it must fit."""
 
     world: World
     selection: Selection
     size: tuple[int, int]
-    panel_width: float  # pixels covered on the left
-    timeline_height: float  # and below
+    panels: PanelSizes
 
     @property
     def covered(self) -> Covered:
-        """A replay also leaves room for the legend that its screenshots and recordings get."""
-        left, bottom = min(self.panel_width / self.size[0], 0.5), min(self.timeline_height / self.size[1], 0.25)
-        return Covered(left, framing.UNDER_LEGEND.top, bottom) if self.world.replays else Covered(left)
+        """The inspector counts only where it lists joints. Otherwise it takes no more than a corner."""
+        (width, height), panels, crowd = self.size, self.panels, self.selection.crowd
+        lists_joints = crowd is not None and has_joints(crowd.rig) and width >= panels.inspector_from
+        sides = Covered(left=min(panels.main / width, 0.5), right=panels.inspector / width if lists_joints else 0)
+        if not self.world.replays:
+            return sides
+        # The top is left for the legend that a replay's screenshots and recordings get.
+        return sides._replace(top=framing.UNDER_LEGEND.top, bottom=min(panels.timeline / height, 0.25))
 
     @property
     def robot_size(self) -> float:
@@ -51,9 +65,7 @@ class Subject(NamedTuple):
         else:
             box, elevation = framing.world_bounds(world.items), None
         azimuth, fov = framing.AZIMUTH if azimuth is None else azimuth, fov or framing.FOV
-        return framing.frame_box(
-            box, size, world.props, azimuth=azimuth, elevation=elevation, covered=covered.left, fov=fov
-        )
+        return framing.frame_box(box, size, world.props, azimuth=azimuth, elevation=elevation, covered=covered, fov=fov)
 
 
 class Views:

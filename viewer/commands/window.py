@@ -7,8 +7,7 @@ import click
 
 from viewer.commands.options import CONTEXT, count_option, crowd_options, is_given, make_spec, prop_option
 from viewer.commands.view_options import CameraOptions, view_options
-from viewer.gl.context import require_display
-from viewer.ui.showing import run_window
+from viewer.ui.showing import run_window, splash_window
 from viewer.world.framing import frame_items
 from viewer.world.look import Look
 from viewer.world.world import Item
@@ -39,15 +38,12 @@ def window(
     gc.disable()
     try:
         spec = make_spec(count, **crowd)
-        require_display()
-        items: list[Item] = [spec.build(), *spec.props]
-        camera = (
-            None
-            if camera_options == CameraOptions()
-            else camera_options.applied_to(frame_items(items, size, camera_options.fov))
-        )
         # Without --size, the window follows the display's scale: on HiDPI, the panel would fill 1280x720 pixels.
-        pixels = size if is_given("size") else None
-        run_window(items, spec, size=pixels, quality=quality, camera=camera, look=look, on_shown=gc.enable)
+        with splash_window(size if is_given("size") else None, file_drops=True) as splash:
+            items: list[Item] = [spec.build(), *spec.props]
+            camera = None
+            if camera_options != CameraOptions():
+                camera = camera_options.applied_to(frame_items(items, size, camera_options.fov))
+            run_window(items, spec, splash=splash, quality=quality, camera=camera, look=look, on_shown=gc.enable)
     finally:
         gc.enable()

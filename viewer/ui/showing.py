@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from viewer.gl.context import open_window, require_display
@@ -13,6 +14,7 @@ from viewer.world.scene_spec import SceneSpec
 from viewer.world.world import OnFrame, Shown, World
 
 if TYPE_CHECKING:
+    from viewer.ui.gui import Gui
     from viewer.ui.window import Window
 
 _POINTS = (1280, 720)
@@ -50,6 +52,28 @@ def open_sized_window(pixels: tuple[int, int] | None, **options: Any) -> Any:
     return native
 
 
+@contextmanager
+def splash_window(size: tuple[int, int] | None, file_drops: bool) -> Iterator[tuple[Any, "Gui"]]:
+    """The pyglet window and its ImGui context, which say that the program is starting until a frame is drawn."""
+    require_display()
+    options = {"caption": "robot-crowd", "resizable": True, "vsync": True, "file_drops": file_drops}
+    with closing(open_sized_window(size, **options)) as native:
+        # OpenGL and ImGui need a context and libX11, so `import viewer` must not load them.
+        import_module("viewer.gl.opengl")  # it configures PyOpenGL, so it must come before ImGui's renderer
+        try:
+            from viewer.ui.gui import Gui
+            from viewer.ui.window import show_splash
+        except ImportError as error:
+            raise GraphicsError(f"the panel cannot be loaded ({error}); install imgui-bundle and libX11") from error
+
+        with closing(Gui(native)) as gui:
+            try:
+                show_splash(native, gui)
+                yield native, gui
+            finally:
+                native.switch_to()  # what is freed belongs to this window's context, whichever is current
+
+
 def run_window(
     shown: Shown,
     spec: SceneSpec | ReplaySpec | None = None,
@@ -74,25 +98,20 @@ def opened_window(
     on_frame: OnFrame | None = None,
     on_key: Callable[[Any, str, bool], None] | None = None,
     script_keeps_time: bool = False,
+    splash: tuple[Any, "Gui"] | None = None,
 ) -> Iterator["Window"]:
     """With the `spec` that made the crowd or the replay, the panel can make it again, and files can be opened.
 
-    `size` is in pixels; with none, the window grows with the display's scale.
+    `size` is in pixels; with none, the window grows with the display's scale. A `splash_window` that is
+    already open is used in place of a new one.
     """
-    require_display()
     with ExitStack() as stack:
-        options = {"caption": "robot-crowd", "resizable": True, "vsync": True, "file_drops": spec is not None}
-        native = stack.enter_context(closing(open_sized_window(size, **options)))
-        # OpenGL and ImGui need a context and libX11, so `import viewer` must not load them.
+        native, gui = splash or stack.enter_context(splash_window(size, file_drops=spec is not None))
         from viewer.app.state import ViewerState
         from viewer.gl.capabilities import Capabilities
+        from viewer.ui.panels.layout import panel_sizes
         from viewer.ui.viewport import Viewport
-
-        try:
-            from viewer.ui.panels.layout import PANEL_POINTS, TIMELINE_POINTS
-            from viewer.ui.window import Window, picture_size
-        except ImportError as error:
-            raise GraphicsError(f"the panel cannot be loaded ({error}); install imgui-bundle and libX11") from error
+        from viewer.ui.window import Window, picture_size
 
         capabilities = Capabilities.query()
         state = ViewerState(
@@ -103,13 +122,12 @@ def opened_window(
             is_software=capabilities.is_software,
             camera=camera,
             look=look,
-            panel_width=PANEL_POINTS * native.scale,
-            timeline_height=TIMELINE_POINTS * native.scale,
+            panels=panel_sizes(native.scale),
             script_keeps_time=script_keeps_time,
         )
         viewport = stack.enter_context(closing(Viewport(state, capabilities)))
         stack.callback(state.capture.finish)
         stack.callback(state.player.holds.undo)
-        window = stack.enter_context(closing(Window(native, state, viewport, on_frame, on_key)))
+        window = stack.enter_context(closing(Window(native, gui, state, viewport, on_frame, on_key)))
         stack.callback(native.switch_to)  # what is freed belongs to this window's context, whichever is current
         yield window

@@ -16,6 +16,7 @@ from viewer.app.state import ViewerState
 from viewer.ui.gui import Gui
 from viewer.ui.input import Input
 from viewer.ui.loop import run_frames
+from viewer.ui.panels import splash
 from viewer.ui.panels.layout import Panels
 from viewer.ui.viewport import Viewport
 from viewer.ui.workarounds import Keyboard, set_vsync
@@ -29,12 +30,23 @@ def picture_size(native: Any) -> tuple[int, int]:
     return max(width, 1), max(height, 1)
 
 
+def show_splash(native: Any, gui: Gui) -> None:
+    def frame() -> bool:
+        gui.begin()
+        splash.draw(over_picture=False)
+        gui.end()
+        return False
+
+    run_frames(native, frame)
+
+
 class Window:
     """`native` is the pyglet window, and the `on_` methods are its handlers."""
 
     def __init__(
         self,
         native: Any,
+        gui: Gui,
         state: ViewerState,
         viewport: Viewport,
         on_frame: OnFrame | None,
@@ -43,12 +55,13 @@ class Window:
         self.native, self.state, self.viewport = native, state, viewport
         self.editor = SceneEditor(state, viewport.try_drawing)
         self._on_frame, self._on_key = on_frame, on_key
-        self._gui, self._input = Gui(native), Input(Controls(state, viewport.pick))
+        self._gui, self._input = gui, Input(Controls(state, viewport.pick))
         self._panels = Panels(state, viewport, self.editor, native.set_clipboard_text)
         self._keys_down: set[int] = set()  # those whose press the script was told of, so that it gets the release
         self._key_events: list[tuple[int, bool]] = []
         self._keyboard = Keyboard(native, self._key_changed)
         self._vsync: bool | None = None
+        self._starting = False
         native.set_minimum_size(320, 240)
         self._handlers = (self, self._gui, self._keyboard)
         for handlers in self._handlers:
@@ -58,12 +71,14 @@ class Window:
         frames = itertools.count()
 
         def frame() -> bool:
-            if next(frames) == 1:
+            self._starting = (number := next(frames)) == 0
+            if number == 1:
                 on_shown()
             self.frame()
             return True
 
-        run_frames(self.native, frame)
+        if not self.native.has_exit:
+            run_frames(self.native, frame)
 
     def catch_up(self, may_hold: bool) -> None:
         """Draw a frame for a script that keeps the loop, and more while input waits or the pause holds the script."""
@@ -80,7 +95,6 @@ class Window:
         for _ in self._handlers:
             self.native.pop_handlers()
         self._keyboard.close()
-        self._gui.close()
 
     def frame(self) -> None:
         state, testing = self.state, self.viewport.stress_running
@@ -96,6 +110,8 @@ class Window:
             self.editor.update()
             state.advance(seconds)
         self._panels.draw()
+        if self._starting:  # the panels appear only with the second frame, which may have more to compile
+            splash.draw(over_picture=True)
         self.viewport.draw()
         self._gui.end()
 

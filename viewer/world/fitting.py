@@ -20,6 +20,7 @@ class Covered(NamedTuple):
     left: float = 0
     top: float = 0
     bottom: float = 0
+    right: float = 0
 
 
 def clear_of(
@@ -43,7 +44,7 @@ def fitted(
     back, middle = direction_at(azimuth, elevation), box_around(points).mean(0)
     axes = axes_along(-back)
     seen, edges = (points - middle) @ axes.T, edge_slopes(size, fov)
-    above = (_FILL - 2 * np.array([0, covered.top])) * edges
+    above = (_FILL - 2 * np.array([covered.right, covered.top])) * edges
     below = -(_FILL - 2 * np.array([covered.left, covered.bottom])) * edges
     # The planes of the frustum are pushed in until each touches a corner; the eye is where opposite ones meet.
     high, low = (seen[:, :2] - above * seen[:, 2:]).max(0), (seen[:, :2] - below * seen[:, 2:]).min(0)

@@ -25,10 +25,12 @@ FOV = Camera().fov
 PLAN_FOV, TOP_FOV = 30.0, 6.0  # narrow, so that far walkers are not much smaller; and with nearly no perspective
 # A prop is framed with the robots if all then fits in 3 times their own space, or in 15 robots' sizes.
 _WIDEST_IN_CROWDS, _WIDEST_IN_ROBOTS = 3, 15
+# In a view wider than 100 robots' sizes they become specks, so a prop may then add only a quarter to their space.
+_SPECKS_IN_ROBOTS, _WIDEST_IN_LARGE_CROWDS = 100, 1.25
 # A prop is framed with tracks if all then fits in twice their own space, or in 12 walkers' sizes.
 _WIDEST_IN_TRACKS, _WIDEST_IN_WALKERS = 2, 12
 _OVER_WALKERS, _OVER_HIGH_WALLS = math.radians(36), math.radians(60)
-UNDER_LEGEND = Covered(top=0.12)
+UNDER_LEGEND, _UNCOVERED = Covered(top=0.12), Covered()
 
 
 def robot_size(crowd: Crowd) -> float:
@@ -60,8 +62,9 @@ def world_bounds(items: Sequence[Item]) -> Floats:
     robots = [bounds_of(crowd) for crowd in crowds if crowd.visible.any()]
     props = [item.bounds for item in items if isinstance(item, Prop)]
     if robots:
-        space = np.ptp(np.concatenate(robots), axis=0).max()
-        most = max(_WIDEST_IN_CROWDS * space, _WIDEST_IN_ROBOTS * max(map(robot_size, crowds)))
+        space, size = np.ptp(np.concatenate(robots), axis=0).max(), max(map(robot_size, crowds))
+        most = np.clip(_SPECKS_IN_ROBOTS * size, _WIDEST_IN_LARGE_CROWDS * space, _WIDEST_IN_CROWDS * space)
+        most = max(most, _WIDEST_IN_ROBOTS * size)
         props = [box for box in props if np.ptp(np.concatenate([box, *robots]), axis=0).max() <= most]
     boxes = robots + props or [bounds_of(crowd) for crowd in crowds]
     return box_around(np.concatenate(boxes)) if boxes else np.array([(-1.0, 0, -1), (1, 2, 1)])
@@ -104,7 +107,7 @@ def frame_from_top(
     items: Sequence[Item], size: tuple[int, int], fov: float | None = None, covered: Covered | None = None
 ) -> Camera:
     """Straight down, so that a plan reads as on paper: its x to the right, and its y up."""
-    fov, covered = fov or TOP_FOV, covered or (UNDER_LEGEND if _has_replay(items) else Covered())
+    fov, covered = fov or TOP_FOV, covered or (UNDER_LEGEND if _has_replay(items) else _UNCOVERED)
     camera = fitted(corners_of(world_bounds(items)), size, 0, math.pi / 2, covered, fov)
     (x, y, z), depth = camera.eye, math.dist(camera.eye, camera.target)
     return Camera((x, y, z), (x, y - depth, z), fov)
@@ -117,15 +120,15 @@ def frame_box(
     *,
     azimuth: float = AZIMUTH,
     elevation: float | None = None,
-    covered: float = 0,
+    covered: Covered = _UNCOVERED,
     fov: float = FOV,
 ) -> Camera:
-    """The nearest camera that sees the whole box, right of the share of the picture that a panel has `covered`.
+    """The nearest camera that sees the whole box, in the part of the picture that panels have not `covered`.
 
     It looks down more steeply where one of `props`, such as a hill, would be in the way.
     """
-    corners, free = corners_of(box), Covered(left=covered)
-    return clear_of(props, box, elevation, lambda angle: [fitted(corners, size, azimuth, angle, free, fov)])
+    corners = corners_of(box)
+    return clear_of(props, box, elevation, lambda angle: [fitted(corners, size, azimuth, angle, covered, fov)])
 
 
 def frame_from_all_sides(items: Sequence[Item], size: tuple[int, int], fov: float | None = None) -> Camera:

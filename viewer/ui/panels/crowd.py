@@ -58,15 +58,15 @@ class CrowdPanel:
     def draw(self, state: ViewerState) -> None:
         if (crowd := state.crowd) is None:
             return
-        if state.spec is None:
-            ui.pair("Robots, placed by your script", f"{len(crowd):,}")
-        else:
+        if state.spec:
             if scene := ui.dropdown("Scene", state.spec.scene, list(SCENES), "What the crowd does.", _BESIDE):
                 self._editor.rebuild(scene=scene, clip=None)
             imgui.same_line()
             if ui.button("Open\u2026", "Load a character, more clips, tracks or rollouts. Or drop files here.", -1):
                 self._ask_for_files()
             self._count(state, len(crowd))
+        elif len(state.world.crowds) == 1:  # with several, the menu of crowds has their counts
+            ui.pair("Robots, placed by your script", f"{len(crowd):,}")
         self.scale = state.scales.get(crowd, 1.0)
         if slider("Scale", self, "scale", (0.25, 4.0), "%.2fx", "The size of this crowd's robots.", log=True):
             state.rescale(crowd, self.scale)

@@ -75,7 +75,7 @@ class Inspector:
                 ui.bar(robot.time / duration if duration else 1, f"{robot.time:.2f} / {duration:.2f} s")
                 ui.tip("Pause to scrub.")
         fades = view.fades(chosen)
-        if len(fades) == 1:
+        if len(fades) == 1 and animations:
             ui.note("Not blending")
         for slot, (index, weight) in enumerate(fades if len(fades) > 1 else []):
             name = shown.get(animations.names[index], "joints" if posed else "rest")

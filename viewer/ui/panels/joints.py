@@ -19,7 +19,7 @@ from viewer.ui.panels.sliders import bare_slider, gauge
 _UNFILTERED = 12  # joints; more get a filter box
 _FEWEST_ROWS = 5
 _BESIDE_NAME = 5.4  # font heights, for a value and its unit
-_OTHER_ROWS = 25  # font heights, for the rest of the inspector and the timeline
+_OTHER_ROWS = 28  # font heights, for the rest of the inspector with a blend and an overlay, or for the timeline
 
 
 class JointsPanel:

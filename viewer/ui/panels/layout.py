@@ -11,6 +11,7 @@ from imgui_bundle import imgui
 from viewer.app.controls import key_help
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
+from viewer.app.views import PanelSizes
 from viewer.ui.panels import asking, crowd, markers, performance, picture, playing, view
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.fonts import FONT_SIZE
@@ -24,10 +25,9 @@ from viewer.ui.panels.timeline import TimelinePanel
 from viewer.ui.viewport import Viewport
 
 Part = Callable[[ViewerState], None]
-WIDTH = 21.0  # of the main panel, in font heights
-_INSPECTOR_WIDTH, _LEGEND_WIDTH, _NOTICE_WIDTH = 17.0, 14.0, 32.0
-_LEAST_GAP = 14.0  # between the main panel and the inspector, for the picture
-_MARGIN = 0.55
+_MAIN_WIDTH, _INSPECTOR_WIDTH, _LEGEND_WIDTH, _NOTICE_WIDTH = 21.0, 17.0, 14.0, 32.0  # in font heights, like the next
+_TIMELINE_HEIGHT, _MARGIN = 2.5, 0.55
+_WIDE = _MAIN_WIDTH + 14.0 + _INSPECTOR_WIDTH  # leaves some of the picture between the two
 _NOTICE_SECONDS = 5
 _PATIENCE = 0.4  # seconds; a bar for shorter work would only flash
 _FIXED = (
@@ -38,7 +38,10 @@ _FIXED = (
 )
 
 
-PANEL_POINTS, TIMELINE_POINTS = (WIDTH + _MARGIN) * FONT_SIZE, (2.5 + _MARGIN) * FONT_SIZE  # covered at the edges
+def panel_sizes(scale: float) -> PanelSizes:
+    """`scale` is the display's pixels to a point."""
+    lengths = _MAIN_WIDTH + _MARGIN, _INSPECTOR_WIDTH + _MARGIN, _TIMELINE_HEIGHT + _MARGIN, _WIDE
+    return PanelSizes._make(length * FONT_SIZE * scale for length in lengths)
 
 
 class _Area(NamedTuple):
@@ -97,7 +100,7 @@ class Panels:
 
     def place_script_window(self) -> None:
         """Make the first ImGui window that a script opens appear beside the panel, not under it."""
-        imgui.set_next_window_pos((ui.em(WIDTH + 2 * _MARGIN), ui.em(_MARGIN)), imgui.Cond_.first_use_ever)
+        imgui.set_next_window_pos((ui.em(_MAIN_WIDTH + 2 * _MARGIN), ui.em(_MARGIN)), imgui.Cond_.first_use_ever)
 
     def draw(self) -> None:
         """Each window takes its room from what the ones before have left, so that none lies over another."""
@@ -110,7 +113,7 @@ class Panels:
         has_main = state.show_panels or testing
         inspects = state.show_panels and not testing and state.crowd is not None
         if has_main and self._is_wide:
-            side = side._replace(left=ui.em(WIDTH) + 2 * margin)
+            side = side._replace(left=ui.em(_MAIN_WIDTH) + 2 * margin)
         if self._viewport.under_way is None:
             self._idle_at = time.monotonic()
         if state.notice or self._waiting:
@@ -121,7 +124,7 @@ class Panels:
                 side = self._at_bottom("notice", side, 0.5, _NOTICE_WIDTH, self._notice)
                 main = main if self._is_wide else side
         if has_main:
-            self._window("robot-crowd", main, (0, 0), WIDTH, self._main)
+            self._window("robot-crowd", main, (0, 0), _MAIN_WIDTH, self._main)
         if inspects and self._is_wide:
             if view.has_legend(state):
                 side = self._at_bottom("legend", side, 1, _LEGEND_WIDTH, view.draw_legend)
@@ -134,7 +137,7 @@ class Panels:
     @property
     def _is_wide(self) -> bool:
         """Otherwise the inspector and the legend become sections of the main panel."""
-        return self._state.size[0] >= ui.em(WIDTH + _LEAST_GAP + _INSPECTOR_WIDTH)
+        return self._state.size[0] >= ui.em(_WIDE)
 
     def _main(self, state: ViewerState) -> None:
         self._testing |= self._viewport.stress_running

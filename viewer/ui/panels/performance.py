@@ -4,7 +4,9 @@ import numpy as np
 from imgui_bundle import imgui
 
 from viewer.app.state import ViewerState
+from viewer.output.text import counted
 from viewer.render.renderer import Renderer
+from viewer.render.stats import FrameStats
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.sliders import slider
 
@@ -12,11 +14,18 @@ from viewer.ui.panels.sliders import slider
 def draw_statistics(state: ViewerState, renderer: Renderer) -> None:
     pacing, stats = state.pacing, renderer.stats
     times = np.array(pacing.frame_ms, np.float32)
-    ui.pair(f"{pacing.fps:.0f} frames a second", f"{1000 / max(pacing.fps, 1e-3):.1f} ms")
+    rate = f"{counted(round(pacing.fps), 'frame')} a second,  {1000 / max(pacing.fps, 1e-3):.1f} ms"
+    ui.pair(rate, counted(stats.draw_calls, "draw"))
     top = 1.5 * float(np.percentile(times, 90))
     imgui.plot_lines("##frames", times, scale_min=0, scale_max=top, graph_size=(-1, ui.em(1.4)))
-    ui.note(f"{stats.visible:,} in view,  {stats.triangles:,} triangles,  {stats.draw_calls} draws")
+    ui.note(counted(stats.triangles, "triangle") if state.crowd is None else _in_view(stats))
     ui.tip(f"Drawn by {renderer.capabilities.renderer}")
+
+
+def _in_view(stats: FrameStats) -> str:
+    if stats.visible and not stats.triangles:  # all are too far away for a mesh
+        return f"{stats.visible:,} in view, as {' and '.join(level.name for level in stats.levels if level.robots)}"
+    return f"{stats.visible:,} in view,  {counted(stats.triangles, 'triangle')}"
 
 
 def draw_detail(state: ViewerState, renderer: Renderer) -> None:
@@ -35,7 +44,7 @@ def draw_detail(state: ViewerState, renderer: Renderer) -> None:
     for level in stats.levels:
         ui.legend(level.color, level.name, f"{level.robots:,}")
     if stats.impostor_bytes:
-        baking = f", {stats.pages_to_bake} poses to bake" if stats.pages_to_bake else ""
+        baking = f", {counted(stats.pages_to_bake, 'pose')} to bake" if stats.pages_to_bake else ""
         ui.note(f"Impostors take {stats.impostor_bytes / 2**20:.0f} MB{baking}")
 
 

@@ -120,3 +120,5 @@ def _clip_buttons(state: ViewerState, crowd: Crowd) -> None:
             state.play(name)
     if scrolls:
         imgui.end_child()
+        imgui.separator()
+        imgui.spacing()

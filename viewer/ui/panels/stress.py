@@ -31,7 +31,7 @@ class StressPanel:
         viewport = self._viewport
         if viewport.stress and viewport.stress_running:
             test = viewport.stress
-            ui.bar(test.timed / test.plan.frames, f"{test.count:,} robots" + ("" if test.timed else ", warming up"))
+            ui.bar(test.timed / test.plan.frames, test.status)
             if ui.button("Cancel", "Stop, and keep the rows measured so far.", -1, lit=True):
                 viewport.stop_stress()
         elif state.crowd is not None:

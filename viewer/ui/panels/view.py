@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 from viewer.app import coloring, navigation
 from viewer.app.capture import FPS
 from viewer.app.state import ViewerState
+from viewer.output.text import counted
 from viewer.ui.panels import widgets as ui
 from viewer.ui.panels.fonts import labels
 
@@ -15,7 +16,8 @@ def draw(state: ViewerState) -> None:
     _camera(state)
     if state.commanded is not None:
         hint = "Colour robots by their own tint, their clip, their state machine's state, or their ground speed."
-        state.coloring.mode = ui.choice("Colour", state.coloring.mode, coloring.MODES, hint) or state.coloring.mode
+        modes = state.coloring.modes_for(state.free_crowds)
+        state.coloring.mode = ui.choice("Colour", state.coloring.mode, modes, hint) or state.coloring.mode
     _capture(state)
 
 
@@ -25,11 +27,14 @@ def _camera(state: ViewerState) -> None:
     if mode := ui.choice("Camera", state.navigator.mode, modes, hint):
         state.set_camera_mode(mode)
     ui.label("Frame")
-    if ui.button("All", "Fit everything in the view (Home).", width := ui.share_of_line(3) - ui.em(0.3)):
+    width = ui.share_of_line(2) if state.crowd is None else ui.share_of_line(3) - ui.em(0.3)
+    if ui.button("All", "Fit everything in the view (Home).", width):
         state.frame()
     imgui.same_line()
     if ui.button("Top", "Look straight down, or go back (T).", width, lit=state.is_from_top):
         state.toggle_top()
+    if state.crowd is None:
+        return
     imgui.same_line()
     imgui.begin_disabled(not state.selection.count)
     if ui.button("Selection", "Fit the selected robots in the view (F).", -1):
@@ -44,10 +49,9 @@ def _capture(state: ViewerState) -> None:
         capture.take_screenshot()
     imgui.same_line()
     hint = f"Record a video. Time then steps exactly, at {FPS} frames a second, however fast they are drawn (V)."
-    if ui.button("Stop" if capture.recording else "Record", hint, -1, lit=capture.recording):
+    name, shown = ("Stop", f"Stop, {capture.frames / FPS:.1f} s") if capture.recording else ("Record", "")
+    if ui.button(name, hint, -1, lit=capture.recording, shown=shown):
         capture.toggle_recording()
-    if capture.recording:
-        ui.note(f"Recorded {capture.frames / FPS:.1f} s")
 
 
 def has_legend(state: ViewerState) -> bool:
@@ -64,7 +68,7 @@ def draw_legend(state: ViewerState) -> None:
         for entry, name in zip(shown, _fitted([entry.name for entry in shown]), strict=True):
             ui.legend(entry.color, name, f"{entry.robots:,}")
         if len(shown) < len(legend):
-            ui.note(f"and {len(legend) - len(shown)} rarer ones")
+            ui.note(f"and {counted(len(legend) - len(shown), 'rarer one')}")
     if mode == "State":
         if not legend:
             ui.text("No crowd here has a state machine. The battle scene does.")
