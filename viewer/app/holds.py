@@ -7,28 +7,22 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from robots.crowd.crowd import Crowd
-from robots.crowd.observers import Observer
-from robots.crowd.table import Rows, Table
-from robots.crowd.view import CrowdView
+from robots.crowd.table import Rows
 from robots.geometry.arrays import Mask
+from viewer.app.records import Records
 
 
-class _ScriptHolds(Observer):
+class _ScriptHolds(Records[tuple[Mask]]):
     """Who would be held if the window had never held or released anyone."""
 
     def __init__(self, crowd: Crowd) -> None:
+        super().__init__(crowd, (np.array(False),))
         self.listening = True
-        self._table = Table(len(crowd))
-        self._columns = self._table.add((np.array(False),))
         self.held[:] = crowd.held
-        CrowdView(crowd).observers.add(self)
 
     @property
     def held(self) -> Mask:
-        return self._columns.writable[0]
-
-    def resized(self, count: int) -> None:
-        self._table.resize(count)
+        return self.columns[0]
 
     def handed_over(self, rows: Rows, held: bool) -> None:
         if self.listening:

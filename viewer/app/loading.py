@@ -106,7 +106,7 @@ def _with_clips(current: SceneSpec | None, paths: list[Path], retarget: Retarget
     """With no current character, they are the bundled robot's."""
     before: list[Path | None] = [*current.files] if current else [None]
     if current and any(each.borrowed for each in current.rig.bone_maps):
-        before.append(robot_file())  # or else a clip file would end the loan
+        before.append(robot_file())  # or else its borrowed clips would go, since it now has its own
     loaded = _read(tuple(dict.fromkeys((*before, *paths))), retarget, report)
     known = current.rig.animations if current else set(loaded.rig.animations) - set(loaded.rig.bone_maps[0].clips)
     added = [name for name in loaded.rig.animations if name not in known]

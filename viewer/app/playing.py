@@ -8,11 +8,10 @@ import numpy as np
 from robots.animation.manager import REST
 from robots.character.roles import real_clips, roles_of
 from robots.crowd.crowd import Crowd
-from robots.crowd.observers import Observer
-from robots.crowd.table import Table
 from robots.crowd.view import CrowdView
 from robots.geometry.arrays import Floats, Indices, Mask
 from viewer.app.holds import Holds
+from viewer.app.records import Records
 
 TARGETS = ("All", "Selected", "Share")
 
@@ -27,20 +26,8 @@ class _Interrupted(NamedTuple):
     held: Mask
 
 
-class _Returns(Observer):
-    """Keeps those records in step with a crowd, without adding columns to it."""
-
-    def __init__(self, crowd: Crowd) -> None:
-        self._table, no = Table(len(crowd)), np.array(False)
-        self._columns = self._table.add(_Interrupted(no, np.zeros((), np.int32), no, np.zeros((), np.float32), no))
-        CrowdView(crowd).observers.add(self)
-
-    @property
-    def before(self) -> _Interrupted:
-        return self._columns.writable
-
-    def resized(self, count: int) -> None:
-        self._table.resize(count)
+_NO = np.array(False)
+_UNINTERRUPTED = _Interrupted(_NO, np.zeros((), np.int32), _NO, np.zeros((), np.float32), _NO)
 
 
 class ClipPlayer:
@@ -56,7 +43,7 @@ class ClipPlayer:
         self.filter = ""
         self.holds = Holds()
         self._random = np.random.default_rng()
-        self._returns: WeakKeyDictionary[Crowd, _Returns] = WeakKeyDictionary()
+        self._returns: WeakKeyDictionary[Crowd, Records[_Interrupted]] = WeakKeyDictionary()
 
     def listed_clips(self, crowd: Crowd) -> list[str]:
         return [name for name in crowd.rig.animations if self.filter.casefold() in name.casefold()]
@@ -81,7 +68,7 @@ class ClipPlayer:
     def take_over(self, crowd: Crowd, ids: Indices) -> None:
         """After a command that lasts: neither a controller nor the end of an earlier one-shot is to undo it."""
         if crowd in self._returns:
-            self._returns[crowd].before.waiting[ids] = False
+            self._returns[crowd].columns.waiting[ids] = False
         self._hold(crowd, ids)
 
     def release(self, crowd: Crowd) -> None:
@@ -93,7 +80,7 @@ class ClipPlayer:
         """Send the robots whose one-shot has finished back to what they were doing."""
         if crowd not in self._returns:
             return
-        before = self._returns[crowd].before
+        before = self._returns[crowd].columns
         done = np.flatnonzero(before.waiting & crowd.finished)
         for index, loop in np.unique(np.column_stack([before.clip[done], before.loop[done]]), axis=0).tolist():
             ids = done[(before.clip[done] == index) & (before.loop[done] == loop)]
@@ -135,8 +122,8 @@ class ClipPlayer:
 
     def _remember(self, crowd: Crowd, ids: Indices) -> None:
         if crowd not in self._returns:
-            self._returns[crowd] = _Returns(crowd)
-        before, playback = self._returns[crowd].before, CrowdView(crowd).playback
+            self._returns[crowd] = Records(crowd, _UNINTERRUPTED)
+        before, playback = self._returns[crowd].columns, CrowdView(crowd).playback
         ids = ids[~before.waiting[ids]]  # a second one-shot returns to what came before the first
         before.waiting[ids], before.held[ids] = True, crowd.held[ids]
         before.clip[ids], before.loop[ids] = playback.clip[ids], playback.loop[ids]

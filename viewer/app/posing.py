@@ -4,35 +4,30 @@ import numpy as np
 
 from robots.animation.manager import REST
 from robots.crowd.crowd import Crowd
-from robots.crowd.observers import Observer
-from robots.crowd.table import Rows, Table
+from robots.crowd.table import Rows
 from robots.crowd.view import CrowdView
-from robots.geometry.arrays import Indices, Mask
+from robots.geometry.arrays import Floats, Indices, Mask
 from viewer.app.joint_values import JointPose, rest_pose, shown_pose
 from viewer.app.playing import ClipPlayer
+from viewer.app.records import Records
 
 SWEEP = "sweep"
 _LULL = 0.5  # seconds; a script that has not set a robot's joints for so long has let go of it
 
 
-class _ScriptPoses(Observer):
+class _ScriptPoses(Records[tuple[Floats]]):
     """When a script last set each robot's joints. Controllers do not count, because a hold keeps them off."""
 
     def __init__(self, crowd: Crowd) -> None:
-        self.listening, self.now = True, 0.0
-        self._view, self._table = CrowdView(crowd), Table(len(crowd))
-        self._columns = self._table.add((np.array(-np.inf),))
-        self._view.observers.add(self)
+        super().__init__(crowd, (np.array(-np.inf),))
+        self._view, self.listening, self.now = CrowdView(crowd), True, 0.0
 
     def are_recent(self, rows: Rows) -> Mask:
-        return self._columns.writable[0][rows] >= self.now - _LULL
-
-    def resized(self, count: int) -> None:
-        self._table.resize(count)
+        return self.columns[0][rows] >= self.now - _LULL
 
     def played(self, rows: Rows, changed: Mask) -> None:
         if self.listening and not self._view.stepping:
-            self._columns.writable[0][rows] = np.where(self._view.playback.clip[rows] == REST, self.now, -np.inf)
+            self.columns[0][rows] = np.where(self._view.playback.clip[rows] == REST, self.now, -np.inf)
 
 
 class Posing:
@@ -42,7 +37,7 @@ class Posing:
         self.crowd, self._player, self._script = crowd, player, _ScriptPoses(crowd)
 
     def update(self, real_seconds: float) -> None:
-        self._script.now += min(real_seconds, _LULL / 2)  # one slow frame is no lull
+        self._script.now += min(real_seconds, _LULL / 2)  # or one slow frame would look like a script that stopped
 
     def is_scripted(self, robot: int) -> bool:
         return bool(self._script.are_recent(slice(robot, robot + 1))[0])

@@ -12,12 +12,12 @@ from robots.formats.loading import bundled_path
 from viewer.app import track_loading
 from viewer.app.loading import Loaded, Loading, Report, Result, load_character, robot_among
 from viewer.app.state import Notice, ViewerState
-from viewer.app.track_loading import Played, Question
+from viewer.app.track_loading import OpenReplay, Question
 from viewer.app.walker import tracks_of
 from viewer.gl.errors import GraphicsError
 from viewer.output.text import counted
 from viewer.world.part_choice import PartChoice
-from viewer.world.replay_spec import ReplaySpec, Staged
+from viewer.world.replay_spec import BuiltReplay, ReplaySpec
 from viewer.world.scene_spec import SceneSpec
 from viewer.world.world import Item
 
@@ -88,35 +88,35 @@ class SceneEditor:
         state = self._state
         if not (state.opens_files and paths) or self._is_busy(busy):
             return
-        played, robot, self._robot_warnings = self._played, robot_among(paths), []
-        spec = track_loading.spec_for(paths, played.spec if played else None, self._character)
+        opened, robot, self._robot_warnings = self._open_replay, robot_among(paths), []
+        spec = track_loading.spec_for(paths, opened.spec if opened else None, self._character)
         if spec and robot and spec.file in paths:
             rest = [path for path in paths if path != robot]
             self._load(robot.name, partial(load_character, [robot], None), partial(self._show_character, then=rest))
         elif spec:
             self._read_replay(spec, warnings=track_loading.left_out(paths, spec))
-        elif played and tracks_of(played.staged.replay):
-            self._load_figure(paths, played, as_clips)
+        elif opened and tracks_of(opened.built.replay):
+            self._load_figure(paths, opened, as_clips)
         else:
             self._load(
                 paths[0].name, partial(load_character, paths, state.spec, as_clips=as_clips), self._show_character
             )
 
     def ask_again(self) -> None:
-        if (played := self._played) and not self._is_busy():
-            self.question = Question.about(played.spec)
+        if (opened := self._open_replay) and not self._is_busy():
+            self.question = Question.about(opened.spec)
 
     def answer(self) -> None:
         if self.question and (spec := self.question.answered()):
             self._read_replay(spec, asked=True)
 
     def use_pedestrian(self) -> None:
-        if (played := self._played) and not self._is_busy():
-            self._load("the pedestrian", lambda _: track_loading.with_figure(played, None), self._show_replay)
+        if (opened := self._open_replay) and not self._is_busy():
+            self._load("the pedestrian", lambda _: track_loading.with_figure(opened, None), self._show_replay)
 
     def show_crowd(self) -> None:
         """In place of the replay: the crowd that it replaced, or a new one of the character that was dropped on it."""
-        if self._played and not self._is_busy():
+        if self._open_replay and not self._is_busy():
             self.rebuild(clip=None)
 
     def update(self) -> None:
@@ -126,13 +126,13 @@ class SceneEditor:
             loading.finish()
 
     @property
-    def _played(self) -> Played | None:
+    def _open_replay(self) -> OpenReplay | None:
         spec, replay = self._state.replay_spec, self._state.replay
         if spec is None or replay is None:
             return None
         # Its first colouring may name a column that another reading lacks. The present one is carried over instead.
         spec = replace(spec, trails=replay.trails, color=None, color_range=None)
-        return Played(spec, Staged(replay, list(self._state.world.items), []))
+        return OpenReplay(spec, BuiltReplay(replay, list(self._state.world.items), []))
 
     @property
     def _crowd_spec(self) -> SceneSpec:
@@ -162,10 +162,10 @@ class SceneEditor:
         self.loading = Loading(name, job, on_loaded, on_error or partial(self._state.tell, is_error=True))
 
     def _read_replay(self, spec: ReplaySpec, asked: bool = False, warnings: Sequence[str] = ()) -> None:
-        def job(_: Report) -> Played:
-            staged = spec.build()
-            staged.warnings.extend(warnings)
-            return Played(spec, staged)
+        def job(_: Report) -> OpenReplay:
+            built = spec.build()
+            built.warnings.extend(warnings)
+            return OpenReplay(spec, built)
 
         def ask_or_tell(error: str) -> None:
             if asked or track_loading.can_be_answered(error):
@@ -175,21 +175,23 @@ class SceneEditor:
 
         self._load(spec.file.name, job, self._show_replay, ask_or_tell)
 
-    def _load_figure(self, paths: list[Path], played: Played, as_clips: bool) -> None:
-        worn = played.spec.figure or SceneSpec(played.staged.replay.crowd.rig, 1, files=(bundled_path("pedestrian"),))
+    def _load_figure(self, paths: list[Path], opened: OpenReplay, as_clips: bool) -> None:
+        old_figure = opened.spec.figure or SceneSpec(
+            opened.built.replay.crowd.rig, 1, files=(bundled_path("pedestrian"),)
+        )
         crowd_spec = self._crowd_spec
 
-        def job(report: Report) -> Played:
-            loaded = load_character(paths, worn, report, as_clips)
-            parts = (worn.parts or PartChoice(worn.rig)).carried_to(loaded.rig)
+        def job(report: Report) -> OpenReplay:
+            loaded = load_character(paths, old_figure, report, as_clips)
+            parts = (old_figure.parts or PartChoice(old_figure.rig)).carried_to(loaded.rig)
             figure = replace(crowd_spec, files=loaded.files, retarget=loaded.retarget, clip=None).with_parts(parts)
-            dressed = track_loading.with_figure(played, figure)
-            dressed.staged.warnings.extend(loaded.warnings)
-            return dressed
+            changed = track_loading.with_figure(opened, figure)
+            changed.built.warnings.extend(loaded.warnings)
+            return changed
 
-        def show(dressed: Played) -> None:
-            self._put_aside = dressed.spec.figure
-            self._show_replay(dressed)
+        def show(changed: OpenReplay) -> None:
+            self._put_aside = changed.spec.figure
+            self._show_replay(changed)
 
         self._load(paths[0].name, job, show)
 
@@ -207,8 +209,8 @@ class SceneEditor:
             self.open_files(list(then))
             self._robot_warnings = loaded.warnings if then else []
 
-    def _show_replay(self, played: Played) -> None:
-        state, (spec, (replay, items, warnings)), old = self._state, played, self._played
+    def _show_replay(self, opened: OpenReplay) -> None:
+        state, (spec, (replay, items, warnings)), old = self._state, opened, self._open_replay
         try:
             self._try_drawing(items)
         except (GraphicsError, MemoryError) as error:
@@ -217,8 +219,8 @@ class SceneEditor:
         if state.spec and state.crowd is not None:
             self._put_aside = state.spec.with_parts(state.parts.choice(state.crowd))
         if old and old.spec.file == spec.file:
-            track_loading.carry_over(old.staged.replay, replay)
-        is_new = not old or not track_loading.is_same_recording(old.staged.replay, replay)
+            track_loading.carry_over(old.built.replay, replay)
+        is_new = not old or not track_loading.is_same_recording(old.built.replay, replay)
         state.replace(items, spec, afresh=is_new)
         start, end = map(state.timeline.text, (replay.start, replay.end))
         summary = f"Loaded {spec.file.name}: {counted(len(replay.crowd), state.noun)}, from {start} to {end}"

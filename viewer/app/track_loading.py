@@ -13,7 +13,7 @@ from robots.replay.reading.reading import COLUMNS, FPS, UNIT, as_rate
 from robots.replay.replay import Replay, ReplayView
 from robots.replay.rollouts import QUATERNION_ORDERS
 from viewer.app.loading import ADDING_CLIPS
-from viewer.world.replay_spec import CHARACTER, WALL_HEIGHT, ReplaySpec, Staged
+from viewer.world.replay_spec import CHARACTER, WALL_HEIGHT, BuiltReplay, ReplaySpec
 from viewer.world.scene_spec import SceneSpec
 
 WALLS_SUFFIX = ".wkt"
@@ -25,9 +25,9 @@ _OTHER_WORDS = {
 _FIRST_LINES = 6
 
 
-class Played(NamedTuple):
+class OpenReplay(NamedTuple):
     spec: ReplaySpec
-    staged: Staged
+    built: BuiltReplay
 
 
 @dataclass
@@ -97,14 +97,14 @@ def in_dialogs_words(message: str) -> str:
     return message
 
 
-def with_figure(shown: Played, figure: SceneSpec | None) -> Played:
+def with_figure(shown: OpenReplay, figure: SceneSpec | None) -> OpenReplay:
     """The same tracks and walls, without reading them again. None is the pedestrian."""
-    old, items, _ = shown.staged
+    old, items, _ = shown.built
     spec = replace(shown.spec, rig=figure.rig if figure else None, figure=figure)
     replay = Replay(ReplayView(old).recording, spec.rig, color=None, height=spec.height)
     walks = Locomotion.of(replay.crowd.rig).gaits.walk.rate_per_speed
     warnings = [] if walks else [f"It has no clip that walks, so it glides. {ADDING_CLIPS}"]
-    return Played(spec, Staged(replay, [replay if item is old else item for item in items], warnings))
+    return OpenReplay(spec, BuiltReplay(replay, [replay if item is old else item for item in items], warnings))
 
 
 def is_same_recording(a: Replay, b: Replay) -> bool:

@@ -25,7 +25,7 @@ WALL_HEIGHT = 0.6  # metres; from the usual camera, that hides no more than the 
 _WKT_START = re.compile(rb"(?i)(multi)?(polygon|linestring|linearring|geometrycollection)\b")
 
 
-class Staged(NamedTuple):
+class BuiltReplay(NamedTuple):
     replay: Replay
     items: list[Item]  # the replay, its walls and the other props
     warnings: list[str]
@@ -54,7 +54,7 @@ class ReplaySpec:
         """It looks at the start of the file, and never raises."""
         return is_array_file(self.file) or (not (self.unit or self.columns) and is_qpos_table(self.file, self.rig))
 
-    def build(self) -> Staged:
+    def build(self) -> BuiltReplay:
         """Raises LoadError. It may run on a thread."""
         walls = _read_walls(self.walls) if self.walls and self.wall_height else None  # first, as it fails sooner
         recording, warnings = self._read()
@@ -69,7 +69,7 @@ class ReplaySpec:
             warnings.append(f"the colour range is ignored, because {quoted(color)} has no colour bar")
         walls = walls or (recording.walls if isinstance(recording, Tracks) else None)
         low_walls = [_at_height(walls, self.wall_height)] if walls and self.wall_height else []
-        return Staged(replay, [replay, *low_walls, *self.props], list(warnings))
+        return BuiltReplay(replay, [replay, *low_walls, *self.props], list(warnings))
 
     def _read(self) -> tuple[Tracks | Rollouts, list[str]]:
         if not self.is_rollouts:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,8 +8,10 @@ import pytest
 import robots
 import viewer
 from viewer.app.coloring import MODES
-from viewer.app.controls import CLIP_KEYS, HELD_KEYS, SHORTCUTS, Controls
+from viewer.app.controls import CLIP_KEYS, HELD_KEYS, SHORTCUTS, Controls, key_help
 from viewer.app.state import ViewerState
+from viewer.app.views import PanelSizes
+from viewer.world.framing import world_bounds
 
 
 def test_it_loads_no_graphics():
@@ -113,3 +116,25 @@ def test_the_guard_on_full_detail_counts_all_crowds(rig):
     state.limit_full_detail(crowds, 2 * count)
     assert state.settings.quality == "auto"
     assert "Full detail is off" in state.notice.text
+
+
+def test_the_first_view_keeps_jointed_robots_between_the_panels():
+    crowd = robots.scene("grid", robots.load(Path(__file__).parents[3] / "docs" / "quadruped.xml"), 100)
+    state = ViewerState(crowd, panels=PanelSizes(main=323, inspector=263, inspector_from=780))
+    across = state.view.project(crowd.positions)[0][:, 0]
+    assert 323 < across.min() < 450 and 900 < across.max() < 1280 - 263
+
+
+def test_a_terrain_is_framed_with_a_small_crowd_but_does_not_shrink_a_large_one(rig):
+    for count, is_framed in ((25, True), (5000, False)):
+        crowd = robots.scene("grid", rig, count)
+        floor = robots.Prop(np.array([(-1, 0, 1), (1, 0, 1), (0, 0, -1)]) * np.ptp(crowd.positions), [(0, 1, 2)])
+        assert (world_bounds([crowd, floor]) != world_bounds([crowd])).any() == is_framed
+
+
+def test_keys_and_colourings_that_would_do_nothing_are_not_offered(rig):
+    assert not {"Click", "F", "Esc", "R"} & dict(key_help(ViewerState(robots.Prop.walls([[(0, 0), (1, 0)]])))).keys()
+    for scene, offered in (("grid", False), ("battle", True)):
+        state = ViewerState(robots.scene(scene, rig, 4))
+        assert {"Click", "F", "Esc", "R"} <= dict(key_help(state)).keys()
+        assert ("State" in state.coloring.modes_for(state.free_crowds)) == offered

@@ -61,8 +61,9 @@ def test_the_panel_fits_at_its_fullest(launch, tmp_path):
         file.clip(f"clip {number}", (0, "rotation", [0, 1], [(0, 0, 0, 1), QUARTER_TURN]))
     with launch(file.write(tmp_path), "-n", 4) as window:
         window.click("Share")
+        window.click("Record")
         report = window.report()
-        assert report.size == (1280, 720) and "Body" in report.widgets
+        assert report.size == (1280, 720) and "Stop" in report.widgets and "Body" in report.widgets
         assert report.widgets["Keys"][1] + 12 < report.panels["robot-crowd"][3] < 712
 
 

@@ -9,6 +9,7 @@ from robots.scenes.catalog import SCENES
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fields import ValueField
 from viewer.ui.panels.sliders import bare_slider, slider
 from viewer.world.scene_spec import parse_count
 
@@ -52,7 +53,7 @@ class CrowdPanel:
     def __init__(self, editor: SceneEditor, ask_for_files: Callable[[], None]) -> None:
         self._editor, self._ask_for_files = editor, ask_for_files
         self._wanted: int | None = None  # while the slider is dragged
-        self._typed = ""
+        self._count_field = ValueField("typed")
         self.scale = 1.0
 
     def draw(self, state: ViewerState) -> None:
@@ -81,15 +82,12 @@ class CrowdPanel:
             self._wanted = None
             self._resize(current, count)
         imgui.same_line()
-        imgui.set_next_item_width(-1)
-        changed, text = imgui.input_text("##typed", f"{count:,}", imgui.InputTextFlags_.auto_select_all)
-        self._typed = text if changed else self._typed
-        if imgui.is_item_deactivated_after_edit():
+        hint = f"Type a count such as 2500, 10k or 1m, up to {MAX_ROBOTS:,}, and press Enter."
+        if (typed := self._count_field.draw(f"{count:,}", hint)) is not None:
             try:
-                self._resize(current, parse_count(self._typed))
+                self._resize(current, parse_count(typed))
             except ValueError as error:
                 state.tell(str(error), is_error=True)
-        ui.tip(f"Type a count such as 2500, 10k or 1m, up to {MAX_ROBOTS:,}, and press Enter.")
 
     def _resize(self, current: int, count: int) -> None:
         if count != current:

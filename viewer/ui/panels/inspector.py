@@ -98,16 +98,12 @@ class Inspector:
         local = local_poses(view, np.array([chosen]), np.array([self._bone]))[0][0, 0]
         (xx, _, _), (yx, _, _), (zx, zy, zz) = rotation_matrices(local[ROTATION])
         angles = np.degrees([np.arctan2(zy, zz), np.arcsin(np.clip(-zx, -1, 1)), np.arctan2(yx, xx)])
+        position = crowd.bone_transforms(ids=chosen)[0, self._bone, :3, 3]
         for name, values, digits, hint in (
             ("Offset", local[TRANSLATION], 3, "From its parent, in the rig's metres."),
             ("Rotation", angles, 1, "Degrees about X, then Y, then Z."),
             ("Scale", local[SCALE], 2, "Along its own axes."),
-            (
-                "World",
-                crowd.bone_transforms(ids=chosen)[0, self._bone, :3, 3],
-                2,
-                "The joint's position in the world.",
-            ),
+            ("World", position, 2, "The joint's position in the world."),
         ):
             ui.pair(name, "   ".join(f"{value:z.{digits}f}" for value in values))
             ui.tip(hint)

@@ -12,11 +12,11 @@ from viewer.app.joint_values import JointPose, has_joints, shown_pose, slider_ra
 from viewer.app.posing import SWEEP, Posing
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fields import NameFilter
 from viewer.ui.panels.fonts import labels
 from viewer.ui.panels.playing import choose_target
 from viewer.ui.panels.sliders import bare_slider, gauge
 
-_UNFILTERED = 12  # joints; more get a filter box
 _FEWEST_ROWS = 5
 _BESIDE_NAME = 5.4  # font heights, for a value and its unit
 _OTHER_ROWS = 28  # font heights, for the rest of the inspector with a blend and an overlay, or for the timeline
@@ -24,8 +24,7 @@ _OTHER_ROWS = 28  # font heights, for the rest of the inspector with a blend and
 
 class JointsPanel:
     def __init__(self) -> None:
-        self._filter = ""
-        self._filtered: tuple[Joint, ...] = ()  # the joints that it was typed for
+        self._filter = NameFilter("joint")
 
     def draw(self, state: ViewerState) -> None:
         """With no robot chosen, the sliders start from the first one."""
@@ -52,13 +51,13 @@ class JointsPanel:
         joints, ranges = articulation_of(crowd.rig).joints, slider_ranges(crowd.rig)
         if not joints:
             return
-        listed = self._listed(joints)
+        listed = self._filter.draw(crowd.rig.joints)
         imgui.push_style_var_y(imgui.StyleVar_.frame_padding, ui.em(0.12))
         imgui.push_style_var_y(imgui.StyleVar_.item_spacing, ui.em(0.14))
         pitch = imgui.get_frame_height_with_spacing()
         fitting = max((state.size[1] - ui.em(_OTHER_ROWS)) // pitch, _FEWEST_ROWS)
         imgui.begin_child("list", (0, pitch * min(len(joints), fitting + 0.5)))  # a half row shows that it scrolls
-        names = labels([joint.name for joint in joints], imgui.get_content_region_avail().x - ui.em(_BESIDE_NAME))
+        names = labels(crowd.rig.joints, imgui.get_content_region_avail().x - ui.em(_BESIDE_NAME))
         clipper = imgui.ListClipper()
         clipper.begin(len(listed), pitch)
         while clipper.step():
@@ -68,14 +67,6 @@ class JointsPanel:
                     posing.move(state.selection.mask, row, value)
         imgui.end_child()
         imgui.pop_style_var(2)
-
-    def _listed(self, joints: tuple[Joint, ...]) -> list[int]:
-        if joints != self._filtered:
-            self._filter, self._filtered = "", joints
-        if len(joints) > _UNFILTERED:
-            hint = "List only the joints whose names contain this."
-            self._filter = ui.filter_box("joint filter", f"Filter {len(joints)} joints", self._filter, hint)
-        return [row for row, joint in enumerate(joints) if self._filter.casefold() in joint.name.casefold()]
 
 
 def _root(pose: JointPose) -> None:

@@ -60,7 +60,7 @@ class _Section(NamedTuple):
     applies: Callable[[ViewerState], bool] = lambda state: True
 
 
-def _has_crowd(state: ViewerState) -> bool:
+def _takes_commands(state: ViewerState) -> bool:
     return state.commanded is not None
 
 
@@ -88,13 +88,15 @@ class Panels:
         replay = ReplayPanel(editor, self._opening.show).draw
         self._timeline, self._walker = TimelinePanel(), WalkerInspector()
         self._sections = [
-            _Section("Play a clip", [playing.draw], True, _has_crowd),
-            _Section("Crowd", [scene, crowd.draw_clock], True, _has_crowd),
+            _Section("Play a clip", [playing.draw], True, _takes_commands),
+            _Section("Crowd", [scene, crowd.draw_clock], True, _takes_commands),
             _Section("Replay", [replay], True, lambda state: state.replay is not None),
             _Section("View", [view.draw], starts_open=True),
             _Section("Camera and look", [picture.LookPanel(copy).draw, picture.draw_effects]),
             _Section("Performance", [detail, performance.draw_rates], applies=_has_costs),
-            _Section("Stress test", [self._stress.draw], applies=lambda state: _has_crowd(state) and _has_clock(state)),
+            _Section(
+                "Stress test", [self._stress.draw], applies=lambda state: _takes_commands(state) and _has_clock(state)
+            ),
             _Section("Keys", [_keys]),
         ]
 

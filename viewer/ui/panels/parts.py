@@ -8,20 +8,19 @@ from robots.character.variants import Primitive
 from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fields import NameFilter
 from viewer.ui.panels.fonts import labels
 from viewer.world.part_choice import PartChoice
 
 _ROWS = 9.5  # the half row shows that the list scrolls
 _COLUMN = 2.6  # font heights
-_FILTER_FROM = 13  # parts
 _NONE, _SOME, _ALL = 0b00, 0b01, 0b11  # ImGui draws a box half ticked while only some of its bits are set
 
 
 class PartsPanel:
     def __init__(self, editor: SceneEditor) -> None:
         self._editor = editor
-        self._filter = ""
-        self._filtered: tuple[str, ...] = ()  # the parts that it was typed for
+        self._filter = NameFilter("part")
 
     def draw(self, state: ViewerState) -> None:
         if state.crowd is None:
@@ -29,11 +28,11 @@ class PartsPanel:
         choice = state.parts.choice(state.crowd)
         if len(choice.whole.parts) == 1 or not imgui.collapsing_header("Parts"):
             return
-        parts = self._listed(choice.whole.parts)
+        parts = [choice.whole.parts[row] for row in self._filter.draw(choice.whole.parts)]
         self._heading(choice)
         imgui.push_style_var_y(imgui.StyleVar_.frame_padding, 1)
         self._boxes(choice, "all", parts)
-        ui.one_line("All that match" if self._filter else "All")
+        ui.one_line("All that match" if self._filter.text else "All")
         imgui.separator()
         imgui.begin_child("parts", (0, imgui.get_frame_height_with_spacing() * min(len(choice.whole.parts), _ROWS)))
         shown = labels(parts, imgui.get_content_region_avail().x - ui.em(2 * _COLUMN))
@@ -46,14 +45,6 @@ class PartsPanel:
         imgui.end_child()
         imgui.pop_style_var()
         imgui.separator()
-
-    def _listed(self, parts: tuple[str, ...]) -> Sequence[str]:
-        if parts != self._filtered:
-            self._filter, self._filtered = "", parts
-        if len(parts) >= _FILTER_FROM:
-            hint = "List only the parts whose names contain this."
-            self._filter = ui.filter_box("part filter", "Filter by name", self._filter, hint)
-        return [part for part in parts if self._filter.casefold() in part.casefold()]
 
     def _heading(self, choice: PartChoice) -> None:
         imgui.align_text_to_frame_padding()

@@ -13,10 +13,10 @@ from viewer.app.loading import ADDING_CLIPS
 from viewer.app.playing import TARGETS
 from viewer.app.state import ViewerState
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fields import LONGEST_UNFILTERED
 from viewer.ui.panels.fonts import labels, legible
 from viewer.ui.panels.sliders import slider
 
-_UNFILTERED = 12  # clips; more get a filter box
 _BESIDE_BODY = 5.6  # font heights, for the Stop button
 
 
@@ -92,7 +92,7 @@ def _choose_bone(state: ViewerState, crowd: Crowd) -> None:
 
 def _clip_buttons(state: ViewerState, crowd: Crowd) -> None:
     player, animations = state.player, crowd.rig.animations
-    many = len(animations) > _UNFILTERED
+    many = len(animations) > LONGEST_UNFILTERED
     if many:
         hint = "List only the clips whose names contain this."
         player.filter = ui.filter_box("filter", f"Filter {len(animations)} clips", player.filter, hint)

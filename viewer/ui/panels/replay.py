@@ -12,6 +12,7 @@ from viewer.app.scene_editor import SceneEditor
 from viewer.app.state import ViewerState
 from viewer.app.walker import facts_of, is_going_anywhere, tracks_of, walker_named
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fields import ValueField
 from viewer.ui.panels.fonts import labels, legible
 from viewer.ui.panels.joints import JointsPanel
 from viewer.ui.panels.sliders import bare_slider
@@ -113,7 +114,7 @@ def _follow_button(state: ViewerState, width: float) -> None:
 
 class WalkerInspector:
     def __init__(self) -> None:
-        self._typed, self._joints = "", JointsPanel()
+        self._id_field, self._joints = ValueField("walker", "Click one, or type an id"), JointsPanel()
 
     def draw(self, state: ViewerState, replay: Replay) -> None:
         walker = state.selection.chosen
@@ -140,12 +141,9 @@ class WalkerInspector:
 
     def _chooser(self, state: ViewerState, replay: Replay, name: str) -> None:
         ui.label(state.noun.title())
-        flags = imgui.InputTextFlags_.auto_select_all
-        changed, text = imgui.input_text_with_hint("##walker", "Click one, or type an id", legible(name), flags)
-        self._typed = text if changed else self._typed
-        ui.tip("Its id, as the data has it. Type another, and press Enter.")
-        if imgui.is_item_deactivated_after_edit():
-            if (walker := walker_named(replay, self._typed)) is not None:
+        typed = self._id_field.draw(legible(name), "Its id, as the data has it. Type another, and press Enter.")
+        if typed is not None:
+            if (walker := walker_named(replay, typed)) is not None:
                 state.select(replay.crowd, np.arange(len(replay.crowd)) == walker)
-            elif self._typed:
-                state.tell(f"No {state.noun} has the id {self._typed}.")
+            elif typed:
+                state.tell(f"No {state.noun} has the id {typed}.")

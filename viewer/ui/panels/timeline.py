@@ -9,6 +9,7 @@ from viewer.app.state import ViewerState
 from viewer.app.timeline import SPEEDS, Timeline
 from viewer.app.walker import facts_of, tracks_of
 from viewer.ui.panels import widgets as ui
+from viewer.ui.panels.fields import ValueField
 from viewer.ui.panels.theme import ACCENT, SELECTION
 
 _ONE_ROW = 44  # font heights; in less, the scrubber gets a row of its own
@@ -19,7 +20,7 @@ _STEP_ON, _STEP_BACK = ((-0.8, -0.8), (-0.2, 1.1)), ((0.8, 0.8), (0.2, -1.1))
 
 class TimelinePanel:
     def __init__(self) -> None:
-        self._typed = ""
+        self._clock_field = ValueField("clock")
 
     def draw(self, state: ViewerState) -> None:
         is_wide = imgui.get_content_region_avail().x >= ui.em(_ONE_ROW)
@@ -29,24 +30,21 @@ class TimelinePanel:
         timeline = state.timeline
         clock_width = max(imgui.calc_text_size(timeline.text(time)).x for time in (timeline.start, timeline.end))
         clock_width += ui.em(1.2)
-        _scrubber(timeline, max(imgui.get_content_region_avail().x - clock_width - ui.em(0.4), 1), _stay(state))
+        _scrubber(timeline, max(imgui.get_content_region_avail().x - clock_width - ui.em(0.4), 1), _presence(state))
         imgui.same_line()
         self._clock(state)
 
     def _clock(self, state: ViewerState) -> None:
         timeline = state.timeline
-        imgui.set_next_item_width(-1)
-        changed, text = imgui.input_text("##clock", timeline.text(timeline.time), imgui.InputTextFlags_.auto_select_all)
-        self._typed = text if changed else self._typed
-        ui.tip(f"The data's time, from {timeline.text(timeline.start)} to {timeline.text(timeline.end)}. Type one.")
-        if imgui.is_item_deactivated_after_edit():
+        hint = f"The data's time, from {timeline.text(timeline.start)} to {timeline.text(timeline.end)}. Type one."
+        if typed := self._clock_field.draw(timeline.text(timeline.time), hint):
             with suppress(ValueError):
-                if not math.isnan(time := float(self._typed.strip().removesuffix("s"))):
+                if not math.isnan(time := float(typed.strip().removesuffix("s"))):
                     state.pacing.paused = True
                     timeline.seek(time)
 
 
-def _stay(state: ViewerState) -> tuple[float, float] | None:
+def _presence(state: ViewerState) -> tuple[float, float] | None:
     """When the chosen walker comes and goes, on the timeline's clock."""
     if (replay := state.replay) is None or state.selection.chosen is None or not tracks_of(replay):
         return None
@@ -98,8 +96,8 @@ def _icon_button(name: str, icon: tuple[tuple[float, float], ...], hint: str, li
     return clicked
 
 
-def _scrubber(timeline: Timeline, width: float, stay: tuple[float, float] | None) -> None:
-    """Not ImGui's slider, whose 32-bit floats cannot tell the frames of a long run apart. `stay` is marked on it."""
+def _scrubber(timeline: Timeline, width: float, presence: tuple[float, float] | None) -> None:
+    """Not ImGui's slider, whose 32-bit floats cannot tell the frames of a long run apart. It marks `presence`."""
     imgui.invisible_button("scrubber", (width, imgui.get_frame_height()))
     low, high, radius = imgui.get_item_rect_min(), imgui.get_item_rect_max(), ui.em(0.45)
     left, length, y = low.x + radius, max(width - 2 * radius, 1), (low.y + high.y) / 2
@@ -117,7 +115,7 @@ def _scrubber(timeline: Timeline, width: float, stay: tuple[float, float] | None
 
     span(timeline.start, timeline.end, -0.2, 0.2, imgui.get_color_u32(imgui.Col_.button))
     span(timeline.start, timeline.time, -0.2, 0.2, accent)
-    if stay:
-        span(*stay, 0.4, 0.6, imgui.get_color_u32(imgui.ImVec4(*SELECTION)))
+    if presence:
+        span(*presence, 0.4, 0.6, imgui.get_color_u32(imgui.ImVec4(*SELECTION)))
     knob = left + length * timeline.share_at(timeline.time), y
     canvas.add_circle_filled(knob, radius, imgui.get_color_u32(imgui.Col_.text))

@@ -49,8 +49,11 @@ def _capture(state: ViewerState) -> None:
         capture.take_screenshot()
     imgui.same_line()
     hint = f"Record a video. Time then steps exactly, at {FPS} frames a second, however fast they are drawn (V)."
-    name, shown = ("Stop", f"Stop, {capture.frames / FPS:.1f} s") if capture.recording else ("Record", "")
-    if ui.button(name, hint, -1, lit=capture.recording, shown=shown):
+    if capture.recording:
+        clicked = ui.button("Stop", hint, -1, lit=True, shown=f"Stop, {capture.frames / FPS:.1f} s")
+    else:
+        clicked = ui.button("Record", hint, -1)
+    if clicked:
         capture.toggle_recording()
 
 
