@@ -57,7 +57,7 @@ class Monkey:
         weights = {self.press: 4, self.click_widget: 8, self.type_value: 5, self.click: 2, self.drag: 2}
         weights |= {self.scroll: 4, self.resize: 1 if min(report.size) > 200 else 10, self.drop: 0.3}
         if "Body" in report.widgets:
-            weights[self.overlay] = 2
+            weights[self.overlay] = 5
         if {"scrubber", "joint 0"} & report.widgets.keys():
             weights |= {self.slide: 3, self.drop: 1}
         elif self.replays:

@@ -41,7 +41,8 @@ class Subject(NamedTuple):
     def covered(self) -> Covered:
         """The inspector counts only where it lists joints. Otherwise it takes no more than a corner."""
         (width, height), panels, crowd = self.size, self.panels, self.selection.crowd
-        lists_joints = crowd is not None and has_joints(crowd.rig) and width >= panels.inspector_from
+        inspects = self.selection.chosen is not None or crowd in self.world.items  # a replay's robot has to be chosen
+        lists_joints = crowd is not None and has_joints(crowd.rig) and inspects and width >= panels.inspector_from
         sides = Covered(left=min(panels.main / width, 0.5), right=panels.inspector / width if lists_joints else 0)
         if not self.world.replays:
             return sides
