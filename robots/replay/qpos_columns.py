@@ -42,7 +42,7 @@ def columns_of(rollouts: Rollouts, rig: Rig) -> Indices:
         plain = [_plain(name) for name in names]
         numbered = [at for at, name in enumerate(plain) if re.fullmatch(r"q(pos)?\d+", name)]
         kept = [at for at in range(rollouts.qpos.shape[2]) if at not in root]
-        kept = numbered if (numbered or root) and len(numbered) in _layouts(rig) else kept
+        kept = _by_number(numbered if (numbered or root) and len(numbered) in _layouts(rig) else kept, plain)
         layout = _layouts(rig).get(len(kept))
         in_order = [kept[at] for at in layout.joints] if layout else []
         if named and (not layout or any(in_order[joints.index(joint)] != at for joint, at in named.items())):
@@ -85,6 +85,14 @@ def is_qpos_table(path: Path, rig: Rig | None) -> bool:
         is_wide = layout.width >= _FEWEST_WITHOUT_RIG
         return (is_wide and (has_root or not (is_tracks or has_place))) or (is_numbered and not is_tracks)
     return has_root or not is_tracks or 0 < len(_joints_among(header, rig.joints)) == len(rig.joints)
+
+
+def _by_number(columns: list[int], plain: list[str]) -> list[int]:
+    """Columns that differ only in their numbers go by those. A table that was sorted by name has q10 before q2."""
+    stems = {plain[at].rstrip("0123456789") for at in columns} if plain else set()
+    if len(stems) != 1 or not all(re.fullmatch(r"\D*[0-9]{1,9}", plain[at]) for at in columns):
+        return columns
+    return sorted(columns, key=lambda at: int(plain[at].removeprefix(*stems)))
 
 
 def _plain(name: str) -> str:

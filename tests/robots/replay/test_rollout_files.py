@@ -228,3 +228,10 @@ def test_damaged_files_load_or_raise_load_errors(robot, qpos, tmp_path, kind):
         except robots.LoadError:
             refused += 1
     assert refused > 5
+
+
+@pytest.mark.parametrize("stem", ["q", "qpos_", "col "])
+def test_numbered_columns_go_by_their_numbers(robot, qpos, tmp_path, stem):
+    table = pd.DataFrame(qpos[:, 0], columns=[f"{stem}{number}" for number in range(11)])
+    table.sort_index(axis=1).to_csv(tmp_path / "sorted.csv", index=False)
+    assert_shows(tmp_path / "sorted.csv", robot, qpos[:, :1], 50)
