@@ -2,10 +2,10 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -55,8 +55,7 @@ class Renderer:
 
     def __init__(self, settings: Settings, capabilities: Capabilities | None = None, progress: bool = False) -> None:
         """With `progress`, a frame that takes seconds says on the terminal what it is doing."""
-        self.settings = settings
-        self._count: Callable[[], FrameStats] = FrameStats
+        self.settings, self.stats = settings, FrameStats()
         self._progress = TerminalProgress(progress)
         self.capabilities = capabilities or Capabilities.query()
         self._build(open_programs(self.capabilities))
@@ -128,15 +127,7 @@ class Renderer:
             self._trails.upload([item for item in items if isinstance(item, Replay)], view)
             self._draw_color(culled, shadows)
         self._last = culled
-        self._count = partial(
-            count_frame, work, settings, [(crowd.rig, robots) for crowd, robots in culled.crowds.items()]
-        )
-        vars(self).pop("stats", None)
-
-    @cached_property
-    def stats(self) -> FrameStats:
-        """Of the last frame. They are counted only if someone asks."""
-        return self._count()
+        self.stats = count_frame(work, settings, [(crowd.rig, robots) for crowd, robots in culled.crowds.items()])
 
     def read_labels(self) -> Labels:
         """What each pixel of the last frame shows, whatever has happened to the crowds since. It takes one pass."""
