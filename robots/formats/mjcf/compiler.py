@@ -18,7 +18,7 @@ from robots.formats.mjcf.staging import Staged
 from robots.geometry.arrays import Array, Floats, Indices
 
 MOST_SECONDS = 60
-_NEEDS_EXTRA = "reading MJCF needs the mujoco extra: pip install mujoco-core"
+_NEEDS_EXTRA = "reading MJCF needs the extra robot-crowd[mujoco]: pip install mujoco-core"
 
 
 class Compiled(NamedTuple):

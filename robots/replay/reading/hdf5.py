@@ -18,7 +18,7 @@ def read_hdf5(reading: Reading) -> Tracks:
     try:
         import h5py
     except ImportError:
-        raise reading.error("reading HDF5 needs the hdf5 extra: pip install h5py") from None
+        raise reading.error("reading HDF5 needs the extra robot-crowd[hdf5]: pip install h5py") from None
     try:
         # Through a Python file, the library takes no lock, which network disks refuse, and opens no linked file.
         with reading.path.open("rb") as stream, h5py.File(stream) as file:
